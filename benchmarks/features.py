@@ -28,7 +28,7 @@ from explorer.drawing.layout import network_layout
 from explorer.export.opening import recipe_for
 from explorer.export.saving import SUFFIXES, write_export
 from explorer.lookup import search
-from explorer.options import Selection
+from explorer.options import RowFilter
 from explorer.progress import Progress
 from explorer.viewing.choices import Choices
 from explorer.viewing.studio import Studio
@@ -76,7 +76,7 @@ def api_features(log: Path) -> list[Measure]:
     viewport, scores = view.picture.fitted(1200, 700), view.analysis.scores()
     view.warm_up()
     timed("level map", lambda: view.frame(last, viewport, 1, lambda: scores))
-    timed("filter", lambda: studio.analysis(recipe, Selection(since=SINCE), Progress()))
+    timed("filter", lambda: studio.analysis(recipe, RowFilter(since=SINCE), Progress()))
     for suffix in exports(log):
         with log.with_name("out" + suffix).open("wb") as file:
             timed(suffix, partial(write_export, suffix, studio, recipe, last, file, Progress()))

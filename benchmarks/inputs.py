@@ -1,5 +1,6 @@
 """The networks that benchmarks run on: reference files, and invented ones of any size."""
 
+import os
 from pathlib import Path
 
 import igraph
@@ -8,7 +9,8 @@ import pandas as pd
 
 from explorer.graph import Graph
 
-REFERENCE_FOLDER = Path(__file__).resolve().parents[2] / "shared" / "graphs"
+NETWORKS = Path(os.environ.get("DENSITY_EXPLORER_NETWORKS", "networks")).resolve()
+REFERENCE_FOLDER = NETWORKS / "graphs"
 
 
 def reference_path(name: str) -> Path:

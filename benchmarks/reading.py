@@ -20,7 +20,7 @@ import pyarrow.csv
 
 from benchmarks.inputs import heavy_tailed
 from benchmarks.timing import best_times, print_table
-from explorer.options import Selection
+from explorer.options import RowFilter
 from explorer.reading import build_graph, load, read_records
 
 CHUNK_ROWS = 1_000_000
@@ -109,7 +109,7 @@ def time_a_million(folder: Path) -> None:
         "read_records of a call log": lambda: read_records(calls),
         "build_graph by ties": lambda: build_graph(records),
         "build_graph by duration, in a period": lambda: build_graph(
-            records, Selection("duration", since="2031-03-05")
+            records, RowFilter("duration", since="2031-03-05")
         ),
     }
     times = best_times(*steps.values(), rounds=3)

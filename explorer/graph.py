@@ -36,6 +36,13 @@ class Adjacency(NamedTuple):
     weight: FloatArray
 
 
+class Sides(NamedTuple):
+    """The two kinds of vertex in a two-mode network. Every edge joins one of each."""
+
+    names: tuple[str, str]
+    is_second: BoolArray
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Graph:
     """Vertices are numbered in the order of their ids; edges are sorted pairs with `u < v`.
@@ -50,6 +57,7 @@ class Graph:
     weight: FloatArray
     attributes: pd.DataFrame
     account: Account = field(default_factory=Account)
+    sides: Sides | None = None
 
     @classmethod
     def from_edges(
@@ -101,7 +109,8 @@ class Graph:
         inside = np.flatnonzero(keep[self.u] & keep[self.v])
         u, v = number[self.u[inside]], number[self.v[inside]]
         attributes = self.attributes[keep].reset_index(drop=True)
-        return Graph(self.ids[keep], u, v, self.weight[inside], attributes)
+        sides = self.sides and Sides(self.sides.names, self.sides.is_second[keep])
+        return Graph(self.ids[keep], u, v, self.weight[inside], attributes, sides=sides)
 
     def __repr__(self) -> str:
         return (

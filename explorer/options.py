@@ -25,6 +25,8 @@ class ReadOptions:
     sheet: str | None = None
     header: bool | None = None
     mirrored: str | None = None
+    encoding: str | None = None
+    two_mode: bool | None = None
 
     def __post_init__(self) -> None:
         if self.header not in (None, True, False):
@@ -37,7 +39,7 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
-class Selection:
+class RowFilter:
     """Which rows make the graph, and what they weigh.
 
     `weight` is "ties", "count" or a column. `since` and `until` are ISO dates or times, or

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -8,9 +9,8 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def shared():
+def networks():
     """The folder of real networks with known answers, which is not part of the project."""
-    folder = Path(__file__).resolve().parents[2] / "shared"
-    if not folder.is_dir():
-        pytest.skip("the reference networks are not beside this checkout")
-    return folder
+    if not (folder := os.environ.get("DENSITY_EXPLORER_NETWORKS")):
+        pytest.skip("DENSITY_EXPLORER_NETWORKS names no folder of real networks")
+    return Path(folder).resolve()

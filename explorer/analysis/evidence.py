@@ -3,14 +3,14 @@
 import numpy as np
 
 from explorer.arrays import FloatArray, IntegerArray
-from explorer.options import Selection
+from explorer.options import RowFilter
 from explorer.reading import Records
 from explorer.reading.weighing import period_of
 
 BINS = 120
 
 
-def rows_of(records: Records, selection: Selection, vertex: int) -> IntegerArray:
+def rows_of(records: Records, selection: RowFilter, vertex: int) -> IntegerArray:
     """The selected period's rows that name `vertex`, which is a number into `records.ids`."""
     rows = np.flatnonzero((records.source == vertex) | (records.target == vertex))
     for dropped in records.dropped.values():

@@ -31,6 +31,10 @@ INPUT_OPTIONS = [
     click.option("--phone-region", metavar="CC", help="Merge spellings of a phone number."),
     click.option("--drop-duplicates", is_flag=True, help="Drop identical rows."),
     click.option("--skip-bad-rows", is_flag=True, help="Skip and count rows that are unusable."),
+    click.option(
+        "--two-mode/--one-mode", default=None, help="The two ends are different kinds of thing."
+    ),
+    click.option("--encoding", metavar="NAME", help="The encoding of text files, say cp1251."),
     DECIMAL,
     click.option(
         "--date-order", type=click.Choice(CHOICES["date_order"]), help="Day or month first."

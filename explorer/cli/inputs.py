@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from explorer.export.files import is_workspace
 from explorer.graph import Graph
-from explorer.options import ReadOptions, Selection
+from explorer.options import ReadOptions, RowFilter
 from explorer.progress import Progress
 from explorer.reading import build_graph, load
 
@@ -39,6 +39,6 @@ def recipe_from(files: Sequence[Path], options: dict[str, Any]) -> tuple["Recipe
         ), {}
     reading, selection = (
         {field.name: options[field.name] for field in fields(kind)}
-        for kind in (ReadOptions, Selection)
+        for kind in (ReadOptions, RowFilter)
     )
-    return recipe_for(files, ReadOptions(**reading), Selection(**selection))
+    return recipe_for(files, ReadOptions(**reading), RowFilter(**selection))

@@ -8,18 +8,18 @@ from typing import Any
 from explorer.errors import InputError
 from explorer.export.files import is_workspace
 from explorer.export.workspace import open_workspace
-from explorer.options import ReadOptions, Selection
+from explorer.options import ReadOptions, RowFilter
 from explorer.reading import split_vertex_table
 from explorer.viewing.recipe import Recipe, file_source, first_recipe
 
 
 def recipe_for(
-    paths: Sequence[Path], options: ReadOptions | None = None, selection: Selection | None = None
+    paths: Sequence[Path], options: ReadOptions | None = None, selection: RowFilter | None = None
 ) -> tuple[Recipe, dict[str, Any]]:
     """The recipe, and the choices that were saved with it."""
-    options, selection = options or ReadOptions(), selection or Selection()
+    options, selection = options or ReadOptions(), selection or RowFilter()
     if is_workspace(paths):
-        if len(paths) > 1 or (options, selection) != (ReadOptions(), Selection()):
+        if len(paths) > 1 or (options, selection) != (ReadOptions(), RowFilter()):
             raise InputError(
                 "A workspace holds its own data and settings. Open it alone, without input options."
             )

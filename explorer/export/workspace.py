@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from explorer.errors import InputError
-from explorer.options import ReadOptions, Selection
+from explorer.options import ReadOptions, RowFilter
 from explorer.progress import Progress
 from explorer.reading import Records, limits
 from explorer.reading.files import refusing
@@ -99,11 +99,11 @@ def open_workspace(path: Path) -> tuple[Recipe, dict[str, Any]]:
         recipe = Recipe(
             Source(str(manifest["name"]), read, noun=(one, many)),
             ReadOptions(**manifest["options"]),
-            Selection(**manifest["selection"]),
-            Selection(**manifest["laid_out_by"]),
+            RowFilter(**manifest["selection"]),
+            RowFilter(**manifest["laid_out_by"]),
             bool(manifest["rings"]),
             focus
-            and Focus(Selection(**focus["selection"]), str(focus["vertex"]), int(focus["level"])),
+            and Focus(RowFilter(**focus["selection"]), str(focus["vertex"]), int(focus["level"])),
         )
         choices = {name: manifest["choices"][name] for name in SAVED_CHOICES}
         return recipe, choices | {"level": int(choices["level"])}

@@ -9,7 +9,7 @@ import pandas as pd
 from explorer.arrays import BoolArray, FloatArray
 from explorer.errors import InputError
 from explorer.graph import Account, Graph
-from explorer.options import COUNT, TIES, Selection
+from explorer.options import COUNT, TIES, RowFilter
 from explorer.pairs import ROWS, Pairs
 from explorer.reading.ids import international
 from explorer.reading.inputs import chosen_weight, joint_name
@@ -31,9 +31,9 @@ class Network:
     phone_region: str | None
 
 
-def build_graph(records: Records, selection: Selection | None = None) -> Graph:
+def build_graph(records: Records, selection: RowFilter | None = None) -> Graph:
     """The graph of the selected rows. It equals what `load` gives for the same options."""
-    selection = selection or Selection()
+    selection = selection or RowFilter()
     name = joint_name(records.files)
     weight = chosen_weight(selection.weight or records.default_weight, records.weight_choices, name)
     records.raise_fault(weight, selection)
@@ -48,7 +48,7 @@ def build_graph(records: Records, selection: Selection | None = None) -> Graph:
 
 
 def assemble(
-    network: Network, pairs: Pairs, skipped: Counter[str], weight: str, selection: Selection
+    network: Network, pairs: Pairs, skipped: Counter[str], weight: str, selection: RowFilter
 ) -> Graph:
     """Make the graph of weighed pairs, in which -1 is an empty end."""
     read, notes = int(pairs.total(ROWS).sum()) + skipped.total(), list(network.notes)
@@ -114,7 +114,7 @@ def _heavier_direction(pairs: Pairs, weight: str) -> FloatArray:
     return np.maximum.reduceat(_weights(ways, weight), np.flatnonzero(is_first))
 
 
-def _excluded(network: Network, selection: Selection) -> BoolArray:
+def _excluded(network: Network, selection: RowFilter) -> BoolArray:
     if not selection.exclude:
         return np.zeros(len(network.ids), np.bool_)
     given = text_of(each.strip() for each in selection.exclude)

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.arrays import FloatArray
 from explorer.graph import Graph
-from explorer.options import ReadOptions, Selection
+from explorer.options import ReadOptions, RowFilter
 from explorer.progress import Progress
 from explorer.reading.building import assemble
 from explorer.reading.gathering import Gathering
@@ -22,11 +22,11 @@ def load(
 ) -> Graph:
     """Read a network from a path, a DataFrame, a sparse matrix, a graph object or a list of them.
 
-    The options are the fields of `ReadOptions` and `Selection`. Memory follows the distinct
+    The options are the fields of `ReadOptions` and `RowFilter`. Memory follows the distinct
     pairs, not the rows. `scheduler` is the address of a Dask cluster to count on, or a client.
     """
-    selecting = {field.name for field in fields(Selection)} & set(options)
-    selection = Selection(**{name: options.pop(name) for name in selecting})
+    selecting = {field.name for field in fields(RowFilter)} & set(options)
+    selection = RowFilter(**{name: options.pop(name) for name in selecting})
     reading = ReadOptions(**options)
     scheduler = scheduler or current_client(sources)
     with cluster(scheduler) if scheduler else threads() as workers:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from explorer.arrays import FloatArray, IndexArray, IntegerArray
 from explorer.errors import InputError
 from explorer.graph import MOST_VERTICES, Graph
-from explorer.options import COUNT, TIES, ReadOptions, Selection
+from explorer.options import COUNT, TIES, ReadOptions, RowFilter
 from explorer.reading.files import refusing
 from explorer.reading.table import ID
 from explorer.reading.weighing import DROPS, has_period
@@ -72,7 +72,7 @@ class Records:
     def weight_choices(self) -> list[str]:
         return [TIES, COUNT, *self.numbers]
 
-    def raise_fault(self, weight: str, selection: Selection) -> None:
+    def raise_fault(self, weight: str, selection: RowFilter) -> None:
         fault = self.faults.get(weight) or (self.time_fault if has_period(selection) else None)
         if fault:
             raise InputError(str(fault), fault.option, fault.choices)

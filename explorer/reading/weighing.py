@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.arrays import BoolArray, FloatArray, IntegerArray
 from explorer.errors import InputError
-from explorer.options import Selection
+from explorer.options import RowFilter
 from explorer.pairs import ROWS, Pairs, weight_digits
 from explorer.reading.times import parse_bound
 
@@ -54,7 +54,7 @@ class Scale:
         return pairs, skipped
 
 
-def period_of(selection: Selection, calendar: bool) -> tuple[float, float] | None:
+def period_of(selection: RowFilter, calendar: bool) -> tuple[float, float] | None:
     if not has_period(selection):
         return None
     since, until = selection.since, selection.until
@@ -65,7 +65,7 @@ def period_of(selection: Selection, calendar: bool) -> tuple[float, float] | Non
     return first, last
 
 
-def has_period(selection: Selection) -> bool:
+def has_period(selection: RowFilter) -> bool:
     return selection.since is not None or selection.until is not None
 
 

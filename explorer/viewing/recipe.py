@@ -11,7 +11,7 @@ import pandas as pd
 from explorer.drawing.picture import Positions
 from explorer.errors import InputError
 from explorer.graph import Graph
-from explorer.options import ReadOptions, Selection
+from explorer.options import ReadOptions, RowFilter
 from explorer.progress import Progress
 from explorer.reading import Records, read_records
 
@@ -19,7 +19,7 @@ from explorer.reading import Records, read_records
 class Focus(NamedTuple):
     """The cluster that held `vertex` at `level`, under `selection`."""
 
-    selection: Selection
+    selection: RowFilter
     vertex: str
     level: int
 
@@ -27,7 +27,7 @@ class Focus(NamedTuple):
 class Arrangement(NamedTuple):
     """What positions depend on."""
 
-    selection: Selection
+    selection: RowFilter
     rings: bool = False
     focus: Focus | None = None
 
@@ -64,8 +64,8 @@ class Source:
 class Recipe:
     source: Source
     options: ReadOptions = field(default_factory=ReadOptions)
-    selection: Selection = field(default_factory=Selection)
-    laid_out_by: Selection = field(default_factory=Selection)  # so that filters move no vertex
+    selection: RowFilter = field(default_factory=RowFilter)
+    laid_out_by: RowFilter = field(default_factory=RowFilter)  # so that filters move no vertex
     rings: bool = False
     focus: Focus | None = None
 
@@ -77,11 +77,11 @@ class Recipe:
 
 
 def first_recipe(
-    source: Source, options: ReadOptions | None = None, selection: Selection | None = None
+    source: Source, options: ReadOptions | None = None, selection: RowFilter | None = None
 ) -> Recipe:
     """The layout ignores the filters, so that what they hide has a place when they are lifted."""
-    selection = selection or Selection()
-    unfiltered = Selection(weight=selection.weight, log_weights=selection.log_weights)
+    selection = selection or RowFilter()
+    unfiltered = RowFilter(weight=selection.weight, log_weights=selection.log_weights)
     return Recipe(source, options or ReadOptions(), selection, unfiltered)
 
 

@@ -9,7 +9,7 @@ from explorer.errors import InputError
 from explorer.graph import Graph
 from explorer.lookup import positions_in, vertex_with
 from explorer.memo import Memo
-from explorer.options import Selection
+from explorer.options import RowFilter
 from explorer.progress import Progress
 from explorer.reading import build_graph
 from explorer.viewing.recipe import Arrangement, Dataset, Placement, Recipe
@@ -33,7 +33,7 @@ class Studio:
             (source, options), lambda: source.read(options, progress), progress
         )
 
-    def graph(self, recipe: Recipe, selection: Selection, progress: Progress) -> Graph:
+    def graph(self, recipe: Recipe, selection: RowFilter, progress: Progress) -> Graph:
         def make() -> Graph:
             records = self.dataset(recipe, progress).records
             progress.report("Building the graph")
@@ -41,7 +41,7 @@ class Studio:
 
         return self._graphs.get((recipe.source, recipe.options, selection), make, progress)
 
-    def analysis(self, recipe: Recipe, selection: Selection, progress: Progress) -> Analysis:
+    def analysis(self, recipe: Recipe, selection: RowFilter, progress: Progress) -> Analysis:
         def make() -> Analysis:
             return analyze(self.graph(recipe, selection, progress), progress)
 

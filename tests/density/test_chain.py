@@ -87,7 +87,7 @@ def test_the_classic_networks_have_their_known_chains(network, weighted, expecte
         "actors-20k": (837, 233382, 1681),
     }.items(),
 )
-def test_real_networks_have_their_known_chains(shared, name, expected):
+def test_real_networks_have_their_known_chains(networks, name, expected):
     assert summary(decompose(reference_graph(name))) == expected
 
 
@@ -100,8 +100,8 @@ def test_real_networks_have_their_known_chains(shared, name, expected):
         ("fb_friends", "ties", (43, 1271, 113)),
     ],
 )
-def test_the_copenhagen_logs_have_their_known_chains(shared, name, weight, expected):
-    graph = load(shared / "phone" / f"copenhagen_{name}.csv", weight=weight)
+def test_the_copenhagen_logs_have_their_known_chains(networks, name, weight, expected):
+    graph = load(networks / "phone" / f"copenhagen_{name}.csv", weight=weight)
     assert summary(decompose(graph)) == expected
 
 

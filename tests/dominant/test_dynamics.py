@@ -44,8 +44,8 @@ def test_dslibs_settings_give_its_partitions(name, runs):
     assert_reproduces_dslib(Path(__file__).parent / "dslib", name, runs)
 
 
-def test_dslibs_settings_give_its_partitions_of_2000_points(shared):
-    assert_reproduces_dslib(shared / "dominant-sets", "blobs2000", 2)
+def test_dslibs_settings_give_its_partitions_of_2000_points(networks):
+    assert_reproduces_dslib(networks / "dominant-sets", "blobs2000", 2)
 
 
 @pytest.mark.filterwarnings("ignore::explorer.dominant.ConvergenceWarning")

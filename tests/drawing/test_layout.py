@@ -168,7 +168,7 @@ def test_neighbourhoods_are_kept_better_than_by_igraph():
 
 
 @pytest.mark.parametrize(("name", "score_of_drl"), [("lastfm-asia", 0.15), ("ego-facebook", 0.31)])
-def test_real_neighbourhoods_are_kept_better_than_by_drl(shared, name, score_of_drl):
+def test_real_neighbourhoods_are_kept_better_than_by_drl(networks, name, score_of_drl):
     graph = reference_graph(name)
     assert neighbourhood_score(graph, drawn(graph)) > score_of_drl
 

@@ -34,6 +34,6 @@ def test_files_as_analysts_save_them_are_read_rightly(name):
 
 
 @pytest.mark.parametrize("folder", ["format-samples", "phone"])
-def test_real_files_are_read_rightly(shared, folder):
-    for name, expected in json.loads((shared / folder / "expected.json").read_text()).items():
-        check(shared / folder / name, expected)
+def test_real_files_are_read_rightly(networks, folder):
+    for name, expected in json.loads((networks / folder / "expected.json").read_text()).items():
+        check(networks / folder / name, expected)

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from explorer.errors import InputError
-from explorer.options import Selection
+from explorer.options import RowFilter
 from explorer.reading import Records, build_graph, preview, read_records, read_table
 from tests.reading import writers
 from tests.reading.support import CASES
@@ -48,7 +48,7 @@ def read_every_way(path):
     def build():
         records = Records.from_tables(*read_records(path).to_tables())
         records.rows(range(len(records)))
-        graph = build_graph(records, Selection(records.weight_choices[-1]))
+        graph = build_graph(records, RowFilter(records.weight_choices[-1]))
         assert graph.account.read == len(records)
         assert (graph.u < graph.v).all() and (graph.weight > 0).all()
 

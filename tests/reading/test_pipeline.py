@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from explorer.errors import InputError
-from explorer.options import ReadOptions, Selection
+from explorer.options import ReadOptions, RowFilter
 from explorer.progress import Cancelled, Progress
 from explorer.reading import Records, build_graph, files, gathering, load, read_records, tally
 from tests.reading.support import CASES, DEMOS, assert_same, edges_of
@@ -54,7 +54,7 @@ def test_streamed_and_kept_rows_give_the_graph_that_the_rules_give(write, small_
     header, lines = "time,caller,callee,duration\n", [",".join(map(str, row)) for row in rows]
     paths = [write(header + "\n".join(lines[n : n + 100]), f"{n}.csv") for n in (0, 100)]
     reading = ReadOptions(drop_duplicates=pick([True, False]), skip_bad_rows=True)
-    selection = Selection(
+    selection = RowFilter(
         weight=pick(["ties", "count", "duration"]),
         log_weights=pick([True, False]),
         exclude=pick([(), ("c",)]),
@@ -130,7 +130,7 @@ def stored(records):
 
 def test_records_survive_parquet_and_json():
     options = ReadOptions(nodes=str(DEMOS / "subscribers.csv"), drop_duplicates=True)
-    records, selection = read_records(DEMOS / "calls.csv", options), Selection("duration", True)
+    records, selection = read_records(DEMOS / "calls.csv", options), RowFilter("duration", True)
     restored = Records.from_tables(*stored(records))
     assert_same(build_graph(restored, selection), build_graph(records, selection))
     pd.testing.assert_frame_equal(restored.rows([0, 7]), records.rows([0, 7]))

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from explorer.errors import InputError
-from explorer.options import ReadOptions, Selection
+from explorer.options import ReadOptions, RowFilter
 from explorer.reading import build_graph, load, read_records
 from explorer.reading.numbers import parse_numbers
 from explorer.reading.text import text_of
@@ -114,9 +114,9 @@ def test_a_bad_value_is_an_error_only_when_its_column_is_used(write):
     records = read_records(path)
     assert build_graph(records).edge_count == 2
     with pytest.raises(InputError, match=r'edges\.csv, line 3: the weight "-1".*negative'):
-        build_graph(records, Selection("duration"))
+        build_graph(records, RowFilter("duration"))
     with pytest.raises(InputError, match='line 3: the time "soon"'):
-        build_graph(records, Selection(since="2031-01-01"))
+        build_graph(records, RowFilter(since="2031-01-01"))
     assert load(path, since="2031-01-01", skip_bad_rows=True).account.skipped == {"bad time": 1}
 
 
@@ -137,6 +137,6 @@ def test_the_demo_call_log_survives_a_spreadsheet(
     text = calls.rename(columns=str.upper).to_csv(sep=separator, index=False, lineterminator="\n")
     text = f"Relevé des appels{separator * 4}\n{separator * 4}\n{text}"
     saved = read_records(write(text.replace("\n", line_end).encode(encoding)))
-    original, by_duration = read_records(DEMOS / "calls.csv"), Selection("duration")
+    original, by_duration = read_records(DEMOS / "calls.csv"), RowFilter("duration")
     assert saved.time.tolist() == original.time.tolist()
     assert edges_of(build_graph(saved, by_duration)) == edges_of(build_graph(original, by_duration))
