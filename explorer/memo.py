@@ -11,13 +11,17 @@ Value = TypeVar("Value")
 
 
 class Memo(Generic[Value]):
-    """Keeps the latest values whose `cost` sums to at most `budget`, and always the last two."""
+    """Keeps the latest values whose `cost` sums to at most `budget`, and always the last three."""
 
     def __init__(self, budget: float, cost: Callable[[Value], float] = lambda _: 1) -> None:
         self._budget, self._cost = budget, cost
         self._values: OrderedDict[Hashable, Value] = OrderedDict()
         self._under_way: dict[Hashable, Progress] = {}
         self._changed = threading.Condition()
+
+    def peek(self, key: Hashable) -> Value | None:
+        """The value if it is at hand."""
+        return self._values.get(key)
 
     def get(self, key: Hashable, make: Callable[[], Value], progress: Progress) -> Value:
         """If another thread is at work on `key`, follow it, and take over should it give up."""
@@ -34,7 +38,7 @@ class Memo(Generic[Value]):
             with self._changed:
                 self._values[key] = value
                 kept = self._values
-                while len(kept) > 2 and sum(map(self._cost, kept.values())) > self._budget:
+                while len(kept) > 3 and sum(map(self._cost, kept.values())) > self._budget:
                     kept.popitem(last=False)
             return value
         finally:

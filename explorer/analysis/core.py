@@ -1,30 +1,90 @@
-"""The analysis of one graph: its chain and hierarchy, and scores and tables on request."""
+"""The analysis of one graph: its chain and hierarchy, and all else on request."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from explorer.analysis.memberships import membership_table
 from explorer.analysis.scores import Scores, Scoring, score_level
+from explorer.arrays import IntegerArray
+from explorer.community import Communities, communities
+from explorer.community.modularity import Partitions, multilevel_partitions
 from explorer.density import Chain, Hierarchy, decompose, hierarchy
-from explorer.dominant import Circle, circle
 from explorer.errors import InputError
 from explorer.graph import Graph
+from explorer.links.brokers import Betweenness, betweenness_scores
 from explorer.memo import Memo
 from explorer.progress import Progress
 
-DEFAULT_SCORING = Scoring()
+SUMMARISED_COMMUNITIES = 10
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Analysis:
+    """A graph with its results. `explorer.analyze` makes one.
+
+    Attributes
+    ----------
+    graph : Graph
+    chain : Chain
+    hierarchy : Hierarchy
+    """
+
     graph: Graph
     chain: Chain
     hierarchy: Hierarchy
+    # For a part of a network: the analysis of the whole, and the part's vertices by number there.
+    _part_of: "tuple[Analysis, IntegerArray] | None" = None
     _scores: Memo[Scores] = field(
         default_factory=lambda: Memo(4e6, lambda scores: 1e5 + scores.graph.edge_count)
     )
+    _results: Memo[Any] = field(default_factory=lambda: Memo(np.inf))
+
+    @property
+    def size(self) -> int:
+        return self.graph.edge_count
+
+    @property
+    def whole(self) -> "Analysis":
+        """The network that this is a part of, or else itself."""
+        return self._part_of[0] if self._part_of else self
+
+    @property
+    def vertices(self) -> IntegerArray:
+        """The numbers of this graph's vertices in the whole network."""
+        return self._part_of[1] if self._part_of else np.arange(self.graph.vertex_count)
+
+    def within(self, vertices: IntegerArray, progress: Progress | None = None) -> "Analysis":
+        """Analyse the subgraph of some vertices, given by their numbers, as a graph of its own."""
+        keep = np.zeros(self.graph.vertex_count, bool)
+        keep[vertices] = True
+        part = replace(self.graph.subgraph(keep), account=self.graph.account)
+        return replace(analyze(part, progress), _part_of=(self.whole, self.vertices[keep]))
+
+    def places_of(self, vertices: IntegerArray) -> IntegerArray:
+        """The numbers here of vertices of the whole network, and -1 for those outside."""
+        if not self._part_of:
+            return vertices
+        place = np.minimum(self.vertices.searchsorted(vertices), len(self.vertices) - 1)
+        return np.where(self.vertices[place] == vertices, place, -1)
+
+    def partitions(self, progress: Progress | None = None) -> Partitions:
+        """The modularity partitions that the communities and the layout share."""
+        return self._once(multilevel_partitions, progress)
+
+    def communities(self, progress: Progress | None = None) -> Communities:
+        """The communities of the whole network, by its vertex numbers."""
+        whole = self.whole
+        return whole._once(communities, progress, partitions=whole.partitions(progress))
+
+    def betweenness(self, progress: Progress | None = None) -> Betweenness:
+        return self._once(betweenness_scores, progress)
+
+    def _once(self, compute: Any, progress: Progress | None, **more: Any) -> Any:
+        watcher = progress or Progress()
+        return self._results.get(compute, lambda: compute(self.graph, watcher, **more), watcher)
 
     def checked_level(self, level: int | None) -> int:
         """`level`, or the last one for None."""
@@ -34,10 +94,7 @@ class Analysis:
         return level or last
 
     def scores(
-        self,
-        level: int | None = None,
-        scoring: Scoring = DEFAULT_SCORING,
-        progress: Progress | None = None,
+        self, level: int | None, scoring: Scoring, progress: Progress | None = None
     ) -> Scores:
         """Centrality and dominant sets of every cluster at `level`."""
         k, watcher = self.checked_level(level), progress or Progress()
@@ -45,9 +102,8 @@ class Analysis:
             (k, scoring), lambda: score_level(self.chain, k, scoring, watcher), watcher
         )
 
-    def own_set(self, vertex: int, scoring: Scoring = DEFAULT_SCORING) -> Circle:
-        """The most cohesive dominant set found that holds `vertex`, in the whole graph."""
-        return circle(self.graph, vertex, scoring.dynamics, alpha=scoring.alpha)
+    def scores_at_hand(self, level: int, scoring: Scoring) -> Scores | None:
+        return self._scores.peek((level, scoring))
 
     def cluster_of(self, vertex: int | None, level: int) -> int:
         """The cluster of `vertex` at `level`; without one, the cluster of the densest part."""
@@ -58,7 +114,7 @@ class Analysis:
             cluster = int(forest.parent[cluster])
         return cluster
 
-    def vertex_table(self, scores: Scores) -> pd.DataFrame:
+    def vertex_table(self, scores: Scores, **more: Any) -> pd.DataFrame:
         """A row per vertex. The scores are empty outside their level; attributes come last."""
         labels = scores.sets.labels
         scored = pd.DataFrame(
@@ -73,30 +129,65 @@ class Analysis:
         chain, group = self.chain, self.hierarchy.group
         table = pd.DataFrame(
             {"id": self.graph.ids, "level": chain.level, "load": chain.load, "group": group}
-        ).join(scored)
+        )
+        table = table.join(scored).assign(**more)
         for name, values in self.graph.attributes.items():
             while name in table:
                 name = f"{name}_attribute"
             table[name] = values.array
         return table
 
+    def community_table(self, progress: Progress | None = None) -> pd.DataFrame:
+        """The communities of the whole network that lie entirely in this graph."""
+        found = self.communities(progress)
+        community, vertex = found.memberships
+        reaching_out = community[self.places_of(vertex.astype(np.int64)) < 0]
+        return found.table[~found.table["community"].isin(reaching_out)]
+
     def tables(
         self,
         level: int | None = None,
-        scoring: Scoring = DEFAULT_SCORING,
+        *,
+        dynamics: str = "infection",
+        alpha: float = 0.0,
         progress: Progress | None = None,
     ) -> dict[str, pd.DataFrame]:
-        """The four tables of `density-explorer analyze`, by name."""
-        scores = self.scores(level, scoring, progress)
+        """The tables that `density-explorer analyze --out` writes, by name.
+
+        Parameters
+        ----------
+        level : int, optional
+            The level whose clusters are scored. By default the last, which holds every vertex.
+        dynamics : {"infection", "replicator", "exponential"}
+            How dominant sets are found.
+        alpha : float
+            The granularity of the dominant sets, which grow with it.
+        progress : Progress, optional
+            Is told of each stage, and can cancel the work.
+
+        Examples
+        --------
+        >>> tables = analyze(Graph.from_edges([0, 0, 1, 2], [1, 2, 2, 3], [2, 2, 2, 1])).tables(1)
+        >>> tables["vertices"]["dominant_set"].tolist()
+        [1, 1, 1, <NA>]
+        """
+        scoring, progress = Scoring(dynamics, alpha), progress or Progress()
+        scores, listed = self.scores(level, scoring, progress), self.community_table(progress)
+        members = self.communities(progress).memberships
         return {
             "vertices": self.vertex_table(scores),
             "levels": self.chain.levels,
             "clusters": self.hierarchy.clusters,
             "dominant_sets": scores.set_table(),
+            "communities": listed,
+            "memberships": membership_table(
+                self.whole.graph, members, listed["community"].to_numpy(), scoring, progress
+            ),
         }
 
     def summary(self) -> dict[str, Any]:
-        graph, densest = self.graph, self.chain.levels.iloc[0]
+        """What `density-explorer analyze --json` prints."""
+        graph, densest, listed = self.graph, self.chain.levels.iloc[0], self.community_table()
         rows = asdict(graph.account)
         notes = rows.pop("notes")
         return {
@@ -110,6 +201,8 @@ class Analysis:
                 "density": float(densest["density"]),
             },
             "clusters": self.hierarchy.cluster_count,
+            "communities": len(listed),
+            "best_communities": listed.head(SUMMARISED_COMMUNITIES).to_dict("records"),
             "rounding_error": self.chain.rounding_error,
             "rows": rows,
             "notes": list(notes),
@@ -122,12 +215,35 @@ class Analysis:
         )
 
 
-def analyze(graph: Graph, progress: Progress | None = None) -> Analysis:
-    """Compute the chain and the hierarchy of `graph`."""
+def analyze(
+    graph: Graph, progress: Progress | None = None, *, community: int | None = None
+) -> Analysis:
+    """Compute the chain and the hierarchy. Scores and communities follow when they are asked for.
+
+    Parameters
+    ----------
+    graph : Graph
+    progress : Progress, optional
+        Is told of each stage, and can cancel the work.
+    community : int, optional
+        Analyse this community alone. Its number is that in `explorer.communities(graph).table`.
+
+    Returns
+    -------
+    Analysis
+
+    Examples
+    --------
+    >>> analyze(Graph.from_edges([0, 0, 1, 2], [1, 2, 2, 3], [2, 2, 2, 1]))
+    <Analysis: 4 vertices, 4 edges, 2 levels, 1 clusters>
+    """
     if not graph.vertex_count:
         raise InputError("No vertices are left. Exclude fewer of them.")
     progress = progress or Progress()
     progress.report("Finding the levels")
     chain = decompose(graph, progress)
     progress.report("Building the hierarchy")
-    return Analysis(graph, chain, hierarchy(chain))
+    whole = Analysis(graph, chain, hierarchy(chain))
+    if community is None:
+        return whole
+    return whole.within(whole.communities(progress).members(community).astype(np.int64), progress)

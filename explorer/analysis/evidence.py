@@ -1,37 +1,42 @@
-"""The input's own rows: those behind an edge, and their spread over time."""
+"""The input's own rows behind a vertex or a tie."""
 
 import numpy as np
+import pandas as pd
 
-from explorer.arrays import FloatArray, IntegerArray
+from explorer.arrays import IntegerArray
+from explorer.graph import Graph
+from explorer.links import contacts_of
+from explorer.lookup import positions_in
 from explorer.options import RowFilter
 from explorer.reading import Records
 from explorer.reading.weighing import period_of
 
-BINS = 120
 
-
-def rows_of(records: Records, selection: RowFilter, vertex: int) -> IntegerArray:
-    """The selected period's rows that name `vertex`, which is a number into `records.ids`."""
-    rows = np.flatnonzero((records.source == vertex) | (records.target == vertex))
+def rows_of(records: Records, row_filter: RowFilter, *ids: str) -> IntegerArray:
+    """The rows that the filter keeps and that name all of `ids`, which are one or two."""
+    rows = np.arange(len(records))
+    for vertex in positions_in(records.ids, ids):
+        rows = rows[(records.source[rows] == vertex) | (records.target[rows] == vertex)]
     for dropped in records.dropped.values():
         rows = rows[~np.isin(rows, dropped)]
-    period = period_of(selection, records.calendar)
+    period = period_of(row_filter, records.calendar)
     if period and records.time is not None:
         rows = rows[(records.time[rows] >= period[0]) & (records.time[rows] <= period[1])]
     return rows
 
 
-def time_histogram(records: Records) -> tuple[IntegerArray, FloatArray] | None:
-    """The count of rows in each bin and the bins' bounds; None if no row has a time."""
-    times = np.empty(0) if records.time is None else records.time[np.isfinite(records.time)]
-    if not len(times):
-        return None
-    first, last = times.min(), times.max()
-    # Whole days or hours to a bin, or the daily rhythm would beat against the bins.
-    unit = next((unit for unit in (86400, 3600, 1) if last - first > 14 * unit), None)
-    if unit is None:
-        return np.histogram(times, BINS)
-    width = unit * np.ceil((last - first) / unit / BINS)
-    first = first // unit * unit
-    bins = int((last - first) // width) + 1
-    return np.histogram(times, bins, (first, first + bins * width))
+def contact_table(
+    graph: Graph, records: Records, row_filter: RowFilter, vertex: int
+) -> pd.DataFrame:
+    """All of a vertex's contacts, the strongest first, with the rows behind each tie."""
+    table = contacts_of(graph, [vertex]).drop(columns="ties")
+    others = positions_in(records.ids, table["id"])
+    rows = rows_of(records, row_filter, graph.ids[vertex])
+    sent, received = (
+        np.bincount(end[rows] + 1, minlength=len(records.ids) + 1)[others + 1]  # -1: an empty end
+        for end in (records.target, records.source)
+    )
+    table["rows"] = sent + received
+    if records.directed:
+        table["rows_out"], table["rows_in"] = sent, received
+    return table.sort_values(["weight", "rows"], ascending=False, kind="stable")

@@ -3,10 +3,11 @@
 import json
 from typing import Any, NamedTuple
 
+from explorer.drawing.labels import Names
 from explorer.drawing.level_map import draw_level_map
 from explorer.drawing.paint import Paint
 from explorer.drawing.picture import Picture, Viewport
-from explorer.drawing.scene import Marks, compose_scene
+from explorer.drawing.scene import Emphasis, compose_scene
 
 
 class Frame(NamedTuple):
@@ -21,12 +22,12 @@ class Frame(NamedTuple):
 
 
 def draw_frame(
-    picture: Picture, paint: Paint, view: Viewport, marks: Marks, map_ratio: float
+    picture: Picture, paint: Paint, view: Viewport, emphasis: Emphasis, names: Names, map_ratio: float
 ) -> Frame:
     """`map_ratio` is the number of map pixels per pixel of `view`; 0 leaves the map out."""
     header = {
-        "inks": paint.colouring.inks._asdict(),
-        "scene": compose_scene(picture, paint, view, marks),
+        "inks": paint.colouring.inks._asdict() | {"hasForeground": paint.foreground is not None},
+        "scene": compose_scene(picture, paint, view, emphasis, names),
     }
     if not map_ratio:
         return Frame(header, b"")
@@ -36,6 +37,7 @@ def draw_frame(
         "view": device_view._asdict(),
         "level": paint.tones.level[level_map.tones].tolist(),
         "ink": paint.tones.ink[level_map.tones].tolist(),
+        "isBackground": paint.tones.is_background[level_map.tones].tolist(),
         "start": level_map.start.tolist(),
         "edgeStride": level_map.edge_stride,
     }

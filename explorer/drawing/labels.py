@@ -1,12 +1,15 @@
 """Which vertices get a label, and on which side, so that labels hide nothing that matters."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from explorer.arrays import FloatArray, IntegerArray
 from explorer.drawing.picture import Picture, Positions, Viewport
-from explorer.lookup import names_of
+
+Names = Callable[[pd.Index], list[str]]  # from ids to what the user calls them
 
 HALF_HEIGHT, LETTER_WIDTH, LONGEST = 7.5, 6.6, 24  # for 12 px type
 SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0)])
@@ -34,6 +37,7 @@ def place_labels(
     points: Positions,
     size: FloatArray,
     view: Viewport,
+    names: Names,
 ) -> dict[int, Label]:
     """Label each candidate in turn that has room; the first `insist` may lie over discs.
 
@@ -54,7 +58,7 @@ def place_labels(
     labels: dict[int, Label] = {}
     centres, halves = np.empty((0, 2)), np.empty((0, 2))
     tried = candidates[:TRIED].tolist()
-    for turn, (vertex, name) in enumerate(zip(tried, names_of(picture.graph, tried), strict=True)):
+    for turn, (vertex, name) in enumerate(zip(tried, names(picture.graph.ids[tried]), strict=True)):
         text, half_width = _shortened(name)
         half = np.array([half_width, HALF_HEIGHT])
         offsets = SIDES * (half + size[vertex] / 2 + 1.5)

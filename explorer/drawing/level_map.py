@@ -56,7 +56,8 @@ def draw_level_map(picture: Picture, paint: Paint, view: Viewport, ratio: float)
     stride = max(
         1, int(np.ceil(_stroke_length(points, graph.u, graph.v, 0, *shape) / STROKE_BUDGET))
     )
-    sure_tones = int(np.searchsorted(tones.level, picture.sure_level, side="right"))
+    is_sure = (tones.level <= picture.sure_level) & ~tones.is_background
+    sure_tones = int(is_sure.sum())  # they come first
     stride = stride if sure_tones < len(tones.level) else 1
     radius = paint.diameter * (view.scale / 2)
     pen = Pen(max(float(ratio), 1.0), SHORT_EDGE * view.scale, stride, sure_tones)

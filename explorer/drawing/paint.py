@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from explorer.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.density import Hierarchy
 
 # After Okabe and Ito, evened out in lightness so that one palette serves both themes.
@@ -19,12 +19,14 @@ NEUTRAL = "#8c96a8"
 class Inks(NamedTuple):
     """Ink i shows `colour[i]` below level `until[i]`, and then whatever ink `heir[i]` shows.
 
-    An `until` of 0 means for good. An heir always comes before the inks that pass to it.
+    An `until` of 0 means for good. An heir always comes before the inks that pass to it. If the
+    table `tints`, what the slider has not reached keeps a trace of its colour.
     """
 
     colour: list[str]
     until: list[int]
     heir: list[int]
+    tints: bool = False
 
     @classmethod
     def lasting(cls, colours: list[str]) -> "Inks":
@@ -40,8 +42,9 @@ class Colouring(NamedTuple):
 
 
 class Tones(NamedTuple):
-    """The distinct pairs of level and ink, by level: all that a pixel needs to know."""
+    """All that a pixel needs to know. Those in the background come last, and else go by level."""
 
+    is_background: BoolArray
     level: IntegerArray
     ink: IntegerArray
     of_vertex: IndexArray
@@ -50,18 +53,30 @@ class Tones(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Paint:
-    """A colouring and diameters for the vertices of one picture."""
+    """A colouring and diameters for the vertices of one picture.
+
+    If there is a `foreground`, all other vertices step back.
+    """
 
     colouring: Colouring
     level: IndexArray
     diameter: FloatArray
+    foreground: BoolArray | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.level)
 
     @cached_property
     def tones(self) -> Tones:
         inks = np.stack([self.colouring.ink, self.colouring.edge_ink])
-        tone, pairs = pd.factorize((self.level.astype(np.int64) << 32 | inks).ravel(), sort=True)
+        keys = self.level.astype(np.int64) << 32 | inks
+        if self.foreground is not None:
+            keys |= (~self.foreground).astype(np.int64) << 62
+        tone, kinds = pd.factorize(keys.ravel(), sort=True)
         of_vertex, of_edge = tone.astype(np.int32).reshape(2, -1)
-        return Tones(pairs >> 32, pairs & 0xFFFFFFFF, of_vertex, of_edge)
+        level, ink = kinds >> 32 & (1 << 30) - 1, kinds & 0xFFFFFFFF
+        return Tones(kinds >> 62 > 0, level, ink, of_vertex, of_edge)
 
 
 def founder_colours(forest: Hierarchy) -> IntegerArray:
@@ -78,7 +93,7 @@ def absorptions(forest: Hierarchy) -> tuple[IndexArray, IndexArray, IndexArray]:
     return forest.founder[lost], forest.first_level[merged], forest.founder[merged]
 
 
-def by_cluster(forest: Hierarchy, vertices: IntegerArray) -> Colouring:
+def by_cluster(forest: Hierarchy) -> Colouring:
     founders, until, heirs = absorptions(forest)
     ink = founder_colours(forest)
     colours = [PALETTE[place] for place in ink[founders]]
@@ -87,8 +102,8 @@ def by_cluster(forest: Hierarchy, vertices: IntegerArray) -> Colouring:
     inks = Inks(
         PALETTE + colours, lasting.until + until.tolist(), lasting.heir + ink[heirs].tolist()
     )
-    of_vertex = ink[forest.founder[forest.branch[vertices]]]
-    return Colouring(inks, of_vertex, of_vertex, "One colour per cluster", [])
+    of_vertex = ink[forest.founder[forest.branch]]
+    return Colouring(inks, of_vertex, of_vertex, "A colour for each cluster", [])
 
 
 def by_level(level: IndexArray, level_count: int) -> Colouring:

@@ -41,15 +41,33 @@ class Viewport(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """The vertices on show: all of an analysed graph, or the cluster in focus.
-
-    `vertices` holds their numbers in the analysed graph. No two positions are closer than 1.
-    """
+    """The scope's graph in place. The layout puts no two vertices closer than 1."""
 
     graph: Graph
-    vertices: IntegerArray
     level: IndexArray
     positions: Positions
+
+    @property
+    def size(self) -> int:
+        return self.graph.edge_count
+
+    def vertex_at(self, x: float, y: float, reach: float) -> int | None:
+        """The vertex nearest to a point, if it is within `reach`."""
+        near = np.flatnonzero(np.abs(self.positions[:, 0] - x) <= reach)
+        distance = np.hypot(*(self.positions[near] - (x, y)).T)
+        return int(near[distance.argmin()]) if len(near) and distance.min() <= reach else None
+
+    def vertices_inside(self, corners: FloatArray) -> IntegerArray:
+        """The vertices in a polygon: a ray from each of them crosses its sides an odd number of times."""
+        in_box = (self.positions >= corners.min(axis=0)) & (self.positions <= corners.max(axis=0))
+        vertices = np.flatnonzero(in_box.all(axis=1))
+        vertices = vertices[np.argsort(self.positions[vertices, 1], kind="stable")]
+        (x, y), is_inside = self.positions[vertices].T.astype(float), np.zeros(len(vertices), bool)
+        for (x0, y0), (x1, y1) in zip(corners, np.roll(corners, 1, axis=0), strict=True):
+            if y0 != y1:
+                rows = slice(*y.searchsorted(sorted((y0, y1))))
+                is_inside[rows] ^= x[rows] < x0 + (y[rows] - y0) * (x1 - x0) / (y1 - y0)
+        return np.sort(vertices[is_inside])
 
     @cached_property
     def bounds(self) -> list[float]:

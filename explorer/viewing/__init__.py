@@ -1,1 +1,1 @@
-"""From a recipe (input, filters, layout) to a view that can be painted, in the app or a report."""
+"""From a case and a page's state to what is shown, in the app or in a report."""

@@ -1,39 +1,52 @@
-"""Rows for the tables of the panel and the report."""
+"""Rows for the lists of the panels and the report."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.analysis import Scores
 from explorer.arrays import IntegerArray
-from explorer.lookup import names_of, positions_in
+from explorer.case.core import set_of
+from explorer.viewing.frames import cluster_colour
 from explorer.viewing.view import View
 
 Row = dict[str, Any]
 
 
-def vertex_rows(view: View, vertices: IntegerArray, scores: Scores | None = None) -> list[Row]:
-    """Id, name and level; with `scores`, also these for the vertices that have them."""
-    graph, level = view.analysis.graph, view.analysis.chain.level
-    rows = []
-    for vertex, vertex_id, name in zip(
-        vertices, graph.ids[vertices], names_of(graph, vertices), strict=True
-    ):
-        row: Row = {"id": vertex_id, "name": name, "level": int(level[vertex])}
-        row |= dict.fromkeys(("cluster", "centrality", "set"))
-        if scores and (place := scores.place_of(vertex)) is not None:
-            sets, centrality = scores.sets, float(scores.centrality[place])
-            label = int(sets.labels[place])
-            row["cluster"] = int(scores.cluster[place])
-            row["centrality"] = None if np.isnan(centrality) else centrality
-            row["set"], row["share"] = label, float(sets.share[place])
-            row["is_centroid"] = bool(label and sets.centroids[label - 1] == place)
-        rows.append(row)
+class Page(NamedTuple):
+    """One page of a long list. `setting` is the field of `PageState` that holds its number."""
+
+    setting: str
+    number: int
+    count: int
+    items: slice
+
+
+def page_of(view: View, setting: str, length: int, size: int, wanted: int = 0) -> Page:
+    """The chosen page, or else the one that holds item number `wanted`."""
+    count, number = max(1, -(-length // size)), getattr(view.state, setting)
+    number = min(max(wanted // size if number is None else number, 0), count - 1)
+    return Page(setting, number, count, slice(number * size, (number + 1) * size))
+
+
+def id_rows(view: View, ids: Any) -> list[Row]:
+    return [{"id": each, "name": name} for each, name in zip(ids, view.names(ids), strict=True)]
+
+
+def score_rows(view: View, places: IntegerArray) -> list[Row]:
+    """Vertices with their scores, given by their numbers in the level-k subgraph."""
+    scores, sets = view.scores, view.scores.sets
+    rows = id_rows(view, scores.graph.ids[places])
+    for row, place in zip(rows, places, strict=True):
+        label, centrality = int(sets.labels[place]), float(scores.centrality[place])
+        row["centrality"] = None if np.isnan(centrality) else centrality
+        row["set"], row["share"] = label, float(sets.share[place])
+        row["is_centroid"] = bool(label and sets.centroids[label - 1] == place)
     return rows
 
 
-def set_rows(scores: Scores, labels: IntegerArray) -> list[Row]:
-    sets = scores.sets
+def set_rows(view: View, labels: IntegerArray) -> list[Row]:
+    sets = view.scores.sets
+    centroids = id_rows(view, view.scores.graph.ids[sets.centroids[labels - 1]])
     return [
         {
             "label": label,
@@ -42,40 +55,46 @@ def set_rows(scores: Scores, labels: IntegerArray) -> list[Row]:
             "converged": bool(sets.converged[label - 1]),
             "centroid": centroid,
         }
-        for label, centroid in zip(
-            labels.tolist(), names_of(scores.graph, sets.centroids[labels - 1]), strict=True
-        )
+        for label, centroid in zip(labels.tolist(), centroids, strict=True)
     ]
 
 
-def cluster_rows(view: View, level: int, most: int, chosen: int) -> tuple[list[Row], int]:
-    """The first `most` clusters at `level` and the chosen one; and how many there are."""
-    forest = view.analysis.hierarchy
-    table = forest.clusters_at(level)
-    rows = table[(np.arange(len(table)) < most) | (table["cluster"] == chosen)].to_dict("records")
-    for row in rows:
-        founder = int(forest.founder[row["cluster"]])
-        first = forest.members(founder, int(forest.first_level[founder]))[0]
-        row["anchor"], row["colour"] = view.analysis.graph.ids[first], view.colour_of(founder)
-    return rows, len(table)
+def cluster_rows(view: View, most: int) -> tuple[list[Row], int]:
+    """The first `most` clusters at the level and the scored one; and how many there are."""
+    table = view.analysis.hierarchy.clusters_at(view.state.level)
+    is_listed = (np.arange(len(table)) < most) | (table["cluster"] == view.cluster)
+    rows = table[is_listed].to_dict("records")
+    return [row | {"colour": cluster_colour(view, row["cluster"])} for row in rows], len(table)
+
+
+def community_rows(view: View, items: slice) -> list[Row]:
+    found, graph = view.communities, view.whole.graph
+    rows = found.table.iloc[items].to_dict("records")
+    # Only a community of the size of the scope or of a named set can be that set.
+    known = [*(note.members for note in view.notes.entries), *filter(None, [view.state.scope])]
+    sizes = {len(members.ids) for members in known}
+    for row, leader in zip(rows, view.names([row["leader"] for row in rows]), strict=True):
+        number = row["community"]
+        members = row["vertices"] in sizes and set_of(graph, found.members(number))
+        row["name"] = (members and view.notes.about(members).alias) or leader
+        row["is_scope"] = members == view.state.scope
+        row["colour"] = view.colours.of_community(number)
+    return rows
 
 
 def filter_list(view: View) -> list[tuple[str, Row]]:
-    """Each active filter in words, with the change to the selection that lifts it."""
-    selection = view.recipe.selection
+    """Each active filter in words, with the change that lifts it."""
+    row_filter = view.state.filter
     filters: list[tuple[str, Row]] = []
-    if excluded := selection.exclude:
-        records = view.dataset.records
-        who = f"{len(excluded):,} {view.recipe.source.noun[1]}"
-        if len(excluded) <= 2:
-            numbers = positions_in(records.ids, excluded)  # -1 for another spelling of a number
-            who = " and ".join(names_of(records, numbers) if min(numbers) >= 0 else excluded)
+    if excluded := row_filter.exclude:
+        many = f"{len(excluded):,} {view.noun[1]}"
+        who = " and ".join(view.names(excluded)) if len(excluded) <= 2 else many
         filters.append((f"Without {who}", {"exclude": []}))
-    if selection.since or selection.until:
-        period = f"From {selection.since or 'the start'} to {selection.until or 'the end'}"
+    if row_filter.since or row_filter.until:
+        period = f"From {row_filter.since or 'the start'} to {row_filter.until or 'the end'}"
         filters.append((period, {"since": None, "until": None}))
-    if selection.min_weight:
-        filters.append((f"Weight ≥ {selection.min_weight:g}", {"min_weight": 0}))
-    if selection.log_weights:
+    if row_filter.min_weight:
+        filters.append((f"Weight ≥ {row_filter.min_weight:.15g}", {"min_weight": 0}))
+    if row_filter.log_weights:
         filters.append(("log(1 + weight)", {"log_weights": False}))
     return filters

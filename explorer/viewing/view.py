@@ -1,168 +1,180 @@
-"""A view: an analysed network in place on the plane, painted as the user has chosen."""
+"""A view: one case as one page's state shows it. Its parts are worked out when first needed."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from explorer.analysis import Analysis, Scores
-from explorer.analysis.comparing import Change
-from explorer.arrays import FloatArray, IntegerArray
-from explorer.drawing import paint as painting
-from explorer.drawing.frame import Frame, draw_frame
-from explorer.drawing.merge_tree import is_logarithmic
-from explorer.drawing.paint import Colouring, Paint
-from explorer.drawing.picture import Picture, Viewport, bounds_of
-from explorer.drawing.scene import Marks
-from explorer.lookup import match_list, search, vertex_with
-from explorer.memo import Memo
+from explorer.analysis.comparing import Change, compare
+from explorer.analysis.finding import finding
+from explorer.arrays import IntegerArray
+from explorer.case import Case, Notes, PageState, VertexSet
+from explorer.case.core import set_of, unfiltered, vertices_in
+from explorer.case.sources import Noun
+from explorer.case.state import Redoes
+from explorer.community import Communities
+from explorer.drawing.community_colours import CommunityColours, colour_communities
+from explorer.drawing.picture import Picture
+from explorer.lookup import Matcher, names_of, positions_in, vertex_with
+from explorer.options import RowFilter
 from explorer.progress import Progress
-from explorer.viewing.choices import OWN_SET, Choices
-from explorer.viewing.markup import render
-from explorer.viewing.recipe import Dataset, Recipe
+from explorer.reading import Records
+from explorer.viewing.positions import placement, positions_of
 
-ATTRIBUTE = "attribute:"  # before an attribute's name, as a choice of colour
-SIZES = {name: name for name in ("degree", "centrality", "load")}
+
+class _KeptMatcher(NamedTuple):
+    matcher: Matcher
+    size: int
 
 
 @dataclass(frozen=True, eq=False)
 class View:
-    recipe: Recipe
-    dataset: Dataset
-    analysis: Analysis
-    picture: Picture
-    _paints: Memo[Paint] = field(default_factory=lambda: Memo(3))
-    _searches: Memo[IntegerArray] = field(default_factory=lambda: Memo(2))
+    """Vertex numbers are those of the scope, unless a name or a docstring says otherwise."""
+
+    case: Case
+    state: PageState
+    notes: Notes
+    progress: Progress = field(default_factory=Progress)
+
+    @classmethod
+    def of(cls, case: Case, state: PageState, progress: Progress | None = None) -> "View":
+        return cls(case, state, case.notes, progress or Progress())
+
+    def with_state(self, state: PageState) -> "View":
+        return replace(self, state=state)
+
+    @property
+    def noun(self) -> Noun:
+        return self.case.source.noun
 
     @cached_property
-    def outline(self) -> dict[str, Any]:
-        """What the page needs to follow the slider without asking again."""
-        source, levels = self.recipe.source, self.analysis.chain.levels
-        columns = ("vertices", "edges", "density", "load", "clusters")
-        return {
-            "name": source.name,
-            "stem": source.name.split(".")[0].split(" (")[0] or "network",
-            "noun": source.noun,
-            "layout": str(hash((source, self.recipe.options, self.recipe.arrangement))),
-            "hasLogTree": is_logarithmic(len(levels)),
-            "bounds": self.picture.bounds,
-            "levels": {column: levels[column].tolist() for column in columns},
-        }
+    def records(self) -> Records:
+        return self.case.dataset(self.state, self.progress).records
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return self.case.analysis(self.state, self.progress)
 
     @property
-    def weighting(self) -> str:
-        return self.recipe.selection.weight or self.dataset.records.default_weight
+    def whole(self) -> Analysis:
+        return self.analysis.whole
 
     @property
-    def colour_choices(self) -> dict[str, str]:
-        attributes = [name for name in self.analysis.graph.attributes if name != "name"]
-        own = {"cluster": "cluster", "level": "level", "set": "dominant set"}
-        return own | {ATTRIBUTE + name: name for name in attributes}
+    def communities(self) -> Communities:
+        return self.analysis.communities(self.progress)
 
-    def vertex(self, vertex_id: str | None) -> int | None:
-        return vertex_with(self.analysis.graph, vertex_id)
+    @property
+    def scores(self) -> Scores:
+        return self.analysis.scores(self.state.level, self.state.scoring, self.progress)
 
-    def cluster(self, choices: Choices) -> int:
-        """The cluster that the panel is about."""
-        anchor = self.vertex(choices.anchor)
-        if anchor is None or self.analysis.chain.level[anchor] > choices.level:
-            anchor = (
-                int(self.picture.vertices[self.picture.level.argmin()])
-                if self.recipe.focus
-                else None
+    @property
+    def cluster(self) -> int:
+        """The cluster whose scores are listed."""
+        anchor = vertex_with(self.analysis.graph, self.state.anchor)
+        return self.analysis.cluster_of(anchor, self.state.level)
+
+    @property
+    def finding(self) -> str:
+        return finding(self.analysis, self.noun, self.name_of)
+
+    def weighting(self, row_filter: RowFilter | None = None) -> str:
+        return (row_filter or self.state.filter).weight or self.records.default_weight
+
+    @cached_property
+    def picture(self) -> Picture:
+        case, state = self.case, self.state
+        moved = self.notes.moved.get(state.layout_name, {})
+
+        def make() -> Picture:
+            graph, placed = self.analysis.graph, placement(case, state, self.progress)
+            return Picture(graph, self.analysis.chain.level, positions_of(graph, placed, moved))
+
+        key = case.source, state.key(Redoes.LAYOUT), tuple(moved.items())
+        return case.cache.get("picture", key, make, self.progress)
+
+    @cached_property
+    def colours(self) -> CommunityColours:
+        """A filtered network's communities take the colours of the unfiltered ones."""
+        case, state, plain = self.case, self.state, unfiltered(self.state)
+
+        def make() -> CommunityColours:
+            graph = self.whole.graph
+            if state.filter == plain.filter:
+                return colour_communities(graph, self.communities)
+            before = self.with_state(replace(plain, scopes=()))
+            earlier = before.colours.of_vertex[positions_in(before.whole.graph.ids, graph.ids)]
+            return colour_communities(graph, self.communities, earlier)
+
+        key = case.source, state.options, state.filter, state.laid_out_by
+        return case.cache.get("colours", key, make, self.progress)
+
+    @cached_property
+    def chosen_set(self) -> int | None:
+        """The label of the dominant set whose shares are charted."""
+        if self.state.chosen_set is None:
+            return None
+        place = self.scores.place_of(vertex_with(self.analysis.graph, self.state.chosen_set))
+        return None if place is None else int(self.scores.sets.labels[place]) or None
+
+    @cached_property
+    def picked(self) -> VertexSet | None:
+        if not self.chosen_set:
+            return self.state.picked
+        members = self.scores.sets.members(self.chosen_set)
+        return set_of(self.scores.graph, members, f"Dominant set {self.chosen_set}")
+
+    @cached_property
+    def picked_in_whole(self) -> IntegerArray:
+        """The picked vertices by their numbers in the whole network, in or outside the scope."""
+        return vertices_in(self.whole.graph, self.picked) if self.picked else np.empty(0, np.int64)
+
+    @cached_property
+    def picked_vertices(self) -> IntegerArray:
+        places = self.analysis.places_of(self.picked_in_whole)
+        return places[places >= 0]
+
+    @cached_property
+    def change(self) -> Change | None:
+        """Who entered and left with the last change of filter."""
+        if self.state.baseline is None:
+            return None
+        (old, level), new = self.state.baseline, self.state.filter
+        before = self.case.analysis(replace(self.state, filter=old), self.progress)
+        # Densities in different units cannot be compared, but sizes can.
+        units = [(self.weighting(each), each.log_weights) for each in (old, new)]
+        by = "density" if units[0] == units[1] else "vertices"
+        return compare(before, level, self.analysis, by)
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        """Finds vertices by their numbers in `records`, which has the excluded ones too."""
+        records, aliases = self.records, self.notes.aliases
+
+        def make() -> _KeptMatcher:
+            return _KeptMatcher(Matcher(records.ids, records.attributes, aliases), len(records.ids))
+
+        key = self.case.source, self.state.options, tuple(aliases.items())
+        return self.case.cache.get("matcher", key, make, self.progress).matcher
+
+    def names(self, ids: ArrayLike) -> list[str]:
+        """What each id is called: its alias, or else its name, or else the id itself."""
+        wanted = [str(each) for each in np.asarray(ids, object)]
+        numbers = positions_in(self.records.ids, wanted)
+        return [
+            self.notes.aliases.get(each, name if number >= 0 else each)
+            for each, number, name in zip(
+                wanted, numbers, names_of(self.records, numbers), strict=True
             )
-        return self.analysis.cluster_of(anchor, self.analysis.checked_level(choices.level))
+        ]
 
-    def colour_of(self, cluster: int) -> str:
-        return painting.PALETTE[self._founder_colours[cluster]]
+    def name_of(self, vertex_id: str) -> str:
+        return self.names([vertex_id])[0]
 
-    @cached_property
-    def _founder_colours(self) -> IntegerArray:
-        return painting.founder_colours(self.analysis.hierarchy)
-
-    def found(self, query: str) -> IntegerArray:
-        return self._searches.get(query, lambda: search(self.analysis.graph, query), Progress())
-
-    def frame(
-        self,
-        choices: Choices,
-        viewport: Viewport,
-        map_ratio: float,
-        scores: Callable[[], Scores],
-        change: Change | None = None,
-    ) -> Frame:
-        """`scores` gives those of the chosen level, and is called only if they are drawn."""
-        follows_level = choices.colour == "set" or choices.size == "centrality"
-        key = (
-            choices.colour,
-            choices.size,
-            (choices.level, choices.scoring) if follows_level else None,
-        )
-        paint = self._paints.get(key, lambda: self._paint(choices, scores), Progress())
-        marks = self._marks(choices, scores, change)
-        subject = marks.get("member", marks.get("selected"))
-        marks_follow_level = change or "member" in marks or choices.anchor != choices.vertex
-        frame = draw_frame(self.picture, paint, viewport, marks, map_ratio)
-        frame.header.update(
-            paintKey=str(hash((self.recipe, key))),
-            followsLevel="paint" if follows_level else "marks" if marks_follow_level else None,
-            subject=None if subject is None else bounds_of(self.picture.positions[subject]),
-            legend=render("legend", colouring=paint.colouring, choices=choices, marks=marks),
-        )
-        return frame
-
-    def warm_up(self) -> None:
-        """Draw a speck, so that the first real frame finds its kernels and its paint ready."""
-        self.frame(Choices(), Viewport(1e6, 1e6, 1.0, 1, 1), 1, self.analysis.scores)
-
-    def _paint(self, choices: Choices, scores: Callable[[], Scores]) -> Paint:
-        picture = self.picture
-        values = picture.degree
-        if choices.size == "centrality":
-            values = self._on_picture(scores(), scores().centrality) ** 2
-        elif choices.size == "load":
-            values = self.analysis.chain.load[picture.vertices]
-        return Paint(self._colouring(choices, scores), picture.level, painting.diameters(values))
-
-    def _colouring(self, choices: Choices, scores: Callable[[], Scores]) -> Colouring:
-        picture, colour = self.picture, choices.colour
-        if colour == "level":
-            return painting.by_level(picture.level, self.analysis.chain.level_count)
-        if colour == "set":
-            labels = self._on_picture(scores(), scores().sets.labels).astype(np.int64)
-            return painting.by_set(labels, f"Dominant sets at level {choices.level}")
-        if colour.startswith(ATTRIBUTE) and colour in self.colour_choices:
-            return painting.by_attribute(picture.graph.attributes[colour.removeprefix(ATTRIBUTE)])
-        return painting.by_cluster(self.analysis.hierarchy, picture.vertices)
-
-    def _on_picture(self, scores: Scores, values: np.ndarray) -> FloatArray:
-        everywhere = np.zeros(self.analysis.graph.vertex_count)
-        everywhere[scores.vertices] = values
-        return everywhere[self.picture.vertices]
-
-    def _marks(
-        self, choices: Choices, scores: Callable[[], Scores], change: Change | None
-    ) -> Marks:
-        """The marked vertices that are in the picture, by their numbers there."""
-        graph, vertex = self.analysis.graph, self.vertex(choices.vertex)
-        cluster_counts = self.analysis.chain.levels["clusters"]
-        marks: dict[str, Any] = {} if vertex is None else {"selected": [vertex]}
-        if choices.chosen_set == OWN_SET and vertex is not None:
-            marks["member"] = self.analysis.own_set(vertex, choices.scoring).members
-        elif isinstance(choices.chosen_set, int):
-            marks["member"] = scores().vertices[scores().sets.labels == choices.chosen_set]
-        elif choices.anchor and not choices.vertex and cluster_counts.iloc[choices.level - 1] > 1:
-            marks["member"] = self.analysis.hierarchy.members(self.cluster(choices), choices.level)
-        if choices.query:
-            marks["found"] = self.found(choices.query)
-        if choices.watch:
-            marks["watched"] = match_list(graph, choices.watch)[0]
-        if change and change.level == choices.level:
-            marks |= {"entered": change.entered.vertices, "left": change.left.vertices}
-        shown = self.picture.vertices
-        places = {
-            name: shown.searchsorted(np.asarray(v)[np.isin(v, shown)]) for name, v in marks.items()
-        }
-        return {name: place for name, place in places.items() if len(place)}
+    def title_of(self, members: VertexSet) -> str:
+        """What a set is called in the breadcrumb, in headings and in the names of files."""
+        if len(members.ids) == 1:
+            return self.name_of(members.ids[0])
+        return self.notes.name_of(members) or f"{len(members.ids):,} {self.noun[1]}"

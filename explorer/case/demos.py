@@ -4,22 +4,23 @@ import runpy
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from explorer.analysis.points import read_points
+from explorer.case.core import Case
+from explorer.case.sources import Noun, Source, computed_source, file_source
+from explorer.case.state import PageState
 from explorer.dominant import affinity_graph
 from explorer.dominant.points import SIGMA_IN_MEANS
 from explorer.graph import Graph
 from explorer.options import ReadOptions
 from explorer.progress import Progress
 from explorer.resources import DEMO_DATA
-from explorer.viewing.recipe import Recipe, Source, file_source, first_recipe, graph_source
 
-POINTS_AT_FIRST = {"level": sys.maxsize, "colour": "set"}  # all of them, by dominant set
 DRAWN_TIES = 20_000  # a small table can afford more than ten neighbours to a point
+PEOPLE = ("person", "people")
 
 
-def points_source(path: Path) -> Source:
+def points_case(path: Path) -> Case:
     """The affinity graph of a table's numeric columns; all columns become attributes."""
 
     def make(progress: Progress) -> Graph:
@@ -34,7 +35,8 @@ def points_source(path: Path) -> Source:
         attributes = points.table.rename(columns={points.features.index.name: "name"})
         return replace(graph, attributes=attributes.loc[:, ~attributes.columns.duplicated()])
 
-    return replace(graph_source(path.name, make, [path]), noun=("point", "points"))
+    source = replace(computed_source(path.name, make, [path]), noun=("point", "points"))
+    return Case(source, PageState(level=sys.maxsize, colour="set"))
 
 
 def _social_network(progress: Progress) -> Graph:
@@ -43,24 +45,25 @@ def _social_network(progress: Progress) -> Graph:
     return Graph.from_edges(friendships["source"], friendships["target"])
 
 
-def _demo(source: Source, name: str, noun: tuple[str, str], **options: Any) -> Recipe:
-    return first_recipe(replace(source, name=name, noun=noun), ReadOptions(**options))
+def _demo(name: str, noun: Noun, source: Source, start: PageState | None = None) -> Case:
+    # Its own identity keeps a demo's notes apart from those on the same file opened by the user.
+    source = replace(source, name=name, noun=noun, identity=f"demo-{source.identity}")
+    return Case(source, start or PageState())
 
 
 def _stored(name: str) -> Source:
     return file_source([DEMO_DATA / name])
 
 
-_PEOPLE, _SUBSCRIBERS = ("person", "people"), str(DEMO_DATA / "subscribers.csv")
-_BLOBS = points_source(DEMO_DATA / "blobs.csv")
-
-# Each with the choices that it opens with.
-DEMOS: dict[Recipe, dict[str, Any]] = {
-    _demo(_stored("calls.csv"), "Call log (invented)", ("phone", "phones"), nodes=_SUBSCRIBERS): {},
-    _demo(_stored("karate.csv"), "Karate club", _PEOPLE): {},
-    _demo(_stored("les_miserables.csv"), "Les Misérables", ("character", "characters")): {},
-    _demo(_BLOBS, "Three blobs (invented)", _BLOBS.noun): POINTS_AT_FIRST | {"alpha": "24"},
-    _demo(
-        graph_source("invented", _social_network), "Large social network (invented)", _PEOPLE
-    ): {},
-}
+def demos() -> list[Case]:
+    named = PageState(ReadOptions(nodes=str(DEMO_DATA / "subscribers.csv")))
+    blobs = points_case(DEMO_DATA / "blobs.csv")
+    return [
+        _demo("Call log (invented)", ("phone", "phones"), _stored("calls.csv"), named),
+        _demo("Karate club", PEOPLE, _stored("karate.csv")),
+        _demo("Les Misérables", ("character", "characters"), _stored("les_miserables.csv")),
+        _demo(
+            "Three blobs (invented)", blobs.source.noun, blobs.source, replace(blobs.start, alpha=24)
+        ),
+        _demo("Large social network (invented)", PEOPLE, computed_source("social", _social_network)),
+    ]

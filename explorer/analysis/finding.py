@@ -1,0 +1,51 @@
+"""What an analysis found, in one plain sentence."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from explorer.analysis.core import Analysis
+from explorer.analysis.explaining import set_facts
+
+
+def percentage(share: float) -> str:
+    """Two digits, and never 100% or 0% unless that is so."""
+    text = f"{100 * share:.2g}" if share < 0.1 else f"{100 * share:.0f}"
+    return ("over 99" if text == "100" and share < 1 else text) + "%"
+
+
+def multiple(times: float) -> str:
+    return f"{times:.1f}" if times < 10 else f"{times:,.0f}"
+
+
+def finding(analysis: Analysis, noun: tuple[str, str], name_of: Callable[[str], str] = str) -> str:
+    """`noun` is what one and many vertices are called, and `name_of` gives a name for an id."""
+    if analysis.whole is not analysis:
+        return about_set(analysis.whole, analysis.vertices, noun)
+    table = analysis.communities().table
+    if table.empty:
+        return f"No set of {noun[1]} here is denser than chance would make it."
+    best = table.iloc[0]
+    lead = (
+        "One community stands out:"
+        if len(table) == 1
+        else f"{len(table):,} communities stand out. The first:"
+    )
+    return (
+        f"{lead} {best['vertices']:,} {noun[1]} around {name_of(best['leader'])} have "
+        f"{_tightness(best['share_of_ties'], best['times_chance'])}."
+    )
+
+
+def about_set(whole: Analysis, vertices: np.ndarray, noun: tuple[str, str]) -> str:
+    facts = set_facts(whole.graph, vertices)
+    if facts.vertices == 1:
+        return f"This is a single {noun[0]}."
+    these = f"These {facts.vertices:,} {noun[1]} have"
+    if not facts.edges:
+        return f"{these} no ties among them."
+    return f"{these} {_tightness(facts.share_of_ties, facts.times_chance)}."
+
+
+def _tightness(share: float, times: float) -> str:
+    return f"{percentage(share)} of their possible ties, {multiple(times)} times what chance would give"

@@ -1,0 +1,69 @@
+"""Notes and settings, saved in the user's private folder as they change. The rows never are."""
+
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from explorer.case.core import Case
+from explorer.case.notes import Notes
+from explorer.case.state import Kept, PageState
+from explorer.errors import InputError
+from explorer.export.files import replacing
+from explorer.folders import notes_folder
+
+VERSION = 1
+
+
+class Work(msgspec.Struct):
+    version: int
+    name: str
+    settings: dict[str, Any]
+    notes: Notes
+
+
+class Entry(NamedTuple):
+    identity: str
+    name: str
+    saved: str
+
+
+def _path(identity: str) -> Path:
+    return notes_folder() / f"{identity}.json"
+
+
+def save(case: Case, state: PageState) -> None:
+    work = Work(VERSION, case.source.name, state.to_json(Kept.AUTOMATICALLY), case.notes)
+    with replacing(_path(case.source.identity)) as file:
+        file.write(msgspec.json.encode(work))
+
+
+def recall(identity: str) -> Work | None:
+    path = _path(identity)
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=Work)
+    except FileNotFoundError:
+        return None
+    except msgspec.DecodeError:
+        aside = path.replace(path.with_suffix(".damaged"))  # or the next save would overwrite it
+        raise InputError(f"Earlier notes on this network are damaged. See {aside}.") from None
+
+
+def entries() -> list[Entry]:
+    """All that is kept, the latest first."""
+    listed = []
+    for path in sorted(notes_folder().glob("*.json"), key=lambda each: -each.stat().st_mtime):
+        try:
+            name = msgspec.json.decode(path.read_bytes(), type=Work).name
+        except msgspec.DecodeError:
+            name = "(damaged)"
+        saved = time.strftime("%Y-%m-%d %H:%M", time.localtime(path.stat().st_mtime))
+        listed.append(Entry(path.stem, name, saved))
+    return listed
+
+
+def erase(identity: str) -> None:
+    for path in notes_folder().iterdir():
+        if path.stem == identity:
+            path.unlink()

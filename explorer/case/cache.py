@@ -1,0 +1,31 @@
+"""The costly steps of all open cases, kept for as long as memory allows."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from typing import Any, Protocol, TypeVar
+
+from explorer.memo import Memo
+from explorer.progress import Progress
+
+BUDGET = 12e6  # rows, edges or vertices for each kind of step
+OVERHEAD = 0.6e6  # charged for every entry, so that small ones are bounded in number too
+
+
+class Sized(Protocol):
+    @property
+    def size(self) -> int: ...
+
+
+Value = TypeVar("Value", bound=Sized)
+
+
+class Cache:
+    """Whatever is dropped from here can be made again from a case's source and a `PageState`."""
+
+    def __init__(self) -> None:
+        self._memos: dict[str, Memo[Any]] = defaultdict(
+            lambda: Memo(BUDGET, lambda kept: OVERHEAD + kept.size)
+        )
+
+    def get(self, kind: str, key: Hashable, make: Callable[[], Value], progress: Progress) -> Value:
+        return self._memos[kind].get(key, make, progress)

@@ -1,0 +1,179 @@
+"""Every setting of the page, declared once: how long it is kept, and what it invalidates."""
+
+import hashlib
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field, fields, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import msgspec
+
+from explorer.analysis import Scoring
+from explorer.errors import InputError
+from explorer.options import ReadOptions, RowFilter
+
+Bounds = tuple[float, float, float, float]  # left, top, right and bottom, in layout units
+
+
+@dataclass(frozen=True)
+class VertexSet:
+    """Vertices by id, which outlasts a filter where their numbers do not."""
+
+    ids: tuple[str, ...]
+    name: str = field(default="", compare=False)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self.ids)  # a set may have a million ids, and is part of every cache key
+
+    def __hash__(self) -> int:
+        return self._hash
+
+
+@dataclass(frozen=True)
+class Scope:
+    """One step of the breadcrumb, with the place from which the user entered it."""
+
+    members: VertexSet
+    outer_level: int = field(default=1, compare=False)
+    outer_camera: Bounds | None = field(default=None, compare=False)
+
+
+class Baseline(NamedTuple):
+    """The filter and level before the last change of filter, to tell who entered and left."""
+
+    filter: RowFilter
+    level: int
+
+
+class TableView(NamedTuple):
+    """The table in the drawer: its kind, the ids that it is about, and its order."""
+
+    kind: str
+    about: tuple[str, ...] = ()
+    sort: str | None = None
+    descending: bool = False
+
+
+class Kept(IntEnum):
+    """How long a setting is kept. Each includes those before it."""
+
+    IN_TAB = 0
+    IN_VIEWS = 1  # and in workspaces
+    AUTOMATICALLY = 2  # and comes back when the same files are opened
+
+
+class Redoes(IntEnum):
+    """What a change of a setting makes necessary. Each includes those before it."""
+
+    PANELS = 0
+    PAINT = 1
+    LAYOUT = 2  # from here on, a change is a job that can be cancelled and undone
+    GRAPH = 3
+
+
+def setting(
+    default: Any, kept: Kept, redoes: Redoes, lapses_with: tuple[str, ...] = (), typed: bool = False
+) -> Any:
+    """A field of `PageState`.
+
+    It returns to its default when one of `lapses_with` changes. If it is `typed`, a control may
+    set it directly; all others change through commands.
+    """
+    facts = {"kept": kept, "redoes": redoes, "lapses_with": lapses_with, "typed": typed}
+    return field(default=default, metadata=facts)
+
+
+_TAB, _VIEWS, _ALWAYS = Kept
+_PANELS, _PAINT, _LAYOUT, _GRAPH = Redoes
+_NETWORK = ("options", "filter", "scopes")
+_SCORES = (*_NETWORK, "level", "anchor", "dynamics", "alpha", "sort")
+
+
+@dataclass(frozen=True)
+class PageState:
+    """What one browser tab shows of a case."""
+
+    options: ReadOptions = setting(ReadOptions(), _ALWAYS, _GRAPH)
+    filter: RowFilter = setting(RowFilter(), _ALWAYS, _GRAPH)
+    # Positions and colours come from this filter's graph, so that later filters change neither.
+    laid_out_by: RowFilter = setting(RowFilter(), _ALWAYS, _LAYOUT)
+    scopes: tuple[Scope, ...] = setting((), _VIEWS, _LAYOUT, ("options",))
+    layout: str = setting("network", _ALWAYS, _LAYOUT, typed=True)
+    level: int = setting(1, _VIEWS, _PANELS, typed=True)
+    camera: Bounds | None = setting(None, _VIEWS, _PANELS, ("options", "scopes", "layout"))
+
+    picked: VertexSet | None = setting(None, _VIEWS, _PAINT, ("options", "scopes", "chosen_set"))
+    # A member of the dominant set whose shares are charted. That set is then what is picked.
+    chosen_set: str | None = setting(None, _VIEWS, _PAINT, (*_NETWORK, "level", "picked"), True)
+    anchor: str | None = setting(None, _VIEWS, _PANELS, ("options",))  # its cluster is scored
+    baseline: Baseline | None = setting(None, _TAB, _PANELS, _NETWORK)
+
+    colour: str = setting("community", _ALWAYS, _PAINT, typed=True)
+    size: str = setting("degree", _ALWAYS, _PAINT, typed=True)
+    dynamics: str = setting("infection", _ALWAYS, _PANELS, typed=True)
+    alpha: float = setting(0.0, _ALWAYS, _PANELS, typed=True)
+    sort: str = setting("centrality", _ALWAYS, _PANELS, typed=True)
+    columns: tuple[str, ...] | None = setting(None, _ALWAYS, _PANELS)  # of the table of the scope
+
+    panel: str = setting("scores", _TAB, _PANELS, typed=True)
+    query: str = setting("", _TAB, _PANELS, ("picked", "scopes"))
+    table: TableView | None = setting(None, _TAB, _PANELS, ("options",), True)
+    # None: the page on which the picked vertex or the chosen set stands.
+    score_page: int | None = setting(None, _TAB, _PANELS, (*_SCORES, "picked"), True)
+    set_page: int | None = setting(None, _TAB, _PANELS, _SCORES, True)
+    table_page: int | None = setting(None, _TAB, _PANELS, (*_NETWORK, "table", "picked"), True)
+    community_page: int = setting(0, _TAB, _PANELS, ("options", "filter"), True)
+
+    @property
+    def scope(self) -> VertexSet | None:
+        """What the screen is about; None for the whole network."""
+        return self.scopes[-1].members if self.scopes else None
+
+    @property
+    def scoring(self) -> Scoring:
+        return Scoring(self.dynamics, self.alpha)
+
+    @cached_property
+    def layout_name(self) -> str:
+        """What saved and dragged positions are filed under."""
+        ids = self.scope and hashlib.sha256("\n".join(self.scope.ids).encode()).hexdigest()[:16]
+        return f"{self.layout}-{ids}" if ids else self.layout
+
+    def changed(self, **changes: Any) -> "PageState":
+        """The state after `changes`, without the settings that lapse with them."""
+        differing = {name for name, value in changes.items() if value != getattr(self, name)}
+        lapsed = {
+            each.name: each.default
+            for each in fields(self)
+            if differing.intersection(each.metadata["lapses_with"])
+        }
+        return replace(self, **lapsed | changes)
+
+    def key(self, least: Redoes) -> Hashable:
+        """Equal for two states if nothing differs that redoes `least` or more."""
+        return tuple(getattr(self, name) for name in _names("redoes", least))
+
+    def to_json(self, least: Kept) -> dict[str, Any]:
+        """The settings that are kept at least that long, without any path of this machine."""
+        values = {name: getattr(self, name) for name in _names("kept", least)}
+        return msgspec.to_builtins(values | {"options": replace(self.options, nodes=None)})
+
+
+def _names(fact: str, least: int) -> list[str]:
+    return [each.name for each in fields(PageState) if each.metadata[fact] >= least]
+
+
+def parse_settings(given: dict[str, Any], allowed: Iterable[str] | None = None) -> dict[str, Any]:
+    """Settings from JSON, checked against their declared types."""
+    types = {each.name: each.type for each in fields(PageState)}
+    if unknown := set(given).difference(types if allowed is None else allowed):
+        raise InputError(f'There is no setting "{min(unknown)}".')
+    try:
+        return {name: msgspec.convert(given[name], types[name], strict=False) for name in given}
+    except msgspec.ValidationError as error:
+        raise InputError(f"A setting has a wrong value: {error}.") from None
+
+
+TYPED = _names("typed", True)

@@ -1,0 +1,114 @@
+"""A view as a frame: its colours, what stands out, and who gets a label."""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from explorer.arrays import BoolArray, FloatArray, IntegerArray
+from explorer.case.state import Redoes
+from explorer.drawing import paint as painting
+from explorer.drawing.frame import Frame, draw_frame
+from explorer.drawing.paint import Colouring, Paint
+from explorer.drawing.picture import Viewport, bounds_of
+from explorer.drawing.scene import Emphasis
+from explorer.links import within_hops
+from explorer.lookup import positions_in
+from explorer.viewing.markup import render
+from explorer.viewing.view import View
+
+ATTRIBUTE = "attribute:"  # before an attribute's name, as a choice of colour
+SIZES = {"degree": "ties", "centrality": "centrality", "load": "load"}
+MOST_CENTRAL, OTHER_CLUSTERS, LEADERS = 5, 8, 24  # who is first in line for a label
+
+
+def colour_choices(view: View) -> dict[str, str]:
+    own = {"community": "community", "cluster": "cluster", "level": "level", "set": "dominant set"}
+    attributes = [name for name in view.analysis.graph.attributes if name != "name"]
+    return own | {ATTRIBUTE + name: name for name in attributes}
+
+
+def paint_key(view: View) -> Hashable:
+    """Equal for two views that are painted alike, at any level of the slider."""
+    state = view.state
+    follows_scores = state.colour == "set" or state.size == "centrality" or state.chosen_set
+    scored = (state.level, state.scoring) if follows_scores else None
+    return view.case.source, state.key(Redoes.PAINT), scored
+
+
+def paint_of(view: View) -> Paint:
+    def make() -> Paint:
+        values = view.picture.degree
+        if view.state.size == "centrality":
+            values = _on_picture(view, view.scores.centrality) ** 2
+        elif view.state.size == "load":
+            values = view.analysis.chain.load
+        level = view.analysis.chain.level
+        return Paint(_colouring(view), level, painting.diameters(values), _foreground(view))
+
+    return view.case.cache.get("paint", paint_key(view), make, view.progress)
+
+
+def frame_of(view: View, viewport: Viewport, map_ratio: float) -> Frame:
+    """`map_ratio` is the number of map pixels per pixel of `viewport`; 0 leaves the map out."""
+    picture, paint, picked = view.picture, paint_of(view), view.picked_vertices
+    emphasis = Emphasis(picked, *_first_labels(view))
+    frame = draw_frame(picture, paint, viewport, emphasis, view.names, map_ratio)
+    frame.header.update(
+        subject=bounds_of(picture.positions[picked]) if len(picked) else None,
+        legend=render("legend", colouring=paint.colouring, view=view, sizes=SIZES),
+    )
+    return frame
+
+
+def cluster_colour(view: View, cluster: int) -> str:
+    """The colour that most of a cluster has in the picture, unless that is by something else."""
+    forest = view.analysis.hierarchy
+    if view.state.colour != "community" or not len(view.communities):
+        return painting.PALETTE[painting.founder_colours(forest)[cluster]]
+    members = view.analysis.vertices[forest.members(cluster, view.state.level)]
+    return view.colours.commonest(members)
+
+
+def _colouring(view: View) -> Colouring:
+    analysis, colour = view.analysis, view.state.colour
+    if colour == "community" and len(view.communities):
+        return view.colours.colouring(analysis.vertices)
+    if colour == "level":
+        return painting.by_level(analysis.chain.level, analysis.chain.level_count)
+    if colour == "set":
+        labels = _on_picture(view, view.scores.sets.labels).astype(np.int64)
+        return painting.by_set(labels, f"Dominant sets at level {view.state.level}")
+    if colour.startswith(ATTRIBUTE) and colour in colour_choices(view):
+        return painting.by_attribute(analysis.graph.attributes[colour.removeprefix(ATTRIBUTE)])
+    return painting.by_cluster(analysis.hierarchy)
+
+
+def _on_picture(view: View, values: np.ndarray) -> FloatArray:
+    everywhere = np.zeros(view.analysis.graph.vertex_count)
+    everywhere[view.scores.vertices] = values
+    return everywhere
+
+
+def _foreground(view: View) -> BoolArray | None:
+    """What is picked. A single vertex brings its contacts, since alone it would say little."""
+    graph, picked = view.analysis.graph, view.picked_vertices
+    if not len(picked):
+        return None
+    foreground = np.zeros(graph.vertex_count, bool)
+    foreground[within_hops(graph, picked).index if len(picked) == 1 else picked] = True
+    return foreground
+
+
+def _first_labels(view: View) -> tuple[IntegerArray, IntegerArray]:
+    """The most central of the scored cluster; and then other leaders and those with an alias."""
+    analysis, state = view.analysis, view.state
+    leaders = view.communities.table["leader"].head(LEADERS).tolist()
+    others = [positions_in(analysis.graph.ids, [*view.notes.aliases, *leaders])]
+    central = others[0][:0]
+    # A frame does not wait for scores: the page asks for another when they have come.
+    if scores := analysis.scores_at_hand(state.level, state.scoring):
+        central = scores.vertices[scores.ranking(view.cluster)[:MOST_CENTRAL]]
+        clusters = analysis.hierarchy.clusters_at(state.level)["cluster"].head(OTHER_CLUSTERS)
+        others += [scores.vertices[scores.ranking(cluster)[:2]] for cluster in clusters]
+    rest = np.concatenate(others)
+    return central, rest[rest >= 0]

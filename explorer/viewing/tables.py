@@ -1,0 +1,155 @@
+"""The tables of the drawer. Each is whole, so that it can be sorted, paged and exported."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from explorer.analysis.evidence import contact_table, rows_of
+from explorer.case.state import Redoes, TableView
+from explorer.errors import InputError
+from explorer.export.results import note_columns
+from explorer.links import most_similar_to, shared_by
+from explorer.lookup import positions_in, vertex_table, vertices_named
+from explorer.viewing.view import View
+
+BROKER = "broker"
+FIRST_COLUMNS = ("level", "community", "centrality", "ties", "tag")
+
+
+class Table(NamedTuple):
+    """`rows` has a column `id` if its rows are vertices."""
+
+    title: str
+    rows: pd.DataFrame
+    remark: str = ""
+
+    @property
+    def size(self) -> int:
+        return len(self.rows)
+
+
+def table_of(view: View, wanted: TableView) -> Table:
+    """The table in the wanted order."""
+    if wanted.kind not in KINDS:
+        raise InputError("There is no such table.")
+
+    def make() -> Table:
+        table = KINDS[wanted.kind](view, *wanted.about)
+        if wanted.sort not in table.rows:
+            return table
+        ascending = not wanted.descending
+        rows = table.rows.sort_values(wanted.sort, ascending=ascending, kind="stable", key=_order)
+        return table._replace(rows=rows)
+
+    state = view.state
+    shown = state.level, state.scoring, state.columns, state.baseline, view.notes.entries
+    picked = view.picked if wanted.kind in ("picked", "shared") else None
+    key = view.case.source, state.key(Redoes.LAYOUT), shown, picked, wanted
+    return view.case.cache.get("table", key, make, view.progress)
+
+
+def _order(column: pd.Series) -> pd.Series:
+    """Text that is all numbers sorts as numbers, and other text regardless of case."""
+    if not isinstance(column.dtype, pd.StringDtype | pd.CategoricalDtype):
+        return column
+    text = column.astype("str").replace("", None)
+    is_numeric = text.dropna().str.fullmatch(r"-?\d+(\.\d+)?").all()
+    return text.astype(float) if is_numeric else text.str.lower()
+
+
+def column_choices(view: View) -> list[str]:
+    """All that the table of the scope can show beside id and name."""
+    own = ["level", "community", "cluster", "centrality", "dominant_set", "share", "ties"]
+    own += ["weight", BROKER, "load", "alias", "tag", "note"]
+    attributes = [name for name in view.analysis.graph.attributes if name != "name"]
+    return own + [f"{name}_attribute" if name in own else name for name in attributes]
+
+
+def chosen_columns(view: View) -> list[str]:
+    choices, attributes = column_choices(view), view.analysis.graph.attributes
+    chosen = view.state.columns
+    chosen = (*FIRST_COLUMNS, *attributes.columns[:4]) if chosen is None else chosen
+    return [name for name in choices if name in chosen]
+
+
+def _scope(view: View) -> Table:
+    analysis, columns, remark = view.analysis, chosen_columns(view), ""
+    primary = view.communities.primary[analysis.vertices].astype(np.int64)
+    more = {
+        "community": pd.arrays.IntegerArray(primary, primary == 0),
+        "ties": np.diff(analysis.graph.adjacency.start),
+        "weight": view.picture.degree,
+        BROKER: np.nan,
+    }
+    if BROKER in columns:
+        more[BROKER], is_estimate = analysis.betweenness(view.progress)
+        remark = " The broker scores are estimated from a sample." if is_estimate.any() else ""
+    rows = analysis.vertex_table(view.scores, **more, **note_columns(analysis.graph, view.notes))
+    rows = rows.sort_values(["level", "centrality"], ascending=[True, False], kind="stable")
+    scope = view.state.scope
+    return Table(
+        view.title_of(scope) if scope else f"All {view.noun[1]}",
+        rows[[name for name in ("id", "name", *columns) if name in rows]],
+        f"Scores are those of level {view.state.level}.{remark}",
+    )
+
+
+def _picked(view: View) -> Table:
+    table = table_of(view, TableView("scope"))
+    rows = table.rows[table.rows.index.isin(view.picked_vertices)]
+    return Table(view.title_of(view.picked) if view.picked else "Picked", rows, table.remark)
+
+
+def _contacts(view: View, vertex_id: str) -> Table:
+    graph = view.whole.graph
+    vertex = int(vertices_named(graph, vertex_id)[0])
+    rows = contact_table(graph, view.records, view.state.filter, vertex)
+    return Table(f"Contacts of {view.name_of(vertex_id)}", rows)
+
+
+def _similar(view: View, vertex_id: str) -> Table:
+    graph = view.whole.graph
+    rows = most_similar_to(graph, int(vertices_named(graph, vertex_id)[0]))
+    return Table(f"Contacts like those of {view.name_of(vertex_id)}", rows)
+
+
+def _shared(view: View) -> Table:
+    return Table("Shared contacts", shared_by(view.whole.graph, view.picked_in_whole))
+
+
+def _rows(view: View, *ids: str) -> Table:
+    records = view.records
+    rows = records.rows(rows_of(records, view.state.filter, *ids))
+    remark = "The times came with a zone, and are shown in UTC." if records.in_utc else ""
+    return Table(f"Rows of {' and '.join(view.names(ids))}", rows, remark)
+
+
+def _movers(view: View) -> Table:
+    entered, left = view.change[1:] if view.change else ([], [])
+    change = ["entered"] * len(entered) + ["left"] * len(left)
+    vertices = positions_in(view.records.ids, [*entered, *left])
+    return Table("Entered and left", vertex_table(view.records, vertices, change=change))
+
+
+def _communities(view: View) -> Table:
+    return Table("Communities", view.communities.table)
+
+
+def _clusters(view: View) -> Table:
+    level = view.state.level
+    return Table(f"Clusters at level {level}", view.analysis.hierarchy.clusters_at(level))
+
+
+KINDS: dict[str, Callable[..., Table]] = {
+    "scope": _scope,
+    "picked": _picked,
+    "contacts": _contacts,
+    "similar": _similar,
+    "shared": _shared,
+    "rows": _rows,
+    "movers": _movers,
+    "communities": _communities,
+    "clusters": _clusters,
+}
