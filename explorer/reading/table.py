@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from explorer.arrays import IntegerArray
 from explorer.errors import InputError
+from explorer.options import ReadOptions
 from explorer.reading.names import named_like
 from explorer.reading.text import Text, as_text, text_of
 
@@ -19,6 +20,7 @@ SAMPLE_ROWS = 1000
 PIECE_ROWS = 1 << 18
 ID = "id"
 LABEL = "name"
+SECOND = "second side"  # the column of a two-mode graph's `vertices` that tells their side
 
 
 @dataclass(frozen=True)
@@ -58,9 +60,23 @@ class Table:
     times_fourth: bool = False  # as in KONECT files, whatever the numbers look like
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
+    directed: bool | None = None  # None where the format does not say
+    sides: tuple[str, str] | None = None  # of a two-mode network: the sources' and the targets'
+    until: int | None = None  # the column in which the intervals end, if rows last for a time
 
     def pieces(self) -> Iterator[Piece]:
         return (part() for part in self.parts())
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table that is not opened yet: a whole file, or one named part of a file."""
+
+    file: str
+    name: str | None
+    open: Callable[[ReadOptions], Table]
+    exclusive: bool = False  # whether the file's parts are different networks, to choose from
+    left_out: str = ""  # why it is passed over, as a README is
 
 
 def numbered_columns(count: int) -> tuple[str, ...]:
