@@ -7,7 +7,7 @@ from typing import Any
 _HOMES = {
     "Graph": "explorer.graph",
     "InputError": "explorer.errors",
-    "load": "explorer.reading",
+    "load": "explorer.loading",
     "decompose": "explorer.density",
     "hierarchy": "explorer.density",
     "centrality": "explorer.dominant",

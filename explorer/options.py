@@ -1,17 +1,50 @@
 """What a user can say about the input. Every field is plain JSON; `None` means "find out"."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 from explorer.errors import InputError
 
 TIES = "ties"
 COUNT = "count"
-CHOICES = {"decimal": (".", ","), "date_order": ("dmy", "mdy"), "mirrored": ("once", "sum")}
+LAYOUTS = EDGES, MATRIX, NEIGHBOURS, GROUPS, VERTICES, SKIP = (
+    "edges",
+    "matrix",
+    "neighbours",
+    "groups",
+    "vertices",
+    "skip",
+)
+CHOICES = {
+    "decimal": (".", ","),
+    "date_order": ("dmy", "mdy"),
+    "mirrored": ("once", "sum"),
+    "layout": LAYOUTS,
+}
+# These may differ from file to file and from sheet to sheet. The others hold for the whole network.
+TABLE_OPTIONS = (
+    "layout",
+    "source",
+    "target",
+    "time",
+    "direction",
+    "owner",
+    "header",
+    "decimal",
+    "date_order",
+    "encoding",
+    "sheet",
+)
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """How files become rows. Columns are given by name, or by number from 1."""
+    """How files become rows; `explorer.load` describes each option.
+
+    Columns are given by name, or by number from 1. `overrides` holds (table, option, value) for
+    single files and sheets, each named as the account names it.
+    """
 
     source: str | None = None
     target: str | None = None
@@ -27,15 +60,51 @@ class ReadOptions:
     mirrored: str | None = None
     encoding: str | None = None
     two_mode: bool | None = None
+    direction: str | None = None
+    owner: str | None = None
+    layout: str | None = None
+    overrides: tuple[tuple[str, str, str | bool], ...] = ()
 
     def __post_init__(self) -> None:
-        if self.header not in (None, True, False):
-            raise InputError(f'header must be True or False, not "{self.header}".')
-        for option, choices in CHOICES.items():
-            value = getattr(self, option)
-            if value is not None and value not in choices:
-                listed = " or ".join(f'"{choice}"' for choice in choices)
-                raise InputError(f'{option} must be {listed}, not "{value}".', option, choices)
+        object.__setattr__(self, "overrides", tuple(map(tuple, self.overrides)))  # JSON has lists
+        for option in (*CHOICES, "header", "two_mode"):
+            _check(option, getattr(self, option))
+        for table, option, value in self.overrides:
+            if option not in TABLE_OPTIONS:
+                raise InputError(
+                    f'{table}: "{option}" cannot be set for one file. '
+                    f"These can: {', '.join(TABLE_OPTIONS)}."
+                )
+            _check(option, value)
+
+    def changed(self, changes: Mapping[str, Any], table: str = "") -> "ReadOptions":
+        """With other values, for one file or sheet if it is named. None takes a value back.
+
+        An option that can only hold for the whole network is set for the whole network.
+        """
+        own = {key: value for key, value in changes.items() if table and key in TABLE_OPTIONS}
+        kept = [entry for entry in self.overrides if entry[0] != table or entry[1] not in own]
+        added = [(table, key, value) for key, value in own.items() if value is not None]
+        shared = {key: value for key, value in changes.items() if key not in own}
+        return replace(self, overrides=tuple(sorted(kept + added)), **shared)
+
+    def of(self, *tables: str) -> "ReadOptions":
+        """The options that hold for a table. Give its file's name first, and then its own."""
+        own: dict[str, Any] = {
+            option: value
+            for table in tables
+            for name, option, value in self.overrides
+            if name == table
+        }
+        return replace(self, overrides=(), **own)
+
+
+def _check(option: str, value: object) -> None:
+    if option in ("header", "two_mode") and value not in (None, True, False):
+        raise InputError(f'{option} must be True or False, not "{value}".')
+    if option in CHOICES and value not in (None, *CHOICES[option]):
+        listed = " or ".join(f'"{choice}"' for choice in CHOICES[option])
+        raise InputError(f'{option} must be {listed}, not "{value}".', option, CHOICES[option])
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 from explorer.app.server import Server
 from explorer.graph import Graph
-from explorer.reading import load
+from explorer.loading import load
 from explorer.viewing.recipe import first_recipe, graph_source
 
 

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from explorer.export.files import is_workspace
 from explorer.graph import Graph
+from explorer.loading import load
 from explorer.options import ReadOptions, RowFilter
 from explorer.progress import Progress
-from explorer.reading import build_graph, load
+from explorer.reading import build_graph
 
 if TYPE_CHECKING:
     from explorer.viewing.recipe import Recipe
@@ -38,7 +39,7 @@ def recipe_from(files: Sequence[Path], options: dict[str, Any]) -> tuple["Recipe
             graph_source(files[0].name, lambda p: graph_from(files, options, p), paths)
         ), {}
     reading, selection = (
-        {field.name: options[field.name] for field in fields(kind)}
+        {field.name: options[field.name] for field in fields(kind) if field.name in options}
         for kind in (ReadOptions, RowFilter)
     )
     return recipe_for(files, ReadOptions(**reading), RowFilter(**selection))

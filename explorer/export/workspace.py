@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 from explorer.errors import InputError
 from explorer.options import ReadOptions, RowFilter
 from explorer.progress import Progress
-from explorer.reading import Records, limits
+from explorer.reading import Records, limits, upgrade_version_1
 from explorer.reading.files import refusing
 from explorer.viewing.choices import Choices
 from explorer.viewing.recipe import Arrangement, Checksum, Dataset, Focus, Placement, Recipe, Source
@@ -91,7 +91,11 @@ def open_workspace(path: Path) -> tuple[Recipe, dict[str, Any]]:
                 for name, arrangement in _arrangements(recipe).items()
             }
             checksums = [Checksum(**entry) for entry in manifest["inputs"]]
-            return Dataset(Records.from_tables(tables, manifest["records"]), checksums, saved)
+            return Dataset(
+                Records.from_tables(*upgrade_version_1(tables, manifest["records"])),
+                checksums,
+                saved,
+            )
 
     with _opened(path) as (_, manifest):
         one, many = map(str, manifest["noun"])

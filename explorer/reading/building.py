@@ -8,7 +8,7 @@ import pandas as pd
 
 from explorer.arrays import BoolArray, FloatArray
 from explorer.errors import InputError
-from explorer.graph import Account, Graph
+from explorer.graph import Account, Graph, Sides
 from explorer.options import COUNT, TIES, RowFilter
 from explorer.pairs import ROWS, Pairs
 from explorer.reading.ids import international
@@ -29,6 +29,7 @@ class Network:
     notes: tuple[str, ...]
     mirrored: str | None
     phone_region: str | None
+    sides: Sides | None
 
 
 def build_graph(records: Records, selection: RowFilter | None = None) -> Graph:
@@ -42,7 +43,13 @@ def build_graph(records: Records, selection: RowFilter | None = None) -> Graph:
     rows = Pairs(records.source, records.target, {})
     pairs, skipped = scale.weigh(rows, records.numbers.get(weight), records.time, records.dropped)
     network = Network(
-        name, records.ids, records.attributes, records.notes, records.mirrored, records.phone_region
+        name,
+        records.ids,
+        records.attributes,
+        records.notes,
+        records.mirrored,
+        records.phone_region,
+        records.sides,
     )
     return assemble(network, pairs, skipped, weight, selection)
 
@@ -85,7 +92,9 @@ def assemble(
     used = read - skipped.total()
     account = Account(read, used, used - len(pairs), dict(sorted((+skipped).items())), tuple(notes))
     total = np.log1p(total) if selection.log_weights else total
-    graph = Graph(network.ids, pairs.source, pairs.target, total, network.attributes)
+    graph = Graph(
+        network.ids, pairs.source, pairs.target, total, network.attributes, sides=network.sides
+    )
     return replace(graph.subgraph(~excluded), account=account)
 
 

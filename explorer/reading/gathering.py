@@ -60,12 +60,16 @@ class Gathering:
             )
         known, options = self._roster.known, self._options
         described = [(table.name, vertex_frame(table, known, options)) for table in inputs.vertices]
-        ids, attributes, number, notes = self._roster.close(described, self._progress)
+        pairs = tally.pairs()
+        ids, attributes, numbers, sides, notes = self._roster.close(
+            pairs, inputs.sides, described, self._progress
+        )
+        sides = None if options.two_mode is False else sides
         notes = (*self._notes, *notes)
         network = Network(
-            inputs.name, ids, attributes, notes, options.mirrored, options.phone_region
+            inputs.name, ids, attributes, notes, options.mirrored, options.phone_region, sides
         )
-        tally.add(tally.pairs().renumbered(number, number))
+        tally.add(pairs.renumbered(*numbers))
         return network, tally
 
     @property

@@ -21,12 +21,14 @@ class Input:
     table: Table
     roles: Roles
     numbers: dict[str, int]  # its numeric columns, under the names that all tables share
+    others: dict[str, int]  # likewise, every column but the ends and the time
 
 
 @dataclass(frozen=True)
 class Inputs:
     edges: list[Input]
     vertices: list[Table]
+    sides: tuple[str, str] | None
 
     @property
     def name(self) -> str:
@@ -105,13 +107,27 @@ def open_inputs(sources: Any, options: ReadOptions) -> Inputs:
     edges, shared = [], dict[str, str]()
     for table in tables:
         roles = find_roles(table, _options_for(table, tables, options))
-        role_of, numbers = roles.by_column(), {}
-        for name, column in numeric_columns(table, roles).items():
+        role_of, numeric, others = roles.by_column(), numeric_columns(table, roles), {}
+        titles = dict(enumerate(table.columns)) | {column: name for name, column in numeric.items()}
+        for column, name in titles.items():
+            if column in (roles.source, roles.target, roles.time, roles.clock):
+                continue
             kind = f"the {role_of[column]}" if column in role_of else squashed(name) or name
             common = shared.setdefault(kind, name)
-            numbers[name if common in numbers else common] = column
-        edges.append(Input(table, roles, numbers))
-    return Inputs(edges, vertices)
+            others[name if common in others else common] = column
+        numbers = {name: column for name, column in others.items() if column in numeric.values()}
+        edges.append(Input(table, roles, numbers, others))
+    return Inputs(edges, vertices, _sides(edges, options))
+
+
+def _sides(edges: list[Input], options: ReadOptions) -> tuple[str, str] | None:
+    stated = next((each.table.sides for each in edges if each.table.sides), None)
+    if stated or not options.two_mode:
+        return stated
+    table, roles = edges[0].table, edges[0].roles
+    if not table.named:
+        return "left", "right"
+    return table.columns[roles.source], table.columns[roles.target]
 
 
 def joint_name(names: Sequence[str]) -> str:

@@ -1,9 +1,11 @@
 """The two ways through the pipeline: straight to a graph, or to records that keep every row."""
 
-from dataclasses import fields
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 
 from explorer.arrays import FloatArray
 from explorer.graph import Graph
@@ -13,21 +15,20 @@ from explorer.reading.building import assemble
 from explorer.reading.gathering import Gathering
 from explorer.reading.inputs import chosen_weight, open_inputs
 from explorer.reading.records import Records
+from explorer.reading.rows import Values
 from explorer.reading.weighing import DROPS, Scale, has_period, period_of
 from explorer.reading.workers import cluster, current_client, threads
 
 
-def load(
-    sources: Any, /, *, progress: Progress | None = None, scheduler: Any = None, **options: Any
+def read_graph(
+    sources: Any,
+    options: ReadOptions | None = None,
+    row_filter: RowFilter | None = None,
+    progress: Progress | None = None,
+    scheduler: Any = None,
 ) -> Graph:
-    """Read a network from a path, a DataFrame, a sparse matrix, a graph object or a list of them.
-
-    The options are the fields of `ReadOptions` and `RowFilter`. Memory follows the distinct
-    pairs, not the rows. `scheduler` is the address of a Dask cluster to count on, or a client.
-    """
-    selecting = {field.name for field in fields(RowFilter)} & set(options)
-    selection = RowFilter(**{name: options.pop(name) for name in selecting})
-    reading = ReadOptions(**options)
+    """Reduce the rows to pairs as they are read, on this machine or on a Dask cluster."""
+    reading, selection = options or ReadOptions(), row_filter or RowFilter()
     scheduler = scheduler or current_client(sources)
     with cluster(scheduler) if scheduler else threads() as workers:
         inputs = open_inputs(sources, reading)
@@ -52,6 +53,9 @@ def read_records(
     options = options or ReadOptions()
     inputs = open_inputs(sources, options)
     plans = inputs.plans(options, inputs.numeric_columns, with_time=True)
+    plans = [
+        replace(plan, kept=each.others) for plan, each in zip(plans, inputs.edges, strict=True)
+    ]
     with threads() as workers:
         gathering = Gathering(options, None, workers, progress or Progress())
         network, tally = gathering.run(inputs, plans)
@@ -96,4 +100,21 @@ def read_records(
         notes=network.notes,
         mirrored=options.mirrored,
         phone_region=options.phone_region,
+        sides=network.sides,
+        directed=any(each.roles.directed for each in inputs.edges),
+        columns=_written_columns(pieces),
+        in_utc=any(plan.in_utc for plan in plans),
+        until=None,
     )
+
+
+def _written_columns(pieces: list[Values]) -> pd.DataFrame:
+    """Columns whose values repeat become categoricals; a file that lacks one leaves it empty."""
+    columns = {}
+    for name in dict.fromkeys(name for piece in pieces for name in piece.written):
+        blank = pa.scalar("", pa.large_string())
+        parts = [piece.written.pop(name, None) or pa.repeat(blank, len(piece)) for piece in pieces]
+        cells = pa.chunked_array(parts, pa.large_string())
+        repeats = len(cells[:10_000].unique()) <= 5_000
+        columns[name] = (cells.dictionary_encode() if repeats else cells).to_pandas()
+    return pd.DataFrame(columns, pd.RangeIndex(sum(map(len, pieces))), copy=False)

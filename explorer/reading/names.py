@@ -62,6 +62,11 @@ def names_both_ends(columns: Sequence[str]) -> bool:
     return bool(named_like("source", columns) and named_like("target", columns))
 
 
+def names_a_direction(ends: Sequence[str]) -> bool:
+    """Whether the ends are like caller and callee, rather than like node 1 and node 2."""
+    return bool(re.search(f"{_CALLER}|{_SOURCE}", squashed(ends[0])))
+
+
 def names_a_party(column: str) -> bool:
     """Whether the column is a caller or a callee."""
     return bool(re.search(f"{_CALLER}|{_CALLEE}|{_PHONE}$|msisdn|phone", squashed(column)))

@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike
 
 from explorer.arrays import FloatArray, IndexArray, IntegerArray
 from explorer.errors import InputError
-from explorer.graph import MOST_VERTICES, Graph
+from explorer.graph import MOST_VERTICES, Graph, Sides
 from explorer.options import COUNT, TIES, ReadOptions, RowFilter
 from explorer.reading.files import refusing
-from explorer.reading.table import ID
+from explorer.reading.table import ID, SECOND
 from explorer.reading.weighing import DROPS, has_period
 
-_NUMBER = "number:"  # sets the input's own columns apart in a stored table
+# These prefixes set the input's own columns apart in a stored table.
+_NUMBER, _WRITTEN = "number:", "written:"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,6 +38,11 @@ class Records:
     notes: tuple[str, ...]
     mirrored: str | None
     phone_region: str | None
+    sides: Sides | None
+    directed: bool  # whether it means something which end of a row is its source
+    columns: pd.DataFrame  # every column but the ends and the time, as text; "" where blank
+    in_utc: bool  # whether the times came with a zone, and so were converted to UTC
+    until: FloatArray | None  # the ends of rows that last for a time; an open end is infinite
 
     @classmethod
     def of_graph(cls, name: str, graph: Graph) -> "Records":
@@ -60,6 +66,11 @@ class Records:
             notes=("The network came as a finished graph, so each of its ties counts as a row.",),
             mirrored="sum",
             phone_region=None,
+            sides=graph.sides,
+            directed=False,
+            columns=pd.DataFrame(index=range(graph.edge_count)),
+            in_utc=False,
+            until=None,
         )
 
     def __len__(self) -> int:
@@ -78,7 +89,7 @@ class Records:
             raise InputError(str(fault), fault.option, fault.choices)
 
     def rows(self, indices: ArrayLike) -> pd.DataFrame:
-        """The given rows as people read them: file, line, ends, time and numeric columns."""
+        """The given rows as people read them: file, line, ends, time and every other column."""
         chosen = np.asarray(indices, np.int64)
         shown: dict[str, Any] = {
             "file": np.array(self.files)[self.file[chosen]],
@@ -89,19 +100,25 @@ class Records:
         if self.time is not None:
             time = self.time[chosen]
             shown["time"] = (time * 1e6).round().astype("datetime64[us]") if self.calendar else time
-        for name, values in self.numbers.items():
-            shown[f"{name} column" if name in shown else name] = values[chosen]
+        others: dict[str, Any] = {str(name): cells.array for name, cells in self.columns.items()}
+        others |= {name: values for name, values in self.numbers.items() if name not in others}
+        for name, values in others.items():
+            shown[f"{name} column" if name in shown else name] = np.asarray(values[chosen])
         return pd.DataFrame(shown)
 
     def to_tables(self) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
         """The tables "vertices" and "rows", and plain facts that fit in JSON."""
         rows: dict[str, Any] = {name: getattr(self, name) for name in _ROW_TYPES}
-        rows |= {} if self.time is None else {"time": self.time}
+        times = {"time": self.time, "until": self.until}
+        rows |= {name: values for name, values in times.items() if values is not None}
         for reason, indices in self.dropped.items():
             rows[reason] = np.zeros(len(self), np.bool_)
             rows[reason][indices] = True
         rows |= {_NUMBER + name: values for name, values in self.numbers.items()}
+        rows |= {f"{_WRITTEN}{name}": cells for name, cells in self.columns.items()}
         vertices = pd.concat([pd.DataFrame({ID: self.ids}), self.attributes], axis=1)
+        if self.sides:
+            vertices[SECOND] = self.sides.is_second
         facts = {
             "calendar": self.calendar,
             "default_weight": self.default_weight,
@@ -111,6 +128,10 @@ class Records:
             "notes": list(self.notes),
             "mirrored": self.mirrored,
             "phone_region": self.phone_region,
+            "dropped": list(self.dropped),
+            "sides": self.sides and list(self.sides.names),
+            "directed": self.directed,
+            "in_utc": self.in_utc,
         }
         return {"vertices": vertices, "rows": pd.DataFrame(rows, copy=False)}, facts
 
@@ -135,7 +156,12 @@ class Records:
                     raise ValueError(f"a row's {name} is out of range")
             if facts["default_weight"] not in (TIES, *numbers):
                 raise ValueError("its weight column is missing")
-            region = facts["phone_region"]
+            region, sides = facts["phone_region"], None
+            if facts["sides"]:
+                first, second = map(str, facts["sides"])
+                sides = Sides((first, second), _array(vertices[SECOND], np.bool_))
+                vertices = vertices.drop(columns=SECOND)
+            written = [name for name in rows.columns if name.startswith(_WRITTEN)]
             return cls(
                 ids=ids,
                 attributes=vertices.drop(columns=ID).reset_index(drop=True),
@@ -145,15 +171,34 @@ class Records:
                 default_weight=facts["default_weight"],
                 files=files,
                 dropped={
-                    reason: np.flatnonzero(_array(rows[reason], np.bool_)) for reason in DROPS
+                    reason: np.flatnonzero(_array(rows[reason], np.bool_))
+                    for reason in facts["dropped"]
                 },
                 faults={name: _restored(fault) for name, fault in facts["faults"].items()},
                 time_fault=_restored(facts["time_fault"]) if facts["time_fault"] else None,
                 notes=tuple(map(str, facts["notes"])),
                 mirrored=ReadOptions(mirrored=facts["mirrored"]).mirrored,
                 phone_region=None if region is None else str(region),
+                sides=sides,
+                directed=bool(facts["directed"]),
+                columns=rows[written].rename(columns=lambda name: name.removeprefix(_WRITTEN)),
+                in_utc=bool(facts["in_utc"]),
+                until=_array(rows["until"], np.float64) if "until" in rows else None,
                 **{name: _array(rows[name], kind) for name, kind in _ROW_TYPES.items()},
             )
+
+
+def upgrade_version_1(
+    tables: dict[str, pd.DataFrame], facts: dict[str, Any]
+) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
+    """Add the facts that a workspace of version 1 did not record. Timed rows count as directed."""
+    added = {
+        "dropped": ["damaged row", "identical row", "empty end"],
+        "sides": None,
+        "directed": "time" in tables["rows"],
+        "in_utc": False,
+    }
+    return tables, added | facts
 
 
 _ROW_TYPES = {"source": np.int32, "target": np.int32, "file": np.int32, "line": np.int64}

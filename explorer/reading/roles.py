@@ -9,7 +9,14 @@ import pyarrow.compute as pc
 
 from explorer.errors import InputError
 from explorer.options import COUNT, TIES, ReadOptions
-from explorer.reading.names import column_called, named_like, names_a_party, squashed
+from explorer.reading.names import (
+    column_called,
+    named_like,
+    names_a_direction,
+    names_a_party,
+    names_both_ends,
+    squashed,
+)
 from explorer.reading.numbers import is_numeric, parse_numbers
 from explorer.reading.table import Table
 from explorer.reading.text import filled, half_of, matches
@@ -27,6 +34,7 @@ class Roles:
     weight: int | None
     duration: int | None
     is_call_log: bool
+    directed: bool
     notes: tuple[str, ...]
 
     def by_column(self) -> dict[int, str]:
@@ -69,7 +77,10 @@ def find_roles(table: Table, options: ReadOptions) -> Roles:
         weight = 2 if is_numeric(table.sample[2]) else None
     has_parties = any(names_a_party(table.columns[end]) for end in (source, target))
     is_call_log = has_parties or duration is not None
-    return Roles(source, target, time, clock, weight, duration, is_call_log, notes)
+    titles = [table.columns[source], table.columns[target]]
+    directed = names_a_direction(titles) or (time is not None and not names_both_ends(titles))
+    directed = directed if table.directed is None else table.directed
+    return Roles(source, target, time, clock, weight, duration, is_call_log, directed, notes)
 
 
 def numeric_columns(table: Table, roles: Roles) -> dict[str, int]:

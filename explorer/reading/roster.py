@@ -7,20 +7,22 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.arrays import IndexArray
+from explorer.arrays import BoolArray, IndexArray
+from explorer.graph import Sides
 from explorer.pairs import Pairs
 from explorer.progress import Progress
 from explorer.reading import ids as spelling
 from explorer.reading.numbering import Numbering
 from explorer.reading.roles import Roles
-from explorer.reading.table import ID, Table
-from explorer.reading.text import Text, as_text, holds, is_blank
+from explorer.reading.table import ID, SECOND, Table
+from explorer.reading.text import Text, as_text, holds, is_blank, mask, prefixed
 
 
 class Vertices(NamedTuple):
     ids: pd.Index
     attributes: pd.DataFrame
-    number: IndexArray  # for each of the roster's numbers; -1 for the empty id
+    numbers: tuple[IndexArray, IndexArray]  # of each id as a source and as a target; -1 if empty
+    sides: Sides | None
     notes: tuple[str, ...]
 
 
@@ -57,7 +59,13 @@ class Roster:
         is_unchanged = (number == np.arange(len(number))).all()
         return pairs if is_unchanged else pairs.renumbered(number, number)
 
-    def close(self, vertex_tables: list[tuple[str, pd.DataFrame]], progress: Progress) -> Vertices:
+    def close(
+        self,
+        pairs: Pairs,
+        side_names: tuple[str, str] | None,
+        vertex_tables: list[tuple[str, pd.DataFrame]],
+        progress: Progress,
+    ) -> Vertices:
         """Put the ids in order, and join what the files and the vertex table say about them."""
         ids, notes = self._numbering.texts, self._notes
         number = np.arange(len(ids), dtype=np.int32)
@@ -67,6 +75,10 @@ class Roster:
             number = merging.numbers(spelling.international(ids, self._region, progress))
             ids = merging.texts
             notes.append(f"Spellings of phone numbers merged: {len(number) - len(ids):,}.")
+        numbers, is_second = (number, number), None
+        if side_names:
+            ids, shift, is_second = self._parted(ids, pairs.renumbered(number, number), side_names)
+            numbers = shift[0][number], shift[1][number]
         order = spelling.natural_order(ids)
         order = order[~is_blank(ids)[order]]
         rank = np.full(len(ids), -1, np.int32)
@@ -84,7 +96,32 @@ class Roster:
                 f"{name}: {len(aligned):,} of its {len(described):,} rows matched a vertex; "
                 f"{len(ids) - len(aligned):,} of {len(ids):,} vertices are not in it."
             )
-        return Vertices(pd.Index(ids, dtype="str"), attributes, rank[number], tuple(notes))
+        sides = (
+            Sides(side_names, is_second[order]) if side_names and is_second is not None else None
+        )
+        attributes = attributes.drop(columns=SECOND, errors="ignore")
+        numbers = rank[numbers[0]], rank[numbers[1]]
+        return Vertices(pd.Index(ids, dtype="str"), attributes, numbers, sides, tuple(notes))
+
+    def _parted(
+        self, ids: Text, pairs: Pairs, names: tuple[str, str]
+    ) -> tuple[Text, IndexArray, BoolArray]:
+        """The ids of a two-mode network, the old ids' new numbers on each side, and the sides."""
+        on_side = np.zeros((2, len(ids)), np.bool_)
+        on_side[0, pairs.source] = on_side[1, pairs.target] = True
+        for described in self._described:
+            if SECOND in described:
+                stated = _ids_of(described)
+                on_side[:, mask(pc.is_in(ids, stated))] = False
+                on_side[1] |= mask(pc.is_in(ids, stated.filter(described[SECOND].to_numpy(bool))))
+        on_side[0] |= ~on_side[1]
+        blank = is_blank(ids)
+        if not (on_side.all(axis=0) & ~blank).any():
+            return ids, np.tile(np.arange(len(ids), dtype=np.int32), (2, 1)), on_side[1]
+        named = [pc.if_else(blank, "", prefixed(f"{name} ", ids)) for name in names]
+        numbers = (np.cumsum(on_side, dtype=np.int32) - 1).reshape(on_side.shape)
+        is_second = np.repeat([False, True], on_side.sum(axis=1))
+        return pa.concat_arrays(named).filter(on_side.ravel()), numbers, is_second
 
     def _mended(self, table: Table, column: int, ids: Text, ends: IndexArray) -> IndexArray:
         """The roster's number for each id as one column spells it."""

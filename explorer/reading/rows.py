@@ -1,6 +1,6 @@
 """The plan by which a table is read, and what it takes from each piece."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +19,7 @@ from explorer.reading.times import (
     Axis,
     date_order,
     epoch_axis,
+    has_zones,
     is_dated,
     parse_clocks,
     parse_dates,
@@ -38,6 +39,7 @@ class Values:
     faults: dict[str, InputError]  # by column: raised if it is chosen as the weight
     time_fault: InputError | None  # raised if a period is chosen
     dropped: dict[str, IntegerArray]  # by reason, the rows to skip whatever is chosen
+    written: dict[str, Text]  # the cells of the columns that are kept
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -58,6 +60,8 @@ class Plan:
     date_order: str | None = None
     axis: Axis | None = None  # where times are numbers
     calendar: bool = False
+    in_utc: bool = False
+    kept: dict[str, int] = field(default_factory=dict)  # the columns to keep as they are written
 
     def ends(self, piece: Piece) -> tuple[Text, Text, IntegerArray]:
         """The ids at both ends, and the damaged rows, whose ends are left empty."""
@@ -78,7 +82,8 @@ class Plan:
         numbers = {name: values for name, (values, _) in parsed.items()}
         faults = {name: fault for name, (_, fault) in parsed.items() if fault}
         time, time_fault = self._times(piece, strict) if self.reads_time else (None, None)
-        return Values(piece.lines, time, numbers, faults, time_fault, dropped)
+        written = {name: piece.text(column) for name, column in self.kept.items()}
+        return Values(piece.lines, time, numbers, faults, time_fault, dropped, written)
 
     def fingerprints(self, piece: Piece) -> HashArray:
         """A hash of each row's cells. The ends come first, wherever a file has them."""
@@ -190,6 +195,11 @@ def make_plan(
     sample = table.sample[roles.time]
     if is_dated(sample):
         order = options.date_order or date_order(table, roles.time)
-        return replace(plan, reads_time=True, date_order=order, calendar=True)
-    axis = epoch_axis(sample) or spreadsheet_axis(sample, table.columns[roles.time])
+        in_utc = has_zones(sample)
+        return replace(plan, reads_time=True, date_order=order, calendar=True, in_utc=in_utc)
+    epoch = epoch_axis(sample)
+    axis, plan = (
+        epoch or spreadsheet_axis(sample, table.columns[roles.time]),
+        replace(plan, in_utc=bool(epoch)),
+    )
     return replace(plan, reads_time=True, axis=axis or Axis(), calendar=axis is not None)

@@ -79,6 +79,10 @@ def is_dated(sample: Text) -> bool:
     return half_of(readable)
 
 
+def has_zones(sample: Text) -> bool:
+    return bool(matches(sample, r".*:\d\d.*(?:z|utc|gmt|[-+]\d\d?:?(?:\d\d)?)").any())
+
+
 def is_clock(sample: Text) -> bool:
     return half_of(matches(filled(sample), _CLOCK))
 

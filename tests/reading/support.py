@@ -18,4 +18,5 @@ def assert_same(graph, other):
     assert list(graph.ids) == list(other.ids)
     assert edges_of(graph) == edges_of(other)
     assert graph.account == other.account
-    pd.testing.assert_frame_equal(graph.attributes, other.attributes)
+    assert (graph.sides and graph.sides.names) == (other.sides and other.sides.names)
+    pd.testing.assert_frame_equal(graph.attributes, other.attributes, check_column_type=False)

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from explorer.errors import InputError
-from explorer.reading import build_graph, load, preview, read_records
+from explorer.loading import load
+from explorer.reading import build_graph, preview, read_records
 from tests.reading.support import CASES, assert_same
 
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))

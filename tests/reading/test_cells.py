@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.errors import InputError
-from explorer.reading import load, read_records
+from explorer.loading import load
+from explorer.reading import read_records
 from explorer.reading.formats.cells import split_cells
 from explorer.reading.numbering import Numbering
 from explorer.reading.text import text_of

@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 from explorer.errors import InputError
+from explorer.loading import load
 from explorer.progress import Progress
-from explorer.reading import files, load
+from explorer.reading import files
 from tests.reading.support import CASES, DEMOS, assert_same
 
 distributed = pytest.importorskip("distributed")

@@ -6,7 +6,8 @@ import pytest
 import scipy.sparse
 
 from explorer.errors import InputError
-from explorer.reading import load, preview, read_records
+from explorer.loading import load
+from explorer.reading import preview, read_records
 from tests.reading import writers
 from tests.reading.support import edges_of
 

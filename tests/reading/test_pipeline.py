@@ -12,9 +12,10 @@ import pandas as pd
 import pytest
 
 from explorer.errors import InputError
+from explorer.loading import load
 from explorer.options import ReadOptions, RowFilter
 from explorer.progress import Cancelled, Progress
-from explorer.reading import Records, build_graph, files, gathering, load, read_records, tally
+from explorer.reading import Records, build_graph, files, gathering, read_graph, read_records, tally
 from tests.reading.support import CASES, DEMOS, assert_same, edges_of
 
 
@@ -61,7 +62,7 @@ def test_streamed_and_kept_rows_give_the_graph_that_the_rules_give(write, small_
         since=pick([None, "2"]),
         min_weight=pick([0, 0, 6.95]),
     )
-    graph = load(paths, **vars(reading), **vars(selection))
+    graph = read_graph(paths, reading, selection)
     assert_same(graph, build_graph(read_records(paths, reading), selection))
     edges, skipped = by_the_rules(rows, reading, selection)
     assert edges_of(graph) == pytest.approx(edges, rel=1e-14)
@@ -157,4 +158,23 @@ def test_stored_records_that_do_not_fit_together_are_refused(table, column, valu
 def test_rows_are_shown_as_they_were_read():
     shown = read_records(CASES / "cdr_wide.csv").rows(np.array([2])).iloc[0].tolist()
     moment = pd.Timestamp("2031-03-01 10:00")
-    assert shown == ["cdr_wide.csv", 4, "07700900002", "07700900003", moment, 3, 20]
+    assert shown == ["cdr_wide.csv", 4, "07700900002", "07700900003", moment, "3", "20", "K2"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "ids"),
+    [
+        ("1,x\n2,x\n2,y\n,y", ["1", "2", "x", "y"]),
+        ("1,1\n2,1\n2,3\n4,", ["event 1", "event 3", "person 1", "person 2", "person 4"]),
+    ],
+)
+def test_two_mode_ids_get_their_side_s_name_only_if_they_clash(write, rows, ids):
+    path = write("person,event\n" + rows)
+    graph = load(path, two_mode=True, header=True)
+    assert (list(graph.ids), graph.edge_count) == (ids, 3)
+    assert graph.sides.names == ("person", "event")
+    assert list(graph.sides.is_second) == [each[0] in "xye" for each in ids]
+    records = read_records(path, ReadOptions(two_mode=True, header=True))
+    restored = build_graph(Records.from_tables(*stored(records)))
+    assert_same(restored, graph)
+    assert list(restored.sides.is_second) == list(graph.sides.is_second)

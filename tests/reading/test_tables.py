@@ -5,8 +5,9 @@ import zipfile
 import pytest
 
 from explorer.errors import InputError
+from explorer.loading import load
 from explorer.options import ReadOptions
-from explorer.reading import load, preview, read_table, split_vertex_table
+from explorer.reading import preview, read_table, split_vertex_table
 from tests.reading.support import CASES, edges_of
 
 PATH = {"ora-pim": 2, "pim-quill": 3}

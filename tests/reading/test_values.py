@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 from explorer.errors import InputError
+from explorer.loading import load
 from explorer.options import ReadOptions, RowFilter
-from explorer.reading import build_graph, load, read_records
+from explorer.reading import build_graph, read_records
 from explorer.reading.numbers import parse_numbers
 from explorer.reading.text import text_of
 from tests.reading.support import DEMOS, edges_of

@@ -17,13 +17,14 @@ from explorer.reading.formats.headers import find_layout
 from explorer.reading.formats.layouts import Layout, comments
 from explorer.reading.names import names_both_ends
 from explorer.reading.table import Part, Piece, Table, column_names, numbered_columns, sample_of
-from explorer.reading.text import Text, as_text, prefixed
+from explorer.reading.text import Text, as_text
 
 HEAD_BYTES, HEAD_LINES = 1 << 16, 30
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 _LONGEST_QUOTE_LINES = 1000
 _ATTRIBUTES = re.compile(rb"[ \t,;]\{(?:'.*)?\}[ \t]*(?:\r|\n|$)")
 _KONECT = re.compile(rb"%\s*(?:sym|asym|bip)\b")
+_DIRECTED = re.compile(rb"%\s*asym\b")
 _BIPARTITE = re.compile(rb"%\s*bip\b")
 
 
@@ -33,7 +34,6 @@ class _Dialect:
     separator: str
     layout: Layout
     keys: tuple[str, ...] | None  # of the dictionaries that end NetworkX's lines
-    bipartite: bool  # KONECT numbers each side from 1
 
     def piece(self, block: bytes, first_line: int, fraction: float) -> Piece:
         grid = split_cells(self.name, block, self.separator, self.keys is not None, first_line)
@@ -41,8 +41,6 @@ class _Dialect:
         return replace(piece, column=partial(self._column, piece))
 
     def _column(self, piece: Piece, index: int) -> Text:
-        if index < 2 and self.bipartite:
-            return prefixed(("left ", "right ")[index], piece.text(index))
         if index < 2 or self.keys is None:
             return piece.text(index)
         key = self.keys[index - 2]
@@ -64,7 +62,7 @@ def delimited_table(file: File, options: ReadOptions, edges: bool) -> Table:
     if braces and len(columns) == 3 and not layout.header:
         keys = _dictionary_keys(file)
         columns = column_names(["source", "target", *keys])
-    dialect = _Dialect(file.name, separator, layout, keys, bool(_BIPARTITE.match(head)))
+    dialect = _Dialect(file.name, separator, layout, keys)
 
     def parts() -> Iterator[Part]:
         return (partial(dialect.piece, *block) for block in _whole_rows(file))
@@ -79,6 +77,8 @@ def delimited_table(file: File, options: ReadOptions, edges: bool) -> Table:
         point_is_decimal=separator in ", ",
         times_fourth=bool(_KONECT.match(head)),
         notes=layout.notes,
+        directed=bool(_DIRECTED.match(head)) if _KONECT.match(head) else None,
+        sides=("left", "right") if _BIPARTITE.match(head) else None,
     )
 
 

@@ -1,0 +1,143 @@
+"""`explorer.load`: any input as a graph."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike, fspath
+from typing import Any
+
+from explorer.graph import Graph
+from explorer.options import ReadOptions, RowFilter
+from explorer.progress import Progress
+from explorer.reading import read_graph
+
+
+def load(
+    sources: Any,
+    /,
+    *,
+    source: str | None = None,
+    target: str | None = None,
+    time: str | None = None,
+    direction: str | None = None,
+    owner: str | None = None,
+    weight: str | None = None,
+    log_weights: bool = False,
+    min_weight: float = 0.0,
+    since: str | None = None,
+    until: str | None = None,
+    exclude: Sequence[str] = (),
+    nodes: str | PathLike[str] | None = None,
+    two_mode: bool | None = None,
+    phone_region: str | None = None,
+    drop_duplicates: bool = False,
+    skip_bad_rows: bool = False,
+    mirrored: str | None = None,
+    decimal: str | None = None,
+    date_order: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    header: bool | None = None,
+    layout: str | None = None,
+    per_file: Mapping[str, Mapping[str, Any]] | None = None,
+    scheduler: Any = None,
+    progress: Progress | None = None,
+) -> Graph:
+    """Read a network. Memory follows the distinct pairs, not the rows.
+
+    An option that is None is worked out from the input. Where the input leaves it open,
+    `InputError` asks for it.
+
+    Parameters
+    ----------
+    sources : path, DataFrame, sparse matrix, NetworkX or igraph graph, or a list of them
+        A path may be a file, a folder or an archive. All of them make one network.
+    source, target, time : str, optional
+        The columns of the two ends and of the time, by name or by number from 1.
+    direction : str, optional
+        The column that says "incoming" or "outgoing". Incoming rows are turned round.
+    owner : str, optional
+        Whose log it is, if only the other party has a column. "{file}" stands for the file's name.
+    weight : str, optional
+        "ties" (each pair weighs 1), "count" (its number of rows) or a column of numbers.
+    log_weights : bool
+        Whether a pair weighs log(1 + weight).
+    min_weight : float
+        Leave out the pairs that are lighter, before the logarithm.
+    since, until : str, optional
+        The first and the last date, time or number of the period to keep.
+    exclude : sequence of str
+        Ids to remove with their rows.
+    nodes : path, optional
+        A table with a row of names and attributes for each vertex.
+    two_mode : bool, optional
+        Whether the two ends are different kinds of thing, such as people and events. If an id
+        occurs on both sides, every id gets its side's name in front.
+    phone_region : str, optional
+        A country code such as "GB", to merge the spellings of each phone number.
+    drop_duplicates : bool
+        Whether to drop rows that equal an earlier row in every cell.
+    skip_bad_rows : bool
+        Whether to skip and count the rows that would be errors.
+    mirrored : {"once", "sum"}, optional
+        Whether a pair weighs as its heavier direction, or as both together.
+    decimal : {".", ","}, optional
+        The decimal mark.
+    date_order : {"dmy", "mdy"}, optional
+        Whether dates begin with the day or with the month.
+    encoding : str, optional
+        The encoding of text files, such as "cp1251".
+    sheet : str, optional
+        The one sheet of a workbook, or the one network of a file, to read.
+    header : bool, optional
+        Whether a table's first row names its columns.
+    layout : {"edges", "matrix", "neighbours", "groups", "vertices", "skip"}, optional
+        What a row holds: an edge, a row of a matrix, a vertex and its neighbours, the members of a
+        group, or a vertex and its attributes. "skip" leaves the table out.
+    per_file : dict, optional
+        Options for single files or sheets, such as ``{"north.csv": {"date_order": "dmy"}}``.
+    scheduler : str or distributed.Client, optional
+        A Dask cluster on which to reduce the rows to pairs.
+    progress : Progress, optional
+        Is told of each stage, and can cancel the work.
+
+    Returns
+    -------
+    Graph
+        Its `account` says what became of every row.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> calls = pd.DataFrame({"caller": ["ora", "pim", "ora"], "callee": ["pim", "ora", "vex"]})
+    >>> load(calls, weight="count")
+    <Graph: 3 vertices, 2 edges, total weight 3>
+    """
+    options = ReadOptions(
+        source=source,
+        target=target,
+        time=time,
+        direction=direction,
+        owner=owner,
+        nodes=None if nodes is None else fspath(nodes),
+        two_mode=two_mode,
+        phone_region=phone_region,
+        drop_duplicates=drop_duplicates,
+        skip_bad_rows=skip_bad_rows,
+        mirrored=mirrored,
+        decimal=decimal,
+        date_order=date_order,
+        encoding=encoding,
+        sheet=sheet,
+        header=header,
+        layout=layout,
+    )
+    for name, changes in (per_file or {}).items():
+        options = options.changed(changes, name)
+    row_filter = RowFilter(
+        weight=weight,
+        log_weights=log_weights,
+        exclude=(exclude,) if isinstance(exclude, str | int) else tuple(exclude),
+        since=since,
+        until=until,
+        min_weight=min_weight,
+    )
+    return read_graph(sources, options, row_filter, progress, scheduler)
