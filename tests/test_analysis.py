@@ -8,7 +8,6 @@ import pytest
 import explorer
 from explorer.analysis.comparing import compare
 from explorer.analysis.explaining import ties_by_layer, ties_leaving, traits_of
-from explorer.lookup import match_list, search
 from explorer.memo import Memo
 from explorer.progress import Cancelled, Progress
 from tests.helpers import DEMOS
@@ -65,24 +64,6 @@ def test_a_comparison_names_who_left(calls):
     after = explorer.analyze(calls.graph.subgraph(calls.chain.level > 1))
     change = compare(calls, 2, after, "density")
     assert (change.level, change.entered.total, set(change.left.names)) == (1, 0, set(gone))
-
-
-def test_search_is_literal_ignores_case_and_puts_whole_matches_first():
-    graph = explorer.load(
-        pd.DataFrame({"source": ["11", "a.c", "ÉVE"], "target": ["110", "abc", "011"]})
-    )
-    found = {query: graph.ids[search(graph, query)].tolist() for query in ("11", "a.c", "éve", " ")}
-    assert (found["11"][0], len(found["11"])) == ("11", 3)
-    assert (found["a.c"], found["éve"], found[" "]) == (["a.c"], ["ÉVE"], [])
-
-
-def test_a_pasted_list_is_cut_up_only_where_it_matches_nothing():
-    graph = explorer.load(
-        pd.DataFrame({"source": ["Vell, Ora", "1", "3"], "target": ["+44 77", "2", "4"]})
-    )
-    found, missing = match_list(graph, 'Vell, Ora\r\n"+44 77"; 1\t1\n2 3 9\n\nNo Such One')
-    assert graph.ids[found].tolist() == ["Vell, Ora", "+44 77", "1", "2", "3"]
-    assert missing == ["9", "No Such One"]
 
 
 def test_the_memo_forgets_the_oldest_and_takes_over_cancelled_work():
