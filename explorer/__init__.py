@@ -10,6 +10,7 @@ _HOMES = {
     "load": "explorer.reading",
     "decompose": "explorer.density",
     "hierarchy": "explorer.density",
+    "communities": "explorer.community",
     "centrality": "explorer.dominant",
     "dominant_sets": "explorer.dominant",
     "circle": "explorer.dominant",

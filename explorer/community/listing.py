@@ -1,0 +1,131 @@
+"""The ranked list of a graph's communities."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from explorer.arrays import IndexArray
+from explorer.community.figures import figures
+from explorer.community.modularity import Partitions, multilevel_partitions
+from explorer.community.search import search
+from explorer.community.sets import Sets
+from explorer.community.traits import summaries
+from explorer.errors import InputError
+from explorer.graph import Graph
+from explorer.progress import Progress
+
+COLOUR_RESOLUTION = 1.0
+
+
+class Memberships(NamedTuple):
+    """An entry for each member of each community, sorted by community and then by vertex."""
+
+    community: IndexArray
+    vertex: IndexArray
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Communities:
+    """The communities of a graph, numbered from 1 for the best.
+
+    Attributes
+    ----------
+    table : DataFrame
+        A row per community. `docs/communities.md` explains the columns.
+    memberships : Memberships
+        Who is in which community, as two flat arrays.
+    primary : array of int32
+        One community for each vertex, or 0 for none, by which to colour the whole network.
+    """
+
+    table: pd.DataFrame
+    memberships: Memberships
+    primary: IndexArray
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def members(self, community: int) -> IndexArray:
+        """The vertex numbers of a community, ascending."""
+        if not isinstance(community, Integral) or not 1 <= community <= len(self):
+            remedy = f"Choose one of 1 to {len(self):,}." if len(self) else "This network has none."
+            raise InputError(f"There is no community {community}. {remedy}")
+        bounds = np.array([community, community + 1], np.int32)
+        first, end = self.memberships.community.searchsorted(bounds)
+        return self.memberships.vertex[first:end].copy()
+
+    def of(self, vertex: int) -> IndexArray:
+        """The communities that hold the vertex with this number, best first."""
+        if not isinstance(vertex, Integral) or not 0 <= vertex < len(self.primary):
+            raise InputError(
+                f"There is no vertex number {vertex!r}. The {len(self.primary):,} vertices are "
+                "numbered from 0, in the order of graph.ids."
+            )
+        return self.memberships.community[self.memberships.vertex == vertex]
+
+    def __repr__(self) -> str:
+        return f"<Communities: {len(self):,}, with {np.count_nonzero(self.primary):,} vertices>"
+
+
+def communities(
+    graph: Graph, progress: Progress | None = None, *, partitions: Partitions | None = None
+) -> Communities:
+    """Find the sets of vertices that have far more ties inside than chance would give them.
+
+    Communities may nest and overlap, and a vertex may be in none. The list is the result of a
+    search, since finding the best such sets is NP-hard. Each entry's figures are exact.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network. If it has two sides, its communities are dense blocks across them.
+    progress : Progress, optional
+        Is told the stage, and lets another thread cancel the work.
+    partitions : Partitions, optional
+        The result of `multilevel_partitions(graph)`, if it is at hand. It only saves time.
+
+    Examples
+    --------
+    Two cliques of six, joined by one tie:
+
+    >>> u, v = np.triu_indices(6, 1)
+    >>> found = communities(Graph.from_edges([*u, *u + 6, 0], [*v, *v + 6, 6]))
+    >>> found.table[["community", "vertices", "edges", "leader"]]
+       community  vertices  edges leader
+    0          1         6     15      0
+    1          2         6     15      6
+    >>> found.members(2).tolist()
+    [6, 7, 8, 9, 10, 11]
+    """
+    if not isinstance(graph, Graph):
+        raise InputError("Communities need a Graph. explorer.load makes one from other objects.")
+    progress = progress or Progress()
+    progress.report("Finding communities")
+    partitions = partitions or multilevel_partitions(graph, progress)
+    sets, score, parent = search(graph, partitions, progress)
+    number = np.arange(1, len(score) + 1, dtype=np.int32)
+    columns = {"community": number, "parent": parent, **figures(graph, sets, progress)}
+    table = pd.DataFrame(columns)
+    table.insert(list(columns).index("leader"), "score", score)
+    table["traits"] = pd.array(summaries(graph.attributes, sets), dtype="str")
+    memberships = Memberships(np.repeat(number, sets.sizes), sets.vertex)
+    return Communities(table, memberships, _primary(sets, partitions.at(COLOUR_RESOLUTION)))
+
+
+def _primary(sets: Sets, group: IndexArray) -> IndexArray:
+    """Give each vertex that of its communities which is most like a group of the partition.
+
+    The layout draws those groups as balls. Likeness is the Jaccard index.
+    """
+    count, owner = len(sets.sizes), sets.owner
+    pair, shared = np.unique(owner << 32 | group[sets.vertex], return_counts=True)
+    either = sets.sizes[pair >> 32] + np.bincount(group)[pair & 0xFFFFFFFF] - shared
+    likeness = np.zeros(count)
+    np.maximum.at(likeness, pair >> 32, shared / either)
+    preferred = np.argsort(-likeness, kind="stable")
+    choice = np.full(len(group), count)
+    np.minimum.at(choice, sets.vertex, np.argsort(preferred)[owner])
+    return np.append(preferred + 1, 0).astype(np.int32)[choice]
