@@ -5,14 +5,14 @@ from explorer.dominant.circles import Circle, circle
 from explorer.dominant.clustering import PointClusters, cluster_points
 from explorer.dominant.history import ShareHistory, share_history
 from explorer.dominant.points import affinities, affinity_graph
-from explorer.dominant.prototyping import (
+from explorer.dominant.prototypes import (
     LabelledPrototypes,
     Prototypes,
     prototypes,
     select_prototypes,
 )
-from explorer.dominant.rules import DYNAMICS
 from explorer.dominant.sets import ConvergenceWarning, DominantSets, dominant_sets
+from explorer.dominant.validation import DYNAMICS
 
 __all__ = [
     "DYNAMICS",

@@ -28,11 +28,21 @@ class Cluster(NamedTuple):
 
 
 def centrality(graph: Graph, progress: Progress | None = None) -> FloatArray:
-    """The maximiser of xᵀ(A − αI)x on each connected component, scaled to a highest of 1.
+    """Each vertex's share when its cluster, a connected component, is taken as one dominant set.
 
-    With α = 1.1 × the component's largest eigenvalue it is unique, positive and proportional to
-    (αI − A)⁻¹1, which is Katz centrality. A lone vertex gets NaN.
+    That is the maximiser of xᵀ(A − αI)x with α = 1.1 × the cluster's largest eigenvalue. It is
+    unique, positive and proportional to (αI − A)⁻¹1, which is Katz centrality. Each cluster's
+    highest score is 1, and a vertex without neighbours gets NaN.
 
+    Parameters
+    ----------
+    graph
+        The network. `explorer.load` makes a Graph from files and other libraries' graphs.
+    progress
+        Receives the stage of the work, and can cancel it.
+
+    Examples
+    --------
     >>> centrality(Graph.from_edges([0, 1], [1, 2], vertices=4)).round(2).tolist()
     [0.72, 1.0, 0.72, nan]
     """
@@ -42,10 +52,10 @@ def centrality(graph: Graph, progress: Progress | None = None) -> FloatArray:
     progress.report("Scoring centrality")
     count, arcs = graph.vertex_count, 2 * graph.edge_count
     score, place = np.full(count, np.nan), np.full(count, -1, np.int32)
-    room = Cluster(np.zeros(count + 1, np.int64), np.empty(arcs, np.int32), np.empty(arcs))
+    scratch = Cluster(np.zeros(count + 1, np.int64), np.empty(arcs, np.int32), np.empty(arcs))
     vectors, tridiagonal = np.empty((4, count)), np.empty((2, MOST_STEPS))
     _score_clusters(
-        graph.adjacency, room, place, place.copy(), vectors, tridiagonal, score, progress.stop
+        graph.adjacency, scratch, place, place.copy(), vectors, tridiagonal, score, progress.stop
     )
     progress.check()
     return score.round(10)  # so that symmetric vertices tie
@@ -54,7 +64,7 @@ def centrality(graph: Graph, progress: Progress | None = None) -> FloatArray:
 @kernel(_nrt=False)
 def _score_clusters(
     adjacency: Adjacency,
-    room: Cluster,
+    scratch: Cluster,
     place: IndexArray,
     members: IndexArray,
     vectors: FloatArray,
@@ -65,10 +75,10 @@ def _score_clusters(
     for root in range(len(score)):
         if place[root] >= 0 or adjacency.start[root] == adjacency.start[root + 1] or stop[0]:
             continue
-        size = _copy_cluster(adjacency, root, room, place, members)
+        size = _copy_cluster(adjacency, root, scratch, place, members)
         a, b, c, share = vectors[0, :size], vectors[1, :size], vectors[2, :size], vectors[3, :size]
-        eigenvalue = _largest_eigenvalue(room, a, b, c, tridiagonal[0], tridiagonal[1], stop)
-        _solve(room, MARGIN * eigenvalue, a, b, c, share, stop)
+        eigenvalue = _largest_eigenvalue(scratch, a, b, c, tridiagonal[0], tridiagonal[1], stop)
+        _solve(scratch, MARGIN * eigenvalue, a, b, c, share, stop)
         highest = 0.0
         for i in range(size):
             highest = max(highest, share[i])

@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 
 from explorer.arrays import FloatArray, IntegerArray
-from explorer.dominant.checking import Affinities, checked_affinities
 from explorer.dominant.cliques import NO_PARTNER, Clique, count_common, grow_clique, list_neighbours
 from explorer.dominant.equilibrium import settle
-from explorer.dominant.invasion import Field, full_field
-from explorer.dominant.matrix import Matrix, room_for
-from explorer.dominant.rules import Rules, checked_rules
+from explorer.dominant.invasion import SearchState, initial_state
+from explorer.dominant.matrix import Matrix, scratch_for
+from explorer.dominant.validation import Affinities, Settings, checked_affinities, checked_settings
 from explorer.errors import InputError
 from explorer.graph import Graph
 from explorer.kernels import kernel
@@ -54,33 +53,48 @@ def circle(
     alpha: float = 0.0,
     progress: Progress | None = None,
 ) -> Circle:
-    """The most cohesive set found that contains `vertex`: its number, or its id in a Graph.
+    """The most cohesive set found that contains `vertex`.
 
     Unlike peeling, this lets every vertex take part, so circles overlap. A vertex without
     neighbours is alone in its circle.
 
+    Parameters
+    ----------
+    graph_or_matrix
+        A Graph, a dense array or a SciPy sparse matrix. The diagonal is ignored.
+    vertex
+        The vertex's number, or its id in a Graph.
+    dynamics
+        "infection", "replicator" or "exponential".
+    alpha
+        The granularity, as in `dominant_sets`.
+    progress
+        Receives the stage of the work, and can cancel it.
+
+    Examples
+    --------
     >>> circle(Graph.from_edges([0, 0, 1, 2, 3], [1, 2, 2, 3, 4]), 2).members.tolist()
     [0, 1, 2]
     """
     progress = progress or Progress()
     progress.report("Finding a circle")
     affinities = checked_affinities(graph_or_matrix)
-    rules = checked_rules(affinities, dynamics, alpha)
+    settings = checked_settings(affinities, dynamics, alpha)
     number = _vertex_number(graph_or_matrix, vertex, affinities.vertex_count)
-    field = full_field(affinities.vertex_count, progress.stop)
-    cliques = _best_cliques(affinities, field, number)
+    state = initial_state(affinities.vertex_count, progress.stop)
+    cliques = _best_cliques(affinities, state, number)
     found: list[Circle] = []
     for insist in (False, True):
         iterations = 0
         for clique in cliques:
             known = any(np.isin(clique, other.members).all() for other in found)
             if iterations < START_ITERATIONS and not known:
-                result, used = _settle_from(affinities.matrix, rules, field, clique, insist)
+                result, used = _settle_from(affinities.matrix, settings, state, clique, insist)
                 progress.check()
                 found += [result] if result else []
                 iterations += used
         if found:
-            return max(found, key=lambda result: np.float32(result.cohesiveness / rules.largest))
+            return max(found, key=lambda result: np.float32(result.cohesiveness / settings.largest))
     return Circle(number, np.array([number]), np.ones(1), 0.0, not cliques, True)
 
 
@@ -94,17 +108,17 @@ def _vertex_number(source: Any, vertex: Any, count: int) -> int:
     )
 
 
-def _best_cliques(affinities: Affinities, field: Field, vertex: int) -> list[IntegerArray]:
+def _best_cliques(affinities: Affinities, state: SearchState, vertex: int) -> list[IntegerArray]:
     """Grow a clique with each of the vertex's strongest partners. The vertex comes first."""
     matrix, largest = affinities.matrix, affinities.largest
     neighbours, weight = matrix.row(vertex)
-    _clique_of(matrix, largest, field, vertex, NO_PARTNER)
-    partners = neighbours[np.lexsort((-field.common[neighbours], -weight))[:MOST_PARTNERS]]
+    _clique_of(matrix, largest, state, vertex, NO_PARTNER)
+    partners = neighbours[np.lexsort((-state.common[neighbours], -weight))[:MOST_PARTNERS]]
     cliques, work, seen = {}, 0, np.zeros(affinities.vertex_count, np.int32)
     for partner in partners.tolist():
         if work < PARTNER_WORK and seen[partner] < MOST_SIGHTINGS:
-            clique = _clique_of(matrix, largest, field, vertex, partner)
-            members = field.members[: clique.size].copy()
+            clique = _clique_of(matrix, largest, state, vertex, partner)
+            members = state.members[: clique.size].copy()
             cliques[frozenset(members.tolist())] = (np.float32(clique.cohesiveness), members)
             seen[members] += 1
             work += clique.work + len(neighbours)
@@ -113,40 +127,42 @@ def _best_cliques(affinities: Affinities, field: Field, vertex: int) -> list[Int
 
 
 @kernel(_nrt=False)
-def _clique_of(matrix: Matrix, largest: float, field: Field, seed: int, partner: int) -> Clique:
+def _clique_of(
+    matrix: Matrix, largest: float, state: SearchState, seed: int, partner: int
+) -> Clique:
     """A first call, with no partner, counts the common neighbours for the later ones."""
-    count = list_neighbours(matrix, largest, field, seed)
+    count = list_neighbours(matrix, largest, state, seed)
     if partner == NO_PARTNER:
-        count_common(matrix, field, count)
-    return grow_clique(matrix, largest, field, field.common, seed, partner, count)
+        count_common(matrix, state, count)
+    return grow_clique(matrix, largest, state, state.common, seed, partner, count)
 
 
 def _settle_from(
-    matrix: Matrix, rules: Rules, field: Field, clique: IntegerArray, insist: bool
+    matrix: Matrix, settings: Settings, state: SearchState, clique: IntegerArray, insist: bool
 ) -> tuple[Circle | None, int]:
     """The set that the clique evolves into, if it keeps the vertex, and the iterations used.
 
     To `insist` is to try again without those who came in or, if nobody did, the latest member.
     """
-    vertex, room, attempts, iterations = int(clique[0]), room_for(matrix), 0, 0
-    field.remaining[:] = True
+    vertex, scratch, attempts, iterations = int(clique[0]), scratch_for(matrix), 0, 0
+    state.remaining[:] = True
     while len(clique) > 1:
-        field.members[: len(clique)], field.share[: len(clique)] = clique, 1 / len(clique)
-        size, cohesiveness, used, converged = settle(matrix, rules, field, room, len(clique))
+        state.members[: len(clique)], state.share[: len(clique)] = clique, 1 / len(clique)
+        size, cohesiveness, used, converged = settle(matrix, settings, state, scratch, len(clique))
         iterations += used
-        members, shares = field.members[:size], field.share[:size]
+        members, shares = state.members[:size], state.share[:size]
         if vertex in members:
             order = np.lexsort((members, -shares.astype(np.float32)))
             result = members[order], shares[order], cohesiveness, attempts == 0, converged
             return Circle(vertex, *result), iterations
-        if not insist or field.stop[0]:
+        if not insist or state.stop[0]:
             break
         attempts += 1
         newcomers = np.setdiff1d(members, clique)
         if len(newcomers) == 0:
             clique, newcomers = clique[:-1], clique[-1:]
-        field.remaining[newcomers] = False
+        state.remaining[newcomers] = False
         if attempts == MOST_BARRINGS:
-            field.remaining[:] = False
-            field.remaining[clique] = True
+            state.remaining[:] = False
+            state.remaining[clique] = True
     return None, iterations

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import IndexArray
-from explorer.dominant.invasion import Field
+from explorer.dominant.invasion import SearchState
 from explorer.dominant.matrix import (
     IN_PLACE,
     VECTORISED,
@@ -21,7 +21,7 @@ NO_PARTNER = -1
 
 
 class Clique(NamedTuple):
-    """The first `size` of the field's members, with equal shares. The seed comes first."""
+    """The first `size` of the state's members, with equal shares. The seed comes first."""
 
     size: int
     cohesiveness: float  # in units of the largest affinity
@@ -29,9 +29,9 @@ class Clique(NamedTuple):
 
 
 @kernel(**IN_PLACE)
-def list_neighbours(matrix: Matrix, largest: float, field: Field, seed: int) -> int:
+def list_neighbours(matrix: Matrix, largest: float, state: SearchState, seed: int) -> int:
     """Make the seed's remaining neighbours the `outsiders`, with their weights as `gain`."""
-    count, remaining, outsiders, gain = 0, field.remaining, field.outsiders, field.gain
+    count, remaining, outsiders, gain = 0, state.remaining, state.outsiders, state.gain
     for arc in range(matrix.start[seed], matrix.start[seed + 1]):
         head, weight = head_of(matrix, seed, arc), matrix.weight[arc]
         outsiders[count], gain[count] = head, weight / largest
@@ -40,13 +40,13 @@ def list_neighbours(matrix: Matrix, largest: float, field: Field, seed: int) -> 
 
 
 @kernel(**VECTORISED)
-def ceiling(field: Field, count: int) -> float:
+def ceiling(state: SearchState, count: int) -> float:
     """No set whose centroid has these neighbours is more cohesive.
 
     Cohesiveness is the centroid's payoff. As nobody has a larger share, that is at most the sum
     of its k heaviest weights ÷ (k + 1), for the best k: the one that takes all above the result.
     """
-    bound, gain = 0.0, field.gain[:count]
+    bound, gain = 0.0, state.gain[:count]
     while True:
         total, heavier = 0.0, 0
         for i in range(len(gain)):
@@ -58,16 +58,16 @@ def ceiling(field: Field, count: int) -> float:
 
 
 @kernel(**IN_PLACE)
-def count_common(matrix: Matrix, field: Field, count: int) -> int:
+def count_common(matrix: Matrix, state: SearchState, count: int) -> int:
     """Note how many of the `outsiders` each of them is tied to. Returns the work done."""
-    outsiders, place, work = field.outsiders, field.place, 0
+    outsiders, place, work = state.outsiders, state.place, 0
     for i in range(count):
         place[outsiders[i]] = i
     for i in range(count):
         vertex, ties = outsiders[i], 0
         for arc in range(matrix.start[vertex], matrix.start[vertex + 1]):
             ties += (place[head_of(matrix, vertex, arc)] >= 0) & (matrix.weight[arc] > 0)
-        field.common[vertex] = ties
+        state.common[vertex] = ties
         work += matrix.start[vertex + 1] - matrix.start[vertex]
     for i in range(count):
         place[outsiders[i]] = -1
@@ -78,7 +78,7 @@ def count_common(matrix: Matrix, field: Field, count: int) -> int:
 def grow_clique(
     matrix: Matrix,
     largest: float,
-    field: Field,
+    state: SearchState,
     rank: IndexArray,
     seed: int,
     partner: int,
@@ -88,8 +88,8 @@ def grow_clique(
 
     The `partner` joins first. Among equals, the one of higher `rank` joins.
     """
-    outsiders, gain = field.outsiders, field.gain
-    field.members[0] = seed
+    outsiders, gain = state.outsiders, state.gain
+    state.members[0] = seed
     size, total, work = 1, 0.0, 0
     while count:
         best = 0
@@ -104,21 +104,21 @@ def grow_clique(
         vertex, link = outsiders[best], gain[best]
         if (total + 2 * link) / ((size + 1) * (size + 1)) < total / (size * size) * (1 + TIE):
             break
-        field.members[size] = vertex
+        state.members[size] = vertex
         size, total = size + 1, total + 2 * link
-        count, used = _keep_tied(matrix, largest, field, vertex, count)
+        count, used = _keep_tied(matrix, largest, state, vertex, count)
         work += used
     for i in range(size):
-        field.share[i] = 1 / size
+        state.share[i] = 1 / size
     return Clique(size, total / (size * size), work)
 
 
 @kernel(**IN_PLACE)
 def _keep_tied(
-    matrix: Matrix, largest: float, field: Field, vertex: int, count: int
+    matrix: Matrix, largest: float, state: SearchState, vertex: int, count: int
 ) -> tuple[int, int]:
     """Keep the `outsiders` tied to `vertex`, and add that tie to their `gain`."""
-    outsiders, gain, row = field.outsiders, field.gain, field.payoff
+    outsiders, gain, row = state.outsiders, state.gain, state.payoff
     look_up, begin = is_long_row(matrix, vertex, count), matrix.start[vertex]
     end, kept = begin if look_up else matrix.start[vertex + 1], 0
     for arc in range(begin, end):

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from explorer.dominant.distances import Metric
 from explorer.dominant.points import Sigma, point_affinities
-from explorer.dominant.prototyping import majority_classes, prototypes
+from explorer.dominant.prototypes import majority_classes, prototypes
 from explorer.dominant.sets import DominantSets, dominant_sets
 from explorer.progress import Progress
 
@@ -57,16 +57,54 @@ def cluster_points(
     metric: Metric = "euclidean",
     neighbours: int | None = None,
     classes: ArrayLike | None = None,
+    alpha: float = 0.0,
+    max_sets: int | None = None,
+    min_cohesiveness: float = 0.0,
+    start: str | ArrayLike = "neighbourhood",
+    tolerance: float = 1e-8,
+    max_iterations: int | None = None,
+    threshold: float | None = None,
+    kappa: float = 10.0,
+    repair: bool = True,
     progress: Progress | None = None,
-    **options: Any,
 ) -> PointClusters:
-    """The dominant sets of a DataFrame or array of numeric features.
+    """Cluster a table of points into dominant sets.
 
-    `sigma`, `metric` and `neighbours` are those of `affinities`, and the other `options` those
-    of `dominant_sets`. `classes`, one per point, are only reported; they steer nothing.
+    Parameters
+    ----------
+    features
+        An array or a DataFrame of numbers, with a row for each point.
+    dynamics
+        "infection", "replicator" or "exponential".
+    sigma, metric, neighbours
+        As in `affinities`.
+    classes
+        A known class for each point. They are only reported, and steer nothing.
+    alpha, max_sets, min_cohesiveness, start, tolerance, max_iterations, threshold, kappa, repair
+        As in `dominant_sets`.
+    progress
+        Receives the stage of the work, and can cancel it.
+
+    Examples
+    --------
+    >>> cluster_points([0, 1, 2, 50, 51], sigma=10).points["dominant_set"].tolist()
+    [1, 1, 1, 2, 2]
     """
     source, scale, neighbours = point_affinities(features, sigma, metric, neighbours, progress)
-    result = dominant_sets(source, dynamics, progress=progress, **options)
+    result = dominant_sets(
+        source,
+        dynamics,
+        alpha=alpha,
+        max_sets=max_sets,
+        min_cohesiveness=min_cohesiveness,
+        start=start,
+        tolerance=tolerance,
+        max_iterations=max_iterations,
+        threshold=threshold,
+        kappa=kappa,
+        repair=repair,
+        progress=progress,
+    )
     table, labels = pd.DataFrame(features), np.arange(1, len(result) + 1)
     ids = table.index.to_numpy()
     points = pd.DataFrame(

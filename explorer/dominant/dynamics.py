@@ -16,7 +16,7 @@ from explorer.dominant.matrix import (
     normalise,
     pay,
 )
-from explorer.dominant.rules import INFECTION, REPLICATOR, Rules
+from explorer.dominant.validation import INFECTION, REPLICATOR, Settings
 from explorer.kernels import kernel
 
 EXTINCT = 1e-14  # a loser's share below this becomes 0; it can still invade later
@@ -24,25 +24,25 @@ EXTINCT = 1e-14  # a loser's share below this becomes 0; it can still invade lat
 
 @kernel(**IN_PLACE)
 def evolve(
-    game: Game, share: FloatArray, rules: Rules, kappa: float, limit: int, stop: BoolArray
+    game: Game, share: FloatArray, settings: Settings, kappa: float, limit: int, stop: BoolArray
 ) -> tuple[int, bool, float]:
     """Run at most `limit` steps. Returns their number, whether x is at rest, and the new κ."""
     payoff, change = game.vectors[0, : len(share)], game.vectors[1, : len(share)]
     mean = pay(game, share, payoff)
     # Replicators also slow down where a tiny share has an advantage, which is no equilibrium.
-    strict = rules.repair or rules.dynamics == INFECTION
+    strict = settings.repair or settings.dynamics == INFECTION
     for step in range(limit):
-        if strict and _nash_error(share, payoff, mean) < rules.tolerance:
+        if strict and _nash_error(share, payoff, mean) < settings.tolerance:
             return step, True, kappa
         if stop[0]:
             break
-        if rules.dynamics == INFECTION:
-            mean = _infect(game, share, payoff, mean, rules.symmetric)
+        if settings.dynamics == INFECTION:
+            mean = _infect(game, share, payoff, mean, settings.symmetric)
             continue
-        _reproduce(game, share, payoff, mean, rules.dynamics == REPLICATOR, kappa, change)
+        _reproduce(game, share, payoff, mean, settings.dynamics == REPLICATOR, kappa, change)
         slope = dot(change, payoff)
         mean = pay(game, share, payoff)
-        if not strict and math.sqrt(dot(change, change)) < rules.tolerance:
+        if not strict and math.sqrt(dot(change, change)) < settings.tolerance:
             return step + 1, True, kappa
         if dot(change, payoff) < -0.9 * slope - 1e-15:
             kappa /= 2  # the step overshot, and the next would swing back as far

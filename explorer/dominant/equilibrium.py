@@ -4,18 +4,18 @@ from typing import NamedTuple
 
 from explorer.arrays import FloatArray
 from explorer.dominant.dynamics import evolve
-from explorer.dominant.invasion import Field, admit, call_invaders, drop_losers
-from explorer.dominant.matrix import IN_PLACE, Matrix, Room, game_among, normalise
+from explorer.dominant.invasion import SearchState, add_invaders, admit, drop_losers
+from explorer.dominant.matrix import IN_PLACE, Matrix, Scratch, game_among, normalise
 from explorer.dominant.pivoting import pivot_to_equilibrium
 from explorer.dominant.repair import climb
-from explorer.dominant.rules import INFECTION, Rules
+from explorer.dominant.validation import INFECTION, Settings
 from explorer.kernels import kernel
 
 SHORTEST_ROUND = 8
 
 
 class Outcome(NamedTuple):
-    """The first `size` of the field's members; they are a set if their cohesiveness is not 0."""
+    """The first `size` of the state's members; they are a set if their cohesiveness is not 0."""
 
     size: int
     cohesiveness: float
@@ -24,62 +24,64 @@ class Outcome(NamedTuple):
 
 
 @kernel(_nrt=False)
-def settle(matrix: Matrix, rules: Rules, field: Field, room: Room, size: int) -> Outcome:
-    """Evolve the field's first `size` members until no remaining vertex can invade them.
+def settle(
+    matrix: Matrix, settings: Settings, state: SearchState, scratch: Scratch, size: int
+) -> Outcome:
+    """Evolve the state's first `size` members until no remaining vertex can invade them.
 
     Each round plays the game among the members alone, drops the losers and calls in invaders.
     The repair finishes what the dynamics have not when their time is up, and adds a last round
     that probes the curvature.
     """
-    limit, stop, kappa = rules.max_iterations, field.stop, rules.kappa
+    limit, stop, kappa = settings.max_iterations, state.stop, settings.kappa
     iterations, converged, probing, invaded = 0, False, False, False
     while iterations < limit and not (converged or stop[0]):
-        share, players = field.share[:size], size
-        game = game_among(matrix, field.members[:size], rules.alpha, field.place, room)
+        share, players = state.share[:size], size
+        game = game_among(matrix, state.members[:size], settings.alpha, state.place, scratch)
         if invaded:
             admit(game, share)
-        solvable = rules.symmetric or size < len(room.tableau)
-        at_rest, overdue = False, solvable and iterations >= rules.patience
-        pivoting = overdue and not (rules.symmetric or probing)
+        solvable = settings.symmetric or size < len(scratch.tableau)
+        at_rest, overdue = False, solvable and iterations >= settings.patience
+        pivoting = overdue and not (settings.symmetric or probing)
         if not probing:
             steps = SHORTEST_ROUND
             if not overdue:  # long enough to pay for copying the game
-                steps += iterations // 2 + (size // 2 if rules.dynamics == INFECTION else 0)
+                steps += iterations // 2 + (size // 2 if settings.dynamics == INFECTION else 0)
             steps = min(steps, limit - iterations)
-            used, at_rest, kappa = evolve(game, share, rules, kappa, steps, stop)
+            used, at_rest, kappa = evolve(game, share, settings, kappa, steps, stop)
             iterations += max(used, 1)
         left = limit - iterations
-        if probing or (rules.repair and rules.symmetric and (at_rest or overdue)):
-            used, at_rest = climb(game, share, rules, bool(probing), left, stop)
+        if probing or (settings.repair and settings.symmetric and (at_rest or overdue)):
+            used, at_rest = climb(game, share, settings, bool(probing), left, stop)
             iterations += used
         elif pivoting and not at_rest:  # the next round verifies the result
-            nudge = rules.tolerance / 1000
-            iterations += pivot_to_equilibrium(game, share, room.tableau, nudge, left, stop)
+            nudge = settings.tolerance / 1000
+            iterations += pivot_to_equilibrium(game, share, scratch.tableau, nudge, left, stop)
         # Pivoting keeps the losers, or they and the invaders could take turns for ever.
-        size, invaded = size if pivoting else drop_losers(field, size), False
+        size, invaded = size if pivoting else drop_losers(state, size), False
         if probing:
             converged, probing = at_rest, False
         elif at_rest or size > 0.8 * players:  # outsiders can wait while members leave in droves
-            members, size = size, call_invaders(matrix, rules, field, size)[0]
+            members, size = size, add_invaders(matrix, settings, state, size)[0]
             invaded = size > members
             if at_rest and not invaded:
-                probing = rules.repair and not pivoting
+                probing = settings.repair and not pivoting
                 converged = not probing
-    if not _apply_threshold(field.share[:size], rules):
-        return Outcome(drop_losers(field, size), 0.0, iterations, converged)
-    size = drop_losers(field, size)
-    return Outcome(size, call_invaders(matrix, rules, field, size)[1], iterations, converged)
+    if not _apply_threshold(state.share[:size], settings):
+        return Outcome(drop_losers(state, size), 0.0, iterations, converged)
+    size = drop_losers(state, size)
+    return Outcome(size, add_invaders(matrix, settings, state, size)[1], iterations, converged)
 
 
 @kernel(**IN_PLACE)
-def _apply_threshold(share: FloatArray, rules: Rules) -> bool:
+def _apply_threshold(share: FloatArray, settings: Settings) -> bool:
     """Take away the shares that are too small, unless all are."""
     top = 0.0
     for i in range(len(share)):
         top = max(top, share[i])
-    if top <= rules.threshold:
+    if top <= settings.threshold:
         return False
     for i in range(len(share)):
-        share[i] *= share[i] > max(rules.threshold, rules.relative_threshold * top)
+        share[i] *= share[i] > max(settings.threshold, settings.relative_threshold * top)
     normalise(share)
     return True

@@ -6,11 +6,16 @@ from typing import Any
 import numpy as np
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
-from explorer.dominant.checking import checked_affinities
 from explorer.dominant.dynamics import evolve
-from explorer.dominant.matrix import Matrix, Room, add_rows, game_among, room_for
-from explorer.dominant.rules import INFECTION, Rules, checked_rules, require_count
+from explorer.dominant.matrix import Matrix, Scratch, add_rows, game_among, scratch_for
 from explorer.dominant.sets import DominantSets
+from explorer.dominant.validation import (
+    INFECTION,
+    Settings,
+    checked_affinities,
+    checked_settings,
+    require_count,
+)
 from explorer.errors import InputError
 from explorer.kernels import kernel
 from explorer.progress import Progress
@@ -51,10 +56,34 @@ def share_history(
     max_members: int = 24,
     progress: Progress | None = None,
 ) -> ShareHistory:
-    """Run the dynamics of `sets`, unaided, on one set's members and its strongest `rivals`.
+    """Replay the dynamics, without the repair, on one set's members and its strongest rivals.
 
-    All start equal. If they would then end in another set, the members get a head start. Every
-    member plays, but only `max_members` are returned, spread from the largest share to the least.
+    All start with equal shares. If they would then end in another set, the members get a head
+    start.
+
+    Parameters
+    ----------
+    graph_or_matrix
+        The graph or matrix in which the sets were found.
+    sets
+        The result of `dominant_sets`. Its dynamics and granularity are used again.
+    label
+        The set to replay.
+    rivals
+        How many of the losing neighbours take part.
+    max_members
+        Every member takes part, but only this many are returned, spread from the largest share
+        to the least.
+    progress
+        Receives the stage of the work, and can cancel it.
+
+    Examples
+    --------
+    >>> from explorer import Graph, dominant_sets
+    >>> graph = Graph.from_edges([0, 0, 1, 2], [1, 2, 2, 3])
+    >>> history = share_history(graph, dominant_sets(graph), 1)
+    >>> history.shares[[0, -1]].round(1).tolist()
+    [[0.2, 0.2, 0.2, 0.2], [0.3, 0.3, 0.3, 0.0]]
     """
     progress = progress or Progress()
     progress.report("Replaying the dynamics")
@@ -63,10 +92,10 @@ def share_history(
         raise InputError("These sets belong to another graph. Give the one they were found in.")
     require_count("rivals", rivals, least=0)
     require_count("max_members", max_members)
-    rules = checked_rules(affinities, sets.dynamics, sets.alpha, kappa=sets.kappa)
+    settings = checked_settings(affinities, sets.dynamics, sets.alpha, kappa=sets.kappa)
     members = sets.members(label)
     members = members[np.argsort(-sets.share[members].astype(np.float32), kind="stable")]
-    losers = _strongest_losers(affinities.matrix, rules, sets, members)[:rivals]
+    losers = _strongest_losers(affinities.matrix, settings, sets, members)[:rivals]
     players = np.append(members, losers)
     goal = np.append(sets.share[members], np.zeros(len(losers)))
     start = np.full(len(players), 1 / len(players))
@@ -77,11 +106,13 @@ def share_history(
     # The early steps matter most, so the rows grow further apart.
     marks = np.unique(np.geomspace(1, MOST_STEPS, 8 * MOST_ROWS).astype(np.int64))
     marks, rows = np.append(0, marks), np.empty((len(marks) + 1, len(shown)))
-    place, room = np.full(len(sets.labels), -1, np.int32), room_for(affinities.matrix)
+    place, scratch = np.full(len(sets.labels), -1, np.int32), scratch_for(affinities.matrix)
     for head_start in HEAD_STARTS:
         share = (1 - head_start) * start + head_start * goal
         replay = (players, share, goal, shown, marks, rows)
-        count, gap, at_rest = _replay(affinities.matrix, rules, place, room, *replay, progress.stop)
+        count, gap, at_rest = _replay(
+            affinities.matrix, settings, place, scratch, *replay, progress.stop
+        )
         progress.check()
         if gap < VISIBLE or not (at_rest or len(losers)):
             break
@@ -92,12 +123,12 @@ def share_history(
 
 
 def _strongest_losers(
-    matrix: Matrix, rules: Rules, sets: DominantSets, members: IntegerArray
+    matrix: Matrix, settings: Settings, sets: DominantSets, members: IntegerArray
 ) -> IntegerArray:
     """The neighbours that were still in play, without those that tie and so never die out."""
     payoff, share = np.zeros(len(sets.labels)), sets.share[members]
     add_rows(matrix, members, share, payoff)
-    mean = share @ payoff[members] - rules.alpha * (share @ share)
+    mean = share @ payoff[members] - settings.alpha * (share @ share)
     in_play = (sets.labels == 0) | (sets.labels > sets.labels[members[0]])
     losers = np.flatnonzero(in_play & (payoff > 0) & (payoff < 0.999 * mean))
     return losers[np.argsort(-(payoff[losers] / mean).astype(np.float32), kind="stable")]
@@ -106,9 +137,9 @@ def _strongest_losers(
 @kernel(_nrt=False)
 def _replay(
     matrix: Matrix,
-    rules: Rules,
+    settings: Settings,
     place: IndexArray,
-    room: Room,
+    scratch: Scratch,
     players: IntegerArray,
     share: FloatArray,
     goal: FloatArray,
@@ -118,9 +149,9 @@ def _replay(
     stop: BoolArray,
 ) -> tuple[int, float, bool]:
     """Fill a row at each mark. Returns their number, the distance left, and whether x rests."""
-    game, size = game_among(matrix, players, rules.alpha, place, room), len(players)
-    step_work = size + (0 if rules.dynamics == INFECTION else game.matrix.start[size])
-    row, kappa, at_rest = 0, rules.kappa, False
+    game, size = game_among(matrix, players, settings.alpha, place, scratch), len(players)
+    step_work = size + (0 if settings.dynamics == INFECTION else game.matrix.start[size])
+    row, kappa, at_rest = 0, settings.kappa, False
     while True:
         gap = 0.0
         for i in range(size):
@@ -130,4 +161,4 @@ def _replay(
         row += 1
         if gap < VISIBLE or at_rest or row == len(marks) or marks[row] * step_work > WORK:
             return row, gap, at_rest
-        _, at_rest, kappa = evolve(game, share, rules, kappa, marks[row] - marks[row - 1], stop)
+        _, at_rest, kappa = evolve(game, share, settings, kappa, marks[row] - marks[row - 1], stop)

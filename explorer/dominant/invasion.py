@@ -6,11 +6,11 @@ import numpy as np
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.dominant.matrix import IN_PLACE, Game, Matrix, add_rows, dot, head_of, pay
-from explorer.dominant.rules import Rules
+from explorer.dominant.validation import Settings
 from explorer.kernels import kernel
 
 
-class Field(NamedTuple):
+class SearchState(NamedTuple):
     """Who is still in play, and working space with an entry per vertex.
 
     The set under study is at the front of `members` and `share`. Between calls `place` is all −1
@@ -28,29 +28,29 @@ class Field(NamedTuple):
     stop: BoolArray
 
 
-def full_field(count: int, stop: BoolArray) -> Field:
+def initial_state(count: int, stop: BoolArray) -> SearchState:
     members, outsiders = np.empty(count, np.int64), np.empty(count, np.int64)
     place = np.full(count, -1, np.int32)
     share, payoff, gain = (np.zeros(count) for _ in range(3))
-    return Field(
+    return SearchState(
         np.ones(count, np.bool_), members, share, place, payoff, outsiders, gain, place.copy(), stop
     )
 
 
 @kernel(**IN_PLACE)
-def drop_losers(field: Field, size: int) -> int:
+def drop_losers(state: SearchState, size: int) -> int:
     kept = 0
     for i in range(size):
-        if field.share[i] > 0:
-            field.members[kept], field.share[kept] = field.members[i], field.share[i]
+        if state.share[i] > 0:
+            state.members[kept], state.share[kept] = state.members[i], state.share[i]
             kept += 1
     return kept
 
 
 @kernel(**IN_PLACE)
-def spread(matrix: Matrix, field: Field, size: int, wanted: int) -> int:
+def spread(matrix: Matrix, state: SearchState, size: int, wanted: int) -> int:
     """Append remaining vertices breadth first, with no share, until there are `wanted`."""
-    members, place = field.members, field.place
+    members, place = state.members, state.place
     for i in range(size):
         place[members[i]] = i
     visited = 0
@@ -59,8 +59,8 @@ def spread(matrix: Matrix, field: Field, size: int, wanted: int) -> int:
         visited += 1
         for arc in range(matrix.start[vertex], matrix.start[vertex + 1]):
             head = head_of(matrix, vertex, arc)
-            if field.remaining[head] and place[head] < 0 and matrix.weight[arc] > 0:
-                members[size], field.share[size], place[head] = head, 0.0, size
+            if state.remaining[head] and place[head] < 0 and matrix.weight[arc] > 0:
+                members[size], state.share[size], place[head] = head, 0.0, size
                 size += 1
     for i in range(size):
         place[members[i]] = -1
@@ -68,43 +68,45 @@ def spread(matrix: Matrix, field: Field, size: int, wanted: int) -> int:
 
 
 @kernel(**IN_PLACE)
-def call_invaders(matrix: Matrix, rules: Rules, field: Field, size: int) -> tuple[int, float]:
+def add_invaders(
+    matrix: Matrix, settings: Settings, state: SearchState, size: int
+) -> tuple[int, float]:
     """Append the outsiders whose payoff beats the mean. Returns the new size, and xᵀAx."""
-    members, share, payoff = field.members[:size], field.share[:size], field.payoff
+    members, share, payoff = state.members[:size], state.share[:size], state.payoff
     add_rows(matrix, members, share, payoff)
     cohesiveness = 0.0
     for i in range(size):
         cohesiveness += share[i] * payoff[members[i]]
         payoff[members[i]] = 0.0
-    penalty = rules.alpha * dot(share, share)
-    bar = max(cohesiveness - penalty + rules.tolerance * (cohesiveness + penalty), 0.0)
+    penalty = settings.alpha * dot(share, share)
+    bar = max(cohesiveness - penalty + settings.tolerance * (cohesiveness + penalty), 0.0)
     found = 0
     for vertex in members[:1] if matrix.dense else members:  # one dense row names every vertex
         for arc in range(matrix.start[vertex], matrix.start[vertex + 1]):
             head = head_of(matrix, vertex, arc)
-            if payoff[head] > bar and field.remaining[head]:
-                field.outsiders[found], field.gain[found] = head, payoff[head]
+            if payoff[head] > bar and state.remaining[head]:
+                state.outsiders[found], state.gain[found] = head, payoff[head]
                 found += 1
             payoff[head] = 0.0
-    found = _keep_strongest(field, int(found), size + 16)
+    found = _keep_strongest(state, int(found), size + 16)
     for i in range(found):
-        field.members[size + i], field.share[size + i] = field.outsiders[i], 0.0
+        state.members[size + i], state.share[size + i] = state.outsiders[i], 0.0
     if found and cohesiveness < penalty:
         # Even strangers beat a negative mean. Doubling saves a round for each step of distance.
-        return spread(matrix, field, size + found, 2 * size), cohesiveness
+        return spread(matrix, state, size + found, 2 * size), cohesiveness
     return size + found, cohesiveness
 
 
 @kernel(**IN_PLACE)
-def _keep_strongest(field: Field, count: int, wanted: int) -> int:
+def _keep_strongest(state: SearchState, count: int, wanted: int) -> int:
     """Drop the outsiders below their average until about `wanted` are left, or all tie."""
     while count > wanted:
         average, kept = 0.0, 0
         for i in range(count):
-            average += field.gain[i] / count
+            average += state.gain[i] / count
         for i in range(count):
-            if field.gain[i] >= average * (1 - 1e-6):
-                field.outsiders[kept], field.gain[kept] = field.outsiders[i], field.gain[i]
+            if state.gain[i] >= average * (1 - 1e-6):
+                state.outsiders[kept], state.gain[kept] = state.outsiders[i], state.gain[i]
                 kept += 1
         if kept == count:
             break

@@ -36,7 +36,7 @@ class Matrix(NamedTuple):
         ][ties]
 
 
-class Room(NamedTuple):
+class Scratch(NamedTuple):
     """Space for one game at a time. Only the part in use ever takes memory."""
 
     matrix: Matrix
@@ -52,11 +52,11 @@ class Game(NamedTuple):
     vectors: FloatArray  # working space; each row is at least as long as the game
 
 
-def room_for(matrix: Matrix) -> Room:
+def scratch_for(matrix: Matrix) -> Scratch:
     start, neighbour, weight, dense = matrix
     copy = Matrix(np.empty_like(start), np.empty_like(neighbour), np.empty_like(weight), dense)
     pivoted = min(len(start), MOST_PIVOTED)
-    return Room(copy, np.empty((5, len(start))), np.empty((pivoted + 1, pivoted)))
+    return Scratch(copy, np.empty((5, len(start))), np.empty((pivoted + 1, pivoted)))
 
 
 @kernel(**VECTORISED)
@@ -151,10 +151,10 @@ def is_long_row(matrix: Matrix, vertex: int, wanted: int) -> bool:
 
 @kernel(**IN_PLACE)
 def game_among(
-    matrix: Matrix, members: IntegerArray, alpha: float, place: IndexArray, room: Room
+    matrix: Matrix, members: IntegerArray, alpha: float, place: IndexArray, scratch: Scratch
 ) -> Game:
     """The game restricted to `members`. `place` is all −1 before and after."""
-    start, neighbour, weight, _ = room.matrix
+    start, neighbour, weight, _ = scratch.matrix
     size = len(members)
     for i in range(size):
         place[members[i]] = i
@@ -180,7 +180,7 @@ def game_among(
     start[size] = arcs
     for i in range(size):
         place[members[i]] = -1
-    return Game(room.matrix, _scale_to_one(weight[:arcs], alpha), room.vectors)
+    return Game(scratch.matrix, _scale_to_one(weight[:arcs], alpha), scratch.vectors)
 
 
 @kernel(**IN_PLACE, fastmath={"nnan", "nsz"})

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.arrays import FloatArray
-from explorer.dominant.checking import dense_limit
 from explorer.dominant.distances import Metric, blocks, checked_points, distances, nearest
-from explorer.dominant.rules import require_count, require_number
+from explorer.dominant.validation import dense_limit, require_count, require_number
 from explorer.errors import InputError
 from explorer.graph import Graph
 from explorer.kernels import in_parallel
@@ -33,14 +32,26 @@ def affinities(
     neighbours: int | None = None,
     progress: Progress | None = None,
 ) -> Any:
-    """The symmetric matrix exp(−d/σ) with a zero diagonal, for an array or DataFrame of points.
+    """The symmetric matrix exp(−d/σ) of the distances d between points, with a zero diagonal.
 
-    sigma: a number; None for 6 × the mean distance in the matrix; "dslib" for 3 × the variance
-        of all distances, which depends on the points' units.
-    metric: any that `scipy.spatial.distance.cdist` takes.
-    neighbours: keep only each point's nearest, in a SciPy sparse array. Past 20,000 points, or
-        fewer if memory is short, the default is 30.
+    Parameters
+    ----------
+    points
+        An array or a DataFrame of numbers, with a row for each point.
+    sigma
+        The σ of exp(−d/σ). By default it is 6 × the mean distance of the pairs that are kept.
+        "dslib" is 3 × the variance of all distances, which depends on the points' units.
+    metric
+        Any that `scipy.spatial.distance.cdist` takes.
+    neighbours
+        Keep a pair only if one of its points is among this many nearest of the other.
+        The result is then a SciPy sparse array. By default all pairs are kept, but past 20,000
+        points, or fewer if memory is short, the default is 30.
+    progress
+        Receives the stage of the work, and can cancel it.
 
+    Examples
+    --------
     >>> affinities([[0, 0], [3, 4]], sigma=5).round(2).tolist()
     [[0.0, 0.37], [0.37, 0.0]]
     """
@@ -60,7 +71,28 @@ def affinity_graph(
     neighbours: int = 10,
     progress: Progress | None = None,
 ) -> Graph:
-    """Each point tied to its nearest `neighbours`, weighted by affinity. Vertex i is row i."""
+    """The graph that ties each point to its nearest, weighted by exp(−d/σ). Vertex i is row i.
+
+    Parameters
+    ----------
+    points
+        An array or a DataFrame of numbers, with a row for each point.
+    sigma
+        The σ of exp(−d/σ). By default it is 6 × the mean distance of the pairs that are kept.
+        "dslib" is 3 × the variance of all distances, which depends on the points' units.
+    metric
+        Any that `scipy.spatial.distance.cdist` takes.
+    neighbours
+        Keep a pair only if one of its points is among this many nearest of the other.
+    progress
+        Receives the stage of the work, and can cancel it.
+
+    Examples
+    --------
+    >>> graph = affinity_graph([0, 1, 10, 12], sigma=1, neighbours=1)
+    >>> graph.u.tolist(), graph.v.tolist(), graph.weight.round(2).tolist()
+    ([0, 2], [1, 3], [0.37, 0.14])
+    """
     require_count("neighbours", neighbours)
     graph = point_affinities(points, sigma, metric, neighbours, progress).source
     assert isinstance(graph, Graph)

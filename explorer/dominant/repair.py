@@ -16,7 +16,7 @@ from explorer.dominant.matrix import (
     normalise,
     pay,
 )
-from explorer.dominant.rules import Rules
+from explorer.dominant.validation import Settings
 from explorer.kernels import kernel
 
 TOP, BOUNDARY, UPHILL, UNFINISHED = range(4)
@@ -28,7 +28,7 @@ LEAST_SLOPE = 1e-100  # the square of a smaller one could underflow
 
 @kernel(**IN_PLACE)
 def climb(
-    game: Game, share: FloatArray, rules: Rules, probe: bool, limit: int, stop: BoolArray
+    game: Game, share: FloatArray, settings: Settings, probe: bool, limit: int, stop: BoolArray
 ) -> tuple[int, bool]:
     """Newton steps to the top of a face. Returns the iterations used and whether it got there.
 
@@ -41,13 +41,13 @@ def climb(
     payoff = vectors[PAYOFF, :size]
     while iterations < limit and not stop[0]:
         mean, typical_share = pay(game, share, payoff), dot(share, share)
-        precision = rules.tolerance * (mean + 2 * game.alpha * typical_share)
-        least_share = min(precision, rules.tolerance * typical_share) / 10
+        precision = settings.tolerance * (mean + 2 * game.alpha * typical_share)
+        least_share = min(precision, settings.tolerance * typical_share) / 10
         for i in range(size):
             slope[i] = irregular(i) if probe else payoff[i] - mean
         enough = PROBE_PRECISION if probe else max(precision / 100, LEAST_SLOPE)
         used, ending = _conjugate_gradients(
-            game, share, rules.symmetric, probe, enough, limit - iterations, stop
+            game, share, settings.symmetric, probe, enough, limit - iterations, stop
         )
         iterations += used
         if ending == UPHILL:
@@ -58,7 +58,7 @@ def climb(
                 step[i] = reach * direction[i]
         elif probe:
             return iterations, ending == TOP
-        _advance(game, share, step, ending == UPHILL, rules.symmetric)
+        _advance(game, share, step, ending == UPHILL, settings.symmetric)
         at_top = ending == TOP
         for i in range(size):
             if 0 < share[i] < least_share:  # what rounding left of a vertex that merely ties

@@ -8,12 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
-from explorer.dominant.checking import checked_affinities
-from explorer.dominant.invasion import full_field
-from explorer.dominant.matrix import room_for
-from explorer.dominant.peeling import empty_ledger, peel
-from explorer.dominant.rules import checked_rules, require_count, require_number
-from explorer.dominant.tournament import empty_tournament
+from explorer.dominant.invasion import initial_state
+from explorer.dominant.matrix import scratch_for
+from explorer.dominant.peeling import empty_result, peel
+from explorer.dominant.seeding import empty_tournament
+from explorer.dominant.validation import (
+    checked_affinities,
+    checked_settings,
+    require_count,
+    require_number,
+)
 from explorer.errors import InputError
 from explorer.progress import Progress
 
@@ -71,23 +75,41 @@ def dominant_sets(
     repair: bool = True,
     progress: Progress | None = None,
 ) -> DominantSets:
-    """Peel dominant sets off a Graph, a dense array or a SciPy sparse matrix.
+    """Find a dominant set, remove it, and repeat while an edge is left.
 
     A dominant set is the support of an equilibrium x of xᵀ(A − αI)x on the simplex, with
-    negative curvature within the support (Pavan and Pelillo). The diagonal is ignored.
+    negative curvature within the support (Pavan and Pelillo, 2007).
 
-    dynamics: "infection", "replicator" or "exponential".
-    alpha: the granularity, in units of the largest affinity. Sets grow with it.
-    max_sets: stop after this many sets.
-    min_cohesiveness: members of less cohesive sets count as outliers.
-    start: "neighbourhood" (of the most promising vertex), "uniform", or a weight per vertex.
-    tolerance: when the dynamics are at rest, relative to the affinities in play.
-    max_iterations: per set. A set that hits it is marked in `converged`, with a warning.
-    threshold: the share that a member must exceed. By default any share counts after the
-        repair, and without it 1/10,000 of the set's largest.
-    kappa: the exponential dynamics' step, halved whenever it overshoots.
-    repair: finish each equilibrium exactly, and move on from saddles.
+    Parameters
+    ----------
+    graph_or_matrix
+        A Graph, a dense array or a SciPy sparse matrix. The diagonal is ignored.
+    dynamics
+        "infection", "replicator" or "exponential".
+    alpha
+        The granularity, in units of the largest affinity. Sets grow with it.
+    max_sets
+        Stop after this many sets.
+    min_cohesiveness
+        Members of less cohesive sets count as outliers.
+    start
+        "neighbourhood" (of the most promising vertex), "uniform", or a weight per vertex.
+    tolerance
+        When the dynamics are at rest, relative to the affinities in play.
+    max_iterations
+        The limit per set. A set that hits it is marked in `converged`, with a warning.
+    threshold
+        The share that a member must exceed. By default any share counts after the repair, and
+        without the repair 1/10,000 of the set's largest.
+    kappa
+        The step of the exponential dynamics. It is halved whenever it overshoots.
+    repair
+        Finish each equilibrium exactly, and move on from saddles.
+    progress
+        Receives the stage of the work, and can cancel it.
 
+    Examples
+    --------
     >>> from explorer import Graph
     >>> dominant_sets(Graph.from_edges([0, 0, 1, 2, 3], [1, 2, 2, 3, 4])).labels.tolist()
     [1, 1, 1, 2, 2]
@@ -97,7 +119,7 @@ def dominant_sets(
     affinities = checked_affinities(graph_or_matrix)
     count = affinities.vertex_count
     weights = _start_weights(start, count)
-    rules = checked_rules(
+    settings = checked_settings(
         affinities,
         dynamics,
         alpha,
@@ -111,27 +133,27 @@ def dominant_sets(
     require_number("min_cohesiveness", min_cohesiveness)
     if max_sets is not None:
         require_count("max_sets", max_sets)
-    ledger = empty_ledger(count, min(count // 2, max_sets or count))
-    field, seeds = full_field(count, progress.stop), empty_tournament(count)
-    room, degree = room_for(affinities.matrix), np.zeros(count, np.int32)
-    sets = peel(affinities.matrix, rules, field, room, weights, seeds, degree, ledger)
+    result = empty_result(count, min(count // 2, max_sets or count))
+    state, seeds = initial_state(count, progress.stop), empty_tournament(count)
+    scratch, degree = scratch_for(affinities.matrix), np.zeros(count, np.int32)
+    sets = peel(affinities.matrix, settings, state, scratch, weights, seeds, degree, result)
     progress.check()
-    cohesiveness, converged = ledger.cohesiveness[:sets], ledger.converged[:sets]
+    cohesiveness, converged = result.cohesiveness[:sets], result.converged[:sets]
     if not converged.all():
         warnings.warn(
             f"{np.count_nonzero(~converged):,} of {sets:,} sets did not converge within "
-            f"{rules.max_iterations:,} iterations; `converged` says which.",
+            f"{settings.max_iterations:,} iterations; `converged` says which.",
             ConvergenceWarning,
             stacklevel=2,
         )
     return DominantSets(
-        labels=ledger.labels,
-        share=ledger.share,
-        outliers=np.append(True, cohesiveness < min_cohesiveness)[ledger.labels],
+        labels=result.labels,
+        share=result.share,
+        outliers=np.append(True, cohesiveness < min_cohesiveness)[result.labels],
         cohesiveness=cohesiveness,
-        centroids=ledger.centroids[:sets],
-        sizes=np.bincount(ledger.labels, minlength=1)[1:],
-        iterations=ledger.iterations[:sets],
+        centroids=result.centroids[:sets],
+        sizes=np.bincount(result.labels, minlength=1)[1:],
+        iterations=result.iterations[:sets],
         converged=converged,
         dynamics=dynamics,
         alpha=alpha,

@@ -47,7 +47,22 @@ class LabelledPrototypes:
 
 
 def prototypes(points: Any, sets: DominantSets) -> Prototypes:
-    """Each set's centroid, mean and share-weighted mean, in the points' own features."""
+    """Each set's centroid, mean and share-weighted mean, in the points' own features.
+
+    Parameters
+    ----------
+    points
+        An array or a DataFrame of numbers, with a row for each point.
+    sets
+        The dominant sets of these points.
+
+    Examples
+    --------
+    >>> from explorer import affinities, dominant_sets
+    >>> points = [0, 1, 2, 50, 51]
+    >>> prototypes(points, dominant_sets(affinities(points, sigma=10))).mean.tolist()
+    [[1.0], [50.5]]
+    """
     array = checked_points(points)
     _require_one_each("points", len(array), sets)
 
@@ -67,7 +82,26 @@ def select_prototypes(
 ) -> LabelledPrototypes:
     """Shrink a training set to one prototype per dominant set, with its members' majority class.
 
-    `sets` defaults to those of the points' default affinities. Outliers get no prototype.
+    Parameters
+    ----------
+    points
+        An array or a DataFrame of numbers, with a row for each point.
+    classes
+        The class of each point.
+    sets
+        The dominant sets of these points; by default those of `affinities(points)` at α = 0.
+        Outliers get no prototype.
+    kind
+        "centroid", "mean" or "weighted_mean".
+    metric
+        Any that `scipy.spatial.distance.cdist` takes.
+
+    Examples
+    --------
+    >>> points = [*range(10), *range(50, 60)]
+    >>> chosen = select_prototypes(points, ["low"] * 10 + ["high"] * 10)
+    >>> chosen.classify([5, 40]).tolist()
+    ['low', 'high']
     """
     if kind not in Prototypes._fields:
         raise InputError(f"There is no prototype {kind!r}. Choose {', '.join(Prototypes._fields)}.")
