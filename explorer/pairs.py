@@ -15,6 +15,7 @@ from explorer.errors import InputError
 
 ROWS = "rows"
 DIGIT_BITS = 32
+MOST_WEIGHT = 1e308  # in all; it leaves room below the largest float for the error of any sum
 
 Totals = dict[int | str, IntegerArray]  # an int key is the binary exponent of a weight's digit
 
@@ -54,7 +55,7 @@ class Pairs:
         with np.errstate(over="ignore"):
             for exponent in sorted(name for name in self.totals if isinstance(name, int)):
                 weight += np.ldexp(self.totals[exponent].astype(np.float64), exponent)
-            if not np.isfinite(weight.sum()):
+            if weight.sum() > MOST_WEIGHT:
                 raise InputError("The weights add up to more than 1e308. Scale them down.")
         return weight
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from explorer.arrays import FloatArray, IndexArray
-from explorer.density.clusters import Hierarchy, build_hierarchy
-from explorer.density.tiers import solve
+from explorer.density.hierarchy import Hierarchy, build_hierarchy
+from explorer.density.precision import solve
 from explorer.errors import InputError
 from explorer.graph import Graph
 from explorer.progress import Progress
@@ -18,10 +18,35 @@ MOST_EDGES = 2**31 - 1  # arcs are numbered in 32 bits
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Chain:
-    """Each vertex's `level`, from 1 for the densest, and the `load` that it carries.
+    """The nested densest subgraphs of a graph, as `decompose` finds them.
 
-    `rounding_error` is 0.0 if the chain is exact for the graph's own weights. Otherwise it is
-    exact for rounded weights, and this is their largest relative error.
+    The level-k subgraph holds all vertices up to level k and the edges among them. No subgraph
+    with as many vertices is heavier.
+
+    Attributes
+    ----------
+    graph : Graph
+        The network that was decomposed.
+    level : array of int
+        Each vertex's level, from 1 for the densest part.
+    level_count : int
+        The number of levels.
+    load : array of float
+        The weight that each vertex carries when all edges are shared as evenly as possible.
+        It is the weight per vertex that its level adds.
+    rounding_error : float
+        0.0 if the chain is exact for the graph's own weights. Otherwise it is exact for rounded
+        weights, and this is the largest relative change to one of them.
+
+    Examples
+    --------
+    >>> chain = decompose(Graph.from_edges([0, 0, 1, 2], [1, 2, 2, 3], [2, 2, 2, 1]))
+    >>> chain.levels[["level", "load", "vertices", "density"]]
+       level  load  vertices  density
+    0      1   2.0         3     2.00
+    1      2   1.0         4     1.75
+    >>> chain.level_for_density(1.8)
+    1
     """
 
     graph: Graph
@@ -79,8 +104,25 @@ class Chain:
 
 
 def decompose(graph: Graph, progress: Progress | None = None) -> Chain:
-    """Find every vertex's level: no subgraph outweighs the level-k subgraph of the same size.
+    """Find the exact chain of nested densest subgraphs: the density-friendly decomposition.
 
+    Level 1 is the largest subgraph with the most weight per vertex. Each further level is the
+    largest set of vertices that adds the most weight per vertex to the levels before it.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network, with or without weights.
+    progress : Progress, optional
+        Lets another thread follow or cancel the work.
+
+    Returns
+    -------
+    Chain
+        Each vertex's level and load, and a table of the levels.
+
+    Examples
+    --------
     >>> triangle_with_tail = Graph.from_edges([0, 0, 1, 2], [1, 2, 2, 3], [2, 2, 2, 1])
     >>> decompose(triangle_with_tail).level.tolist()
     [1, 1, 1, 2]
@@ -98,5 +140,25 @@ def decompose(graph: Graph, progress: Progress | None = None) -> Chain:
 
 
 def hierarchy(chain: Chain) -> Hierarchy:
-    """The groups of a chain and the forest of its clusters, computed once per chain."""
+    """Find the connected clusters at every level of a chain, and how they merge.
+
+    Parameters
+    ----------
+    chain : Chain
+        The result of `decompose`. Its hierarchy is computed once, and then kept.
+
+    Returns
+    -------
+    Hierarchy
+        The forest of clusters.
+
+    Examples
+    --------
+    >>> two_pairs_and_a_bridge = Graph.from_edges([0, 1, 2, 3], [1, 2, 3, 4], [8, 1, 1, 6])
+    >>> tree = hierarchy(decompose(two_pairs_and_a_bridge))
+    >>> tree.cluster_at(2).tolist()
+    [1, 1, 0, 2, 2]
+    >>> tree.cluster_at(3).tolist()
+    [3, 3, 3, 3, 3]
+    """
     return chain._hierarchy

@@ -1,5 +1,7 @@
 """Rounding weights that have no common unit, so that as few ties as possible are broken."""
 
+import sys
+
 import numpy as np
 import pandas as pd
 
@@ -29,11 +31,11 @@ def rounded_weights(weight: FloatArray, unit: Unit) -> FloatArray:
 
 
 def rounding_error(weight: FloatArray, rounded: FloatArray) -> float:
-    """The largest relative change."""
+    """The largest relative change, or the largest float if it is beyond that."""
     if rounded is weight:
         return 0.0
     with np.errstate(over="ignore"):
-        return float((np.abs(rounded - weight) / weight).max(initial=0))
+        return min(float((np.abs(rounded - weight) / weight).max(initial=0)), sys.float_info.max)
 
 
 @kernel

@@ -7,7 +7,7 @@ import numpy as np
 from explorer.arrays import BoolArray, IndexArray, IntegerArray
 from explorer.density.block import Block
 from explorer.density.edges import Edges, UnsignedArray
-from explorer.density.sets import singletons, unite
+from explorer.density.union_find import singletons, unite
 from explorer.kernels import kernel
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from explorer.arrays import FloatArray, IndexArray
 from explorer.kernels import kernel
@@ -31,29 +32,48 @@ def choose_unit(count: int, u: IndexArray, v: IndexArray, weight: FloatArray) ->
         return Unit(lightest, rounded=False)
     finest = heaviest * (_largest_degree(count, u, v, weight, heaviest) * count / ROOM)
     finest = max(finest, math.ulp(0))
-    for size in _common_units(weight, lightest, heaviest):
-        if size >= finest:
-            return Unit(size, rounded=False)
+    for unit in _common_units(weight, lightest, heaviest):
+        if unit.size >= finest:
+            return unit
     # A power of two times a weight, so that scaling all weights changes no multiple.
     exponent = max(-ROUNDED_BITS, math.ceil(math.log2(finest) - math.log2(lightest)))
     return Unit(math.ldexp(lightest, exponent), rounded=True)
 
 
-def _common_units(weight: FloatArray, lightest: float, heaviest: float) -> Iterator[float]:
-    if heaviest < 2**52 and _first_misfit(weight, 1.0, 0.0) < 0:
-        yield 1.0
+def _common_units(weight: FloatArray, lightest: float, heaviest: float) -> Iterator[Unit]:
+    """Units that fit all weights, the most credible first.
+
+    A fit counts as exact only if what it ignores is the last digits of a float's fraction.
+    """
+    are_whole = heaviest <= 2**53 and _first_misfit(weight, 1.0, 0.0) < 0
+    if are_whole:
+        yield Unit(1.0, rounded=False)
     # Each multiple must be far below 1 / noise, or every weight would pass for a whole one.
+    yield from _decimal_units(weight, heaviest / 2**42)
+    if size := _part_of_lightest(weight, lightest, heaviest / ROOM, FLOAT_NOISE):
+        distinct = pd.unique(weight)
+        merges_weights = len(pd.unique(np.rint(distinct / size))) < len(distinct)
+        yield Unit(size, rounded=are_whole or merges_weights)
+    yield from _decimal_units(weight, heaviest / 2**47)  # a few weights can fit these by chance
+    if size := _part_of_lightest(weight, lightest, heaviest / 2**32, SUM_NOISE):
+        yield Unit(size, rounded=True)
+
+
+def _decimal_units(weight: FloatArray, least: float) -> Iterator[Unit]:
     for decimal in (10.0**-digits for digits in range(1, 10)):
-        if heaviest < decimal * 2**42 and _first_misfit(weight, decimal, FLOAT_NOISE) < 0:
-            yield decimal
-    for noise, most_multiple in ((FLOAT_NOISE, ROOM), (SUM_NOISE, 2.0**32)):
-        parts = 1
-        while parts <= MOST_PARTS and 0 < heaviest / most_multiple <= lightest / parts:
-            misfit = _first_misfit(weight, lightest / parts, noise)
-            if misfit < 0:
-                yield lightest / parts
-                break
-            parts *= max(2, _denominator(weight[misfit] / (lightest / parts), noise))
+        if decimal > least and _first_misfit(weight, decimal, FLOAT_NOISE) < 0:
+            yield Unit(decimal, rounded=False)
+
+
+def _part_of_lightest(weight: FloatArray, lightest: float, least: float, noise: float) -> float:
+    """The largest part of the lightest weight that fits all weights within `noise`, else 0."""
+    parts = 1
+    while parts <= MOST_PARTS and 0 < least <= lightest / parts:
+        misfit = _first_misfit(weight, lightest / parts, noise)
+        if misfit < 0:
+            return lightest / parts
+        parts *= max(2, _denominator(weight[misfit] / (lightest / parts), noise))
+    return 0.0
 
 
 def _denominator(ratio: float, noise: float) -> int:

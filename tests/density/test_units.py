@@ -8,6 +8,7 @@ from benchmarks.inputs import heavy_tailed
 from explorer import Graph, decompose
 from explorer.density.rounding import rounded_weights
 from explorer.density.units import choose_unit
+from explorer.errors import InputError
 
 SCALES = [1e-300, 1e-9, 1 / 130, 0.01, np.pi, 1e15, 1e290]
 
@@ -50,7 +51,43 @@ def test_the_error_of_long_decimal_sums_invents_no_level():
     summed = np.full(5000, 0.1).cumsum()[graph.weight.astype(int) - 1]
     chain = decompose(replace(graph, weight=summed))
     assert (chain.level == decompose(graph).level).all()
-    assert chain.rounding_error == 0
+    assert 0 < chain.rounding_error < 1e-12
+
+
+def test_a_cent_in_a_hundred_billion_is_a_level():
+    chain = decompose(Graph.from_edges([0, 2], [1, 3], [100000000000.01, 100000000000.00]))
+    assert (chain.level.tolist(), chain.rounding_error) == ([1, 1, 2, 2], 0)
+
+
+@pytest.mark.parametrize("vertices", [4, 5000])
+@pytest.mark.parametrize("digits", range(6, 16))
+def test_weights_that_differ_in_their_last_digit_are_two_levels_or_not_exact(digits, vertices):
+    random = np.random.default_rng(digits)
+    for exponent in [-300, *range(-20, 4), 280]:
+        for number in (10 ** (digits - 1), int(random.integers(10 ** (digits - 1), 10**digits))):
+            weight = [float(f"{number + step}e{exponent}") for step in (0, 1)]
+            chain = decompose(Graph.from_edges([0, 2], [1, 3], weight, vertices=vertices))
+            assert chain.level[0] > chain.level[2] or chain.rounding_error > 0
+
+
+def test_a_sum_of_large_whole_weights_that_is_off_by_one_is_no_exact_tie():
+    graph = Graph.from_edges([0, 1, 0, 3], [1, 2, 2, 4], [4e15] * 3 + [8e15 + 1], vertices=5000)
+    chain = decompose(graph)
+    assert chain.level[0] > chain.level[3] or chain.rounding_error > 0
+
+
+@pytest.mark.parametrize(
+    "weight", [[1e300, 1e-300, 1e300], [9e307, 5e-324, 9e306], [3.3e307, 3.1e307, 3.2e307]]
+)
+def test_extreme_weights_give_finite_figures(weight):
+    chain = decompose(Graph.from_edges([0, 1, 2], [1, 2, 3], weight))
+    assert np.isfinite([chain.rounding_error, *chain.levels.to_numpy().ravel()]).all()
+
+
+@pytest.mark.parametrize("weight", [[1.7e308, 1.7e308], [1.797e308, 1]])
+def test_weights_whose_total_could_overflow_are_refused(weight):
+    with pytest.raises(InputError, match="Scale them down"):
+        Graph.from_edges([0, 2], [1, 3], weight)
 
 
 def test_large_amounts_in_cents_are_not_rounded():
