@@ -1,8 +1,15 @@
+import atexit
 import os
+import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+# Set before any import of the package, and inherited by every command that a test starts.
+os.environ["DENSITY_EXPLORER_HOME"] = _home = tempfile.mkdtemp(prefix="density-explorer-tests-")
+atexit.register(shutil.rmtree, _home, ignore_errors=True)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -98,12 +98,12 @@ def test_a_kill_during_a_save_leaves_the_earlier_file_whole(tmp_path, long_log):
 @posix_only
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_the_apps_private_folder_goes_when_it_stops(tmp_path, stop):
-    with serving(env=os.environ | {"TMPDIR": str(tmp_path)}) as app:
-        (folder,) = tmp_path.iterdir()
+    with serving(env=os.environ | {"DENSITY_EXPLORER_HOME": str(tmp_path)}) as app:
+        (folder,) = tmp_path.glob("drafts/*/")
         assert folder.stat().st_mode & 0o077 == 0
         app.send_signal(getattr(signal, stop))
         assert app.wait(30) == 0
-    assert list(tmp_path.iterdir()) == []
+    assert list(tmp_path.glob("drafts/*")) == []
 
 
 def run_small_kernel(folder, **environment):

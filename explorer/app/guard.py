@@ -22,10 +22,21 @@ def _same(given: str, secret: str) -> bool:
     return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
+def _name_of(host: str) -> str:
+    return (host if host.endswith("]") else host.rsplit(":", 1)[0]).strip("[]").lower()
+
+
 class Guard:
-    def __init__(self, app: WSGIApplication, token: str, names: set[str], shared: bool) -> None:
-        """`names` are the host names to answer to; a `shared` server takes any IP address too."""
-        self._app, self._token, self._names, self._shared = app, token, names, shared
+    def __init__(
+        self, app: WSGIApplication, token: str, names: set[str], shared: bool, proxied: bool = False
+    ) -> None:
+        """`names` are the host names to answer to; a `shared` server takes any IP address too.
+
+        A `proxied` server cannot know its proxy's name beforehand. It learns that one name from
+        the first request that brings the token under it.
+        """
+        self._app, self._token, self._names = app, token, set(names)
+        self._shared, self._proxied, self._awaits_proxy = shared, proxied, proxied
         self._tickets: set[str] = set()
 
     def ticket(self) -> str:
@@ -38,17 +49,31 @@ class Guard:
 
     def _route(self, request: Request) -> WSGIApplication:
         refusal = Response(REFUSAL, 403, mimetype="text/plain")
-        host = request.headers.get("Host", "")
-        if not self._knows(host) or request.origin not in (None, f"http://{host}"):
+        if not self._is_from_own_page(request):
             return refusal
+        name = _name_of(request.headers.get("Host", ""))
         first, _, rest = request.environ["PATH_INFO"].removeprefix("/").partition("/")
-        if _same(first, self._token):
+        has_token = _same(first, self._token)
+        if has_token and self._awaits_proxy and not self._knows(name):
+            self._awaits_proxy = False
+            self._names.add(name)
+        if not self._knows(name):
+            return refusal
+        if has_token:
             request.environ.update(SCRIPT_NAME=f"/{first}", PATH_INFO=f"/{rest}")
             return self._app
-        if request.path == "/" and self._admits(request.args.get("token", "")):
-            view = request.args.get("view")
-            return redirect(f"/{self._token}/" + (f"?{urlencode({'view': view})}" if view else ""))
+        query = request.args.to_dict()
+        if request.path == "/" and self._admits(query.pop("token", "")):
+            return redirect(f"/{self._token}/" + (f"?{urlencode(query)}" if query else ""))
         return refusal
+
+    def _is_from_own_page(self, request: Request) -> bool:
+        """A proxy may add TLS or change the Host. Then the browser's own verdict counts."""
+        host = request.headers.get("Host", "")
+        if request.origin in (None, f"http://{host}"):
+            return True
+        is_same_origin = request.headers.get("Sec-Fetch-Site") == "same-origin"
+        return self._proxied and (request.origin == f"https://{host}" or is_same_origin)
 
     def _admits(self, token: str) -> bool:
         with suppress(KeyError):
@@ -56,9 +81,8 @@ class Guard:
             return True
         return _same(token, self._token)
 
-    def _knows(self, host: str) -> bool:
+    def _knows(self, name: str) -> bool:
         """A foreign name is how a web page would reach a local server, by DNS rebinding."""
-        name = (host if host.endswith("]") else host.rsplit(":", 1)[0]).strip("[]").lower()
         try:
             return ipaddress.ip_address(name).is_loopback or self._shared
         except ValueError:

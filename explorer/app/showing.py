@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from explorer.app.listener import in_notebook
 from explorer.app.server import Server
 from explorer.graph import Graph
 from explorer.reading import load
@@ -26,15 +27,13 @@ def show(graph: Any, *, level: int = 1, height: int = 720, block: bool | None = 
     loaded = graph if isinstance(graph, Graph) else load(graph)
     server = _server()
     view = server.add(first_recipe(graph_source("Network", lambda _: loaded)), {"level": level})
-    address = server.address(view)
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if hasattr(shell, "kernel"):
-        from IPython.display import IFrame, display
-
-        display(IFrame(address, "100%", height, extras=['title="Density Explorer"']))
+    if in_notebook():
+        server.show_inline(height, view=view)
         return None
+    address = server.address(view=view)
     print(address, flush=True)
-    server.open_browser(view)
+    server.open_browser(view=view)
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     is_interactive = shell is not None or hasattr(sys, "ps1")
     with suppress(KeyboardInterrupt):
         while block or (block is None and not is_interactive):

@@ -8,8 +8,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.graph import Graph
-
 ROWS_AT_A_TIME = 500_000
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 _ESCAPES |= {"\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}  # a reader would turn them into spaces
@@ -47,17 +45,21 @@ def _columns(vertices: pd.DataFrame) -> Iterator[tuple[int, str, str, pa.Array]]
         yield key, name, _TYPES.get(values.dtype.kind, "string"), _text(values)
 
 
-def _edges(graph: Graph, ids: pa.Array) -> Iterator[tuple[pa.Array, pa.Array, pa.Array]]:
+def _edges(edges: pd.DataFrame, ids: pa.Array) -> Iterator[tuple[pa.Array, pa.Array, pa.Array]]:
     """Number, ends and weight of the edges, in portions that bound the memory used."""
-    for first in range(0, graph.edge_count, ROWS_AT_A_TIME):
-        part = np.arange(first, min(first + ROWS_AT_A_TIME, graph.edge_count))
+    for first in range(0, len(edges), ROWS_AT_A_TIME):
+        part = np.arange(first, min(first + ROWS_AT_A_TIME, len(edges)))
         ends = _joined(
-            'source="', ids.take(graph.u[part]), '" target="', ids.take(graph.v[part]), '"'
+            'source="',
+            ids.take(edges["source"].to_numpy()[part]),
+            '" target="',
+            ids.take(edges["target"].to_numpy()[part]),
+            '"',
         )
-        yield _text(part), ends, _text(graph.weight[part])
+        yield _text(part), ends, _text(edges["weight"].to_numpy()[part])
 
 
-def write_graphml(graph: Graph, vertices: pd.DataFrame, file: IO[bytes]) -> None:
+def write_graphml(vertices: pd.DataFrame, edges: pd.DataFrame, file: IO[bytes]) -> None:
     head = f'{_DECLARATION}<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     head += '<key id="w" for="edge" attr.name="weight" attr.type="double"/>\n'
     data = []
@@ -67,12 +69,12 @@ def write_graphml(graph: Graph, vertices: pd.DataFrame, file: IO[bytes]) -> None
     file.write(f'{head}<graph edgedefault="undirected">\n'.encode())
     ids = _text(vertices["id"])
     _write(file, '<node id="', ids, '">', *data, "</node>")
-    for _, ends, weight in _edges(graph, ids):
+    for _, ends, weight in _edges(edges, ids):
         _write(file, "<edge ", ends, '><data key="w">', weight, "</data></edge>")
     file.write(b"</graph>\n</graphml>\n")
 
 
-def write_gexf(graph: Graph, vertices: pd.DataFrame, file: IO[bytes]) -> None:
+def write_gexf(vertices: pd.DataFrame, edges: pd.DataFrame, file: IO[bytes]) -> None:
     head = f'{_DECLARATION}<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">\n'
     head += '<graph defaultedgetype="undirected" mode="static">\n<attributes class="node">\n'
     data = []
@@ -86,6 +88,6 @@ def write_gexf(graph: Graph, vertices: pd.DataFrame, file: IO[bytes]) -> None:
         file, '<node id="', ids, '" label="', labels, '"><attvalues>', *data, "</attvalues></node>"
     )
     file.write(b"</nodes>\n<edges>\n")
-    for number, ends, weight in _edges(graph, ids):
+    for number, ends, weight in _edges(edges, ids):
         _write(file, '<edge id="', number, '" ', ends, ' weight="', weight, '"/>')
     file.write(b"</edges>\n</graph>\n</gexf>\n")

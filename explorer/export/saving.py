@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
+import pandas as pd
+
 from explorer.analysis import Analysis, Scoring
 from explorer.errors import InputError
 from explorer.export.excel import write_excel
@@ -51,12 +53,14 @@ def _write_members(
     """The level-k subgraph, with all that is known of its vertices."""
     scores, tables = analysis.scores(level, scoring), analysis.tables(level, scoring)
     members = tables["vertices"].iloc[scores.vertices]
+    graph = scores.graph
+    edges = pd.DataFrame({"source": graph.u, "target": graph.v, "weight": graph.weight})
     writers: dict[str, Callable[[], None]] = {
         ".xlsx": lambda: write_excel(tables | {"vertices": members}, file),
         ".csv": lambda: write_csv(members, file),
         ".parquet": lambda: write_parquet(members, file),
-        ".graphml": lambda: write_graphml(scores.graph, members, file),
-        ".gexf": lambda: write_gexf(scores.graph, members, file),
+        ".graphml": lambda: write_graphml(members, edges, file),
+        ".gexf": lambda: write_gexf(members, edges, file),
     }
     writers[suffix]()
 
