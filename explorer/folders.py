@@ -6,11 +6,12 @@ the lock however the process ends, so a folder whose lock is free belongs to nob
 
 import atexit
 import os
+import re
 import secrets
 import shutil
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -19,12 +20,13 @@ import platformdirs
 
 NAME = "density-explorer"
 ROOT_VARIABLE = "DENSITY_EXPLORER_HOME"  # one folder that takes the place of the system's
+DRAFT = ".part"
 _claiming = threading.Lock()
 
 
 def notes_folder() -> Path:
     """For the user's own work. Raises OSError rather than keep it where it would not last."""
-    return _private(_root(platformdirs.user_state_path(NAME, appauthor=False)) / "notes")
+    return _private(_root(platformdirs.user_state_path) / "notes")
 
 
 def kernels_folder() -> Path:
@@ -39,32 +41,41 @@ def drafts_folder() -> Path:
 
 
 @contextmanager
-def draft_beside(path: Path, suffix: str = ".part") -> Iterator[Path]:
+def draft_beside(path: Path) -> Iterator[Path]:
     """A hidden name next to `path`. A file of that name goes as `drafts_folder` does."""
     key = secrets.token_hex(6)
-    draft = path.absolute().with_name(f".{path.name[:50]}.{key}{suffix}")
-    record = drafts_folder() / f"{key}.path"
+    draft, record = path.absolute().with_name(f".{path.name[:50]}.{key}{DRAFT}"), None
     with suppress(OSError):  # a full home must not stop a save to another disk
+        record = drafts_folder() / f"{key}.path"
         record.write_bytes(os.fsencode(draft))
     try:
         yield draft
     finally:
         with suppress(OSError):
             draft.unlink(missing_ok=True)
-            record.unlink()
+            if record:
+                record.unlink()
 
 
 def remove_abandoned_drafts() -> None:
     """Tidy up after processes that were killed. Those that still run are left alone."""
-    with suppress(OSError):
-        for folder in [path for path in _disposable("drafts").iterdir() if path.is_dir()]:
-            from filelock import FileLock  # slow to import, and most starts find nothing here
+    for place in _places("drafts"):
+        with suppress(OSError):
+            folders = [path for path in place.iterdir() if path.is_dir()]
+            for folder in folders:
+                _remove_if_abandoned(_private(place) / folder.name)
 
-            lock = folder.with_suffix(".lock")
-            with suppress(OSError):  # Timeout is one
-                with FileLock(lock, blocking=False):
-                    _remove(folder)
-                lock.unlink()
+
+def _remove_if_abandoned(folder: Path) -> None:
+    from filelock import FileLock  # slow to import, and most commands need no lock
+
+    lock = folder.with_suffix(".lock")
+    # The user may have chosen a root that holds a folder of their own called drafts.
+    if re.fullmatch("[0-9a-f]{16}", folder.name):
+        with suppress(OSError):  # Timeout is one
+            with FileLock(lock, blocking=False):
+                _remove(folder)
+            lock.unlink()
 
 
 @cache
@@ -91,21 +102,33 @@ def _claim_drafts() -> Path:
 def _remove(folder: Path) -> None:
     for record in folder.glob("*.path"):
         with suppress(OSError):
-            Path(os.fsdecode(record.read_bytes())).unlink()
+            draft = Path(os.fsdecode(record.read_bytes()))
+            if draft.suffix == DRAFT:  # a record that was cut short could name another file
+                draft.unlink()
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def _root(usual: Path) -> Path:
-    return Path(os.environ.get(ROOT_VARIABLE) or usual).absolute()
+def _root(usual: Callable[..., Path]) -> Path:
+    try:
+        return Path(os.environ.get(ROOT_VARIABLE) or usual(NAME, appauthor=False)).absolute()
+    except RuntimeError as error:
+        raise OSError(f"There is no home folder. Name one in {ROOT_VARIABLE}") from error
+
+
+def _places(name: str) -> Iterator[Path]:
+    """For what may be lost: the user's cache, and the temporary folder if that is read-only."""
+    with suppress(OSError):
+        yield _root(platformdirs.user_cache_path) / name
+    with suppress(OSError):
+        user = os.getuid() if hasattr(os, "getuid") else "user"  # on Windows each has their own
+        yield Path(tempfile.gettempdir(), f"{NAME}-{user}-{name}")
 
 
 def _disposable(name: str) -> Path:
-    """A folder in the user's cache or, if that cannot be written, in the temporary folder."""
-    try:
-        return _private(_root(platformdirs.user_cache_path(NAME, appauthor=False)) / name)
-    except OSError:
-        user = os.getuid() if hasattr(os, "getuid") else "user"  # Windows has one for each user
-        return _private(Path(tempfile.gettempdir(), f"{NAME}-{user}-{name}"))
+    for place in _places(name):
+        with suppress(OSError):
+            return _private(place)
+    raise OSError(f"No private folder can be written. Name one in {ROOT_VARIABLE}")
 
 
 def _private(folder: Path) -> Path:

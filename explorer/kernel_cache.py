@@ -12,7 +12,15 @@ from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
-from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.caching import (
+    CompileResultCacheImpl,
+    FunctionCache,
+    IndexDataCacheFile,
+    InTreeCacheLocator,
+    UserProvidedCacheLocator,
+)
+
+from explorer.folders import kernels_folder
 
 COMPILING = "Compiling kernels. This happens only once; later starts are quick."
 _compiling: set[Any] = set()  # the kernels that the cache lacked and that are not ready yet
@@ -53,7 +61,23 @@ class _CheckedFiles(IndexDataCacheFile):
             return pickle.loads(zlib.decompress(Path(self._data_path(name)).read_bytes()))
 
 
+class _PrivateLocator(InTreeCacheLocator):
+    """For an install that cannot be written. Numba passes over a locator that raises OSError."""
+
+    def ensure_cache_path(self) -> None:
+        self._cache_path = str(kernels_folder() / self.get_suitable_cache_subpath(self._py_file))
+        super().ensure_cache_path()
+
+
+class _Locations(CompileResultCacheImpl):
+    _locator_classes = (UserProvidedCacheLocator, InTreeCacheLocator, _PrivateLocator)
+
+
 class KernelCache(FunctionCache):
+    """Raises RuntimeError if there is no place for it."""
+
+    _impl_class = _Locations
+
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         stamp = _folder_stamp(Path(function.__code__.co_filename).parent)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar, overload
 
@@ -27,7 +28,8 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
         return partial(kernel, **options)
     options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     compiled: Any = njit(**options)(function)
-    compiled._cache = KernelCache(function)
+    with suppress(RuntimeError):  # where nothing can be written, each start compiles anew
+        compiled._cache = KernelCache(function)
     return compiled
 
 

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from explorer.errors import InputError, in_words
+from explorer.folders import remove_abandoned_drafts
 from explorer.progress import Cancelled, Progress
 
 GRACE = 2.0  # seconds for interrupted work to tidy up
@@ -25,6 +26,7 @@ def run(work: Callable[[Progress], None], stopping_is_normal: bool = False) -> N
     def guarded() -> None:
         nonlocal status
         try:
+            remove_abandoned_drafts()
             work(progress)
         except Cancelled:
             pass
@@ -57,9 +59,14 @@ def run(work: Callable[[Progress], None], stopping_is_normal: bool = False) -> N
 
 
 def _stopping_signals() -> list[int]:
-    """A closed terminal counts too, except on Windows and under nohup."""
-    hangs_up = hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN
-    return [signal.SIGINT, signal.SIGTERM, *([signal.SIGHUP] if hangs_up else [])]
+    """Also a closed terminal, Ctrl-\\ and Ctrl-Break, unless they are ignored, as under nohup.
+
+    Left to itself, Ctrl-\\ would write the memory, with the user's data, to a core file.
+    """
+    names = ("SIGHUP", "SIGQUIT", "SIGBREAK")
+    others = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    heeded = [number for number in others if signal.getsignal(number) != signal.SIG_IGN]
+    return [signal.SIGINT, signal.SIGTERM, *heeded]
 
 
 def _exit(status: int) -> NoReturn:

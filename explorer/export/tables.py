@@ -1,6 +1,6 @@
 """Tables as CSV and Parquet."""
 
-from contextlib import ExitStack
+from collections.abc import Mapping
 from pathlib import Path
 from typing import IO
 
@@ -8,9 +8,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+from pandas.api.types import infer_dtype
 
-from explorer.export.files import replacing
+from explorer.export.files import replacing_all
 from explorer.progress import Progress
+from explorer.provenance import PARQUET_MARK
 
 _FORMULA_START = r"^[=+\-@\t\r]"
 _PLAIN_NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
@@ -25,30 +27,36 @@ def _defused(text: pa.Array) -> pa.Array:
     return pc.if_else(risky, pc.utf8_replace_slice(text, 0, 0, "'"), text)
 
 
-def as_arrow(table: pd.DataFrame) -> pa.Table:
-    loose = {name: "str" for name, kind in table.dtypes.items() if kind in ("object", "category")}
-    return pa.Table.from_pandas(table.astype(loose), preserve_index=False)
+def _csv_column(values: pd.Series) -> pa.Array:
+    """Whatever is no number, truth value or time is text."""
+    return pa.array(values) if values.dtype.kind in "iufbM" else _defused(_as_text(values))
+
+
+def _as_text(values: pd.Series | pd.Index) -> pa.Array:
+    return pa.array(values.astype("str"), pa.large_string())
 
 
 def write_csv(table: pd.DataFrame, file: IO[bytes]) -> None:
-    arrow = as_arrow(table)
-    columns = [_defused(c) if pa.types.is_large_string(c.type) else c for c in arrow.columns]
-    names = _defused(pa.array(arrow.column_names)).to_pylist()
+    columns = [_csv_column(values) for _, values in table.items()]
+    names = _defused(_as_text(table.columns)).to_pylist()
     file.write(pd.DataFrame(columns=names).to_csv(index=False, lineterminator="\n").encode())
     options = pyarrow.csv.WriteOptions(include_header=False)
     pyarrow.csv.write_csv(pa.table(columns, names), file, options)
 
 
-def write_csv_folder(tables: dict[str, pd.DataFrame], folder: Path, progress: Progress) -> None:
-    """No file is replaced before all are written, so a failure leaves the old set as it was."""
+def write_csv_folder(tables: Mapping[str, pd.DataFrame], folder: Path, progress: Progress) -> None:
+    """All or none: a failure leaves the earlier tables as they were."""
     progress.report("Writing the tables")
-    with ExitStack() as drafts:
-        for name, table in tables.items():
-            file = drafts.enter_context(replacing(folder / f"{name}.csv"))
+    with replacing_all([folder / f"{name}.csv" for name in tables], place=folder) as files:
+        for table, file in zip(tables.values(), files, strict=True):
             write_csv(table, file)
-            file.flush()
             progress.check()
 
 
 def write_parquet(table: pd.DataFrame, file: IO[bytes]) -> None:
-    table.to_parquet(file, index=False)
+    from pyarrow import parquet
+
+    mixed = [name for name, values in table.items() if infer_dtype(values).startswith("mixed")]
+    arrow = pa.Table.from_pandas(table.astype(dict.fromkeys(mixed, "str")), preserve_index=False)
+    marked = arrow.replace_schema_metadata(arrow.schema.metadata | PARQUET_MARK)
+    parquet.write_table(marked, file)

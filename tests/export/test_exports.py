@@ -82,6 +82,7 @@ def test_csv_defuses_formulas_in_cells_and_headers_but_not_numbers():
 def test_networkx_reads_the_subgraph_back(graph, members, tmp_path, suffix):
     read = nx.read_graphml if suffix == ".graphml" else nx.read_gexf
     network = read(saved(graph, tmp_path, suffix))
+    network = nx.relabel_nodes(network, lambda id_: network.nodes[id_].pop("original_id", id_))
     core = graph.subgraph(graph.ids != "outsider")
     edges = zip(core.ids[core.u], core.ids[core.v], core.weight, strict=True)
     assert {frozenset(e[:2]): e[2] for e in network.edges(data="weight")} == {
