@@ -1,15 +1,25 @@
 """What can go wrong around the program: signals, a full disk, a busy port, damaged files."""
 
+import io
 import os
 import signal
 import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
+import pandas as pd
 import pytest
+import xlsxwriter
 
 from benchmarks.logs import write_call_log
+from explorer import folders
+from explorer.errors import InputError
+from explorer.export.excel import write_excel
+from explorer.export.files import refuse_to_overwrite
+from explorer.export.tables import write_csv_folder
+from explorer.progress import Progress
 from tests.browser.driver import COMMAND, serving
 from tests.helpers import DEMOS, ROOT, refusal, run
 
@@ -34,6 +44,59 @@ def test_an_output_never_overwrites_an_input(tmp_path):
     ):
         assert "is an input" in refusal(*command)
     assert edges.read_text() == "source,target\na,b\n"
+
+
+@posix_only
+def test_a_file_of_an_input_folder_is_an_input_by_whatever_path(tmp_path):
+    case, outside = tmp_path / "case", tmp_path / "outside.csv"
+    calls = case / "march" / "calls.csv"
+    calls.parent.mkdir(parents=True)
+    for path in (calls, outside):
+        path.write_text("source,target\na,b\n")
+    (case / "linked.csv").symlink_to(outside)
+    (tmp_path / "shortcut").symlink_to(calls.parent)
+    os.link(calls, tmp_path / "hard.csv")
+    for output in (
+        outside,
+        tmp_path / "hard.csv",
+        tmp_path / "shortcut" / "calls.csv",
+        case / "new" / ".." / "march" / "calls.csv",
+        case / "March" / "CALLS.csv",
+    ):
+        with pytest.raises(InputError, match="is an input"):
+            refuse_to_overwrite([case], [output])
+    assert "is an input" in refusal("export", case, "--out", calls)
+    assert calls.read_text() == "source,target\na,b\n"
+
+
+def test_our_own_output_in_an_input_folder_may_be_renewed_unless_it_is_named_as_input(tmp_path):
+    (earlier := tmp_path / "vertices.csv").write_text("id,level,load\n")
+    refuse_to_overwrite([tmp_path], [earlier, tmp_path / "new.csv"])
+    with pytest.raises(InputError, match="is an input"):
+        refuse_to_overwrite([tmp_path, earlier], [earlier])
+
+
+@pytest.mark.parametrize("open_in_excel", ["first.csv", "second.csv", "last.csv"])
+def test_tables_are_replaced_all_or_none(tmp_path, monkeypatch, open_in_excel):
+    def replace_as_windows_does(source, target):
+        if target.name == open_in_excel:
+            raise PermissionError(13, "Access is denied")
+        os.replace(source, target)  # noqa: PTH105
+
+    def contents():
+        return {path.name: path.read_text() for path in tmp_path.iterdir()}
+
+    before = {name: f"earlier {name}" for name in ("first.csv", "second.csv", "last.csv")}
+    for name, text in before.items():
+        (tmp_path / name).write_text(text)
+    tables = dict.fromkeys(["first", "new", "second", "last"], pd.DataFrame({"a": [1]}))
+    with monkeypatch.context() as windows:
+        windows.setattr(Path, "replace", replace_as_windows_does)
+        with pytest.raises(InputError, match=f"{open_in_excel} cannot be replaced.*close it"):
+            write_csv_folder(tables, tmp_path, Progress())
+    assert contents() == before
+    write_csv_folder(tables, tmp_path, Progress())
+    assert contents() == {f"{name}.csv": "a\n1\n" for name in tables}
 
 
 @posix_only
@@ -95,6 +158,89 @@ def test_a_kill_during_a_save_leaves_the_earlier_file_whole(tmp_path, long_log):
     assert saved.read_bytes() == b"earlier"
 
 
+# A command that is stuck in the middle of an upload and a save.
+STUCK = """
+import sys, time
+from pathlib import Path
+from explorer.app.uploads import Uploads
+from explorer.cli.running import run
+from explorer.export.files import replacing
+from explorer.folders import drafts_folder
+
+def work(progress):
+    Uploads(drafts_folder()).begin("calls.csv", 9)
+    with replacing(Path(sys.argv[1])):
+        print("ready", flush=True)
+        time.sleep(60)
+
+run(work)
+"""
+
+
+@pytest.fixture
+def stuck(tmp_path, monkeypatch):
+    def start(name):
+        line = [sys.executable, "-c", STUCK, tmp_path / name]
+        started.append(subprocess.Popen(line, cwd=ROOT, stdout=subprocess.PIPE))
+        assert started[-1].stdout.readline().strip() == b"ready"
+        return started[-1]
+
+    started = []
+    monkeypatch.setenv(folders.ROOT_VARIABLE, str(tmp_path / "home"))
+    yield start
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+def left_in(folder):
+    """The uploads and the saves that were begun."""
+    saves = sorted(path.name.split(".")[1] for path in folder.glob(".*.part"))
+    return len(list(folder.rglob("calls.csv"))), saves
+
+
+def test_the_next_start_tidies_up_after_a_kill_but_not_after_the_living(tmp_path, stuck):
+    stuck("living")
+    killed = stuck("killed")
+    killed.kill()
+    killed.wait()
+    (users := tmp_path / "home" / "drafts" / "letters").mkdir()
+    assert left_in(tmp_path) == (2, ["killed", "living"])
+    refusal("analyze", tmp_path / "missing.csv")
+    assert left_in(tmp_path) == (1, ["living"])
+    assert users.exists()
+
+
+@posix_only
+def test_ctrl_c_and_ctrl_backslash_leave_no_draft_even_of_work_that_cannot_stop(tmp_path, stuck):
+    processes = {stop: stuck(stop.name) for stop in (signal.SIGINT, signal.SIGQUIT)}
+    for stop, process in processes.items():
+        process.send_signal(stop)
+    assert [process.wait(30) for process in processes.values()] == [130, 130]
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
+
+
+def test_excel_keeps_its_drafts_in_the_private_folder(monkeypatch):
+    def note_drafts(book):
+        drafts.extend(folders.drafts_folder().glob("*/tmp*"))
+        close(book)
+
+    drafts, close = [], xlsxwriter.Workbook.close
+    monkeypatch.setattr(xlsxwriter.Workbook, "close", note_drafts)
+    write_excel({"table": pd.DataFrame({"a": [1]})}, io.BytesIO())
+    assert drafts and not any(draft.exists() for draft in drafts)
+
+
+@posix_only
+def test_private_folders_are_private_and_never_another_users(tmp_path, monkeypatch):
+    monkeypatch.setenv(folders.ROOT_VARIABLE, str(tmp_path))
+    (tmp_path / "notes").mkdir(mode=0o755)
+    assert folders.notes_folder().stat().st_mode & 0o777 == 0o700
+    monkeypatch.setattr(os, "getuid", lambda: tmp_path.stat().st_uid + 1)
+    with pytest.raises(PermissionError, match="another user"):
+        folders.notes_folder()
+
+
 @posix_only
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_the_apps_private_folder_goes_when_it_stops(tmp_path, stop):
@@ -106,12 +252,12 @@ def test_the_apps_private_folder_goes_when_it_stops(tmp_path, stop):
     assert list(tmp_path.glob("drafts/*")) == []
 
 
-def run_small_kernel(folder, **environment):
+def run_small_kernel(folder, first="", **environment):
     """Whether a kernel had to be compiled."""
     (folder / "doubling.py").write_text(
         "from explorer.kernels import kernel\n@kernel\ndef double(x): return 2 * x\n"
     )
-    script = "from doubling import double; print(double(21), len(double.stats.cache_misses))"
+    script = f"{first}\nfrom doubling import double as f; print(f(21), len(f.stats.cache_misses))"
     environment = os.environ | {"PYTHONPATH": str(ROOT), "NUMBA_CACHE_DIR": ""} | environment
     output = subprocess.check_output([sys.executable, "-c", script], cwd=folder, env=environment)
     assert output.split()[0] == b"42"
@@ -128,10 +274,14 @@ def test_a_damaged_kernel_cache_is_compiled_again(tmp_path, suffix):
 
 
 @posix_only
-def test_kernels_are_cached_elsewhere_if_the_install_folder_cannot_be_written(tmp_path):
-    (tmp_path / "__pycache__").write_text("a file in the folder's place stops even root")
-    home = {"HOME": str(tmp_path / "home"), "XDG_CACHE_HOME": str(tmp_path / "home")}
-    assert run_small_kernel(tmp_path, **home)
-    assert not run_small_kernel(tmp_path, **home)
-    (cached,) = tmp_path.rglob("*.nbc")
-    assert cached.stat().st_mode & 0o077 == 0
+@pytest.mark.parametrize("writable", ["home", "temporary", "nothing"])
+def test_kernels_run_from_a_read_only_install(tmp_path, writable):
+    for name in {"__pycache__", "home", "temporary"} - {writable}:
+        (tmp_path / name).write_text("a file in the folder's place stops even root")
+    first = f"import tempfile; tempfile.tempdir = {str(tmp_path / 'temporary')!r}"
+    home = {folders.ROOT_VARIABLE: str(tmp_path / "home")}
+    assert run_small_kernel(tmp_path, first, **home)
+    if writable != "nothing":
+        assert not run_small_kernel(tmp_path, first, **home)
+        (cached,) = (tmp_path / writable).rglob("*.nbc")
+        assert cached.stat().st_mode & 0o077 == 0
