@@ -1,96 +1,122 @@
 // Relays the page's controls by their attributes.
-//   data-set='{"key": value}'  a click changes the state
-//   data-key="key"             the control's value is that key of the state
-//   data-patches               each option's value is such a change
-//   data-send="store"          a click or a change hands a value to that Dash store
-//   data-do="name"             a click runs that entry of `app.commands`
-((app) => {
-  const commands = (app.commands ??= {});
+//   data-command="name"     runs that Python command: on a click, or when a field is changed
+//   data-arguments='{...}'  its arguments. A field adds its value under its name, a form all of its
+//   data-live               the field is sent with every keystroke
+//   data-enter="name"       the command for Enter in a live field
+//   data-adds               a click with Shift passes `adds`
+//   data-action="name"      runs that entry of `actions`, in the browser
+import { current, send, sendPlace } from "./connection.js";
+import { actions, closest, element, isTyping } from "./dom.js";
+import { edited, reset } from "./morph.js";
+import { refreshParts } from "./parts.js";
+import { notify } from "./status.js";
 
-  function onClick({ target }) {
-    for (const menu of document.querySelectorAll("details.menu[open]")) {
-      if (!menu.querySelector("summary").contains(target)) menu.open = false;
-    }
-    const control = target.closest("[data-set], button[data-send], [data-do]");
-    if (!control) return;
-    const { set, send, value, do: command } = control.dataset;
-    if (set) app.update(JSON.parse(set));
-    if (send) app.send(send, value ? JSON.parse(value) : null);
-    if (command) commands[command](control);
+/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field */
+
+const FIELDS = "input[name], select[name], textarea[name]";
+/** Fields with text that has not been sent. @type {WeakSet<Element>} */
+const unsent = new WeakSet();
+
+/** @param {HTMLElement} control */
+const argumentsOf = (control) => JSON.parse(control.dataset.arguments ?? "{}");
+/** @param {Event} event */
+const fieldOf = (event) => /** @type {Field | null} */ (closest(event, FIELDS));
+/** @param {Field} field */
+const entryOf = (field) => ("checked" in field && field.type === "checkbox" ? field.checked : field.value);
+
+/** Text that the server refuses stays, and is marked. Other controls show what holds again.
+ * @param {HTMLElement} control A field, or a form. */
+async function submit(control) {
+  const fields = /** @type {Field[]} */ (
+    control.matches(FIELDS) ? [control] : [...control.querySelectorAll(FIELDS)]
+  );
+  const values = Object.fromEntries(fields.map((field) => [field.name, entryOf(field)]));
+  for (const field of fields) unsent.delete(field);
+  const source = "live" in control.dataset ? control : undefined;
+  const isOk = await send(control.dataset.command ?? "", { ...argumentsOf(control), ...values }, source);
+  for (const field of fields.filter((each) => entryOf(each) === values[each.name])) {
+    if (!edited.has(field)) continue;
+    if (isOk || field.matches("select, [type=checkbox]")) edited.set(field, performance.now());
+    else field.ariaInvalid = "true";
   }
+  refreshParts();
+  if (!control.closest("[role=tabpanel]")) sendPlace();
+}
 
-  function onChange({ target }) {
-    if (target.dataset.key) app.update({ [target.dataset.key]: target.value });
-    else if ("patches" in target.dataset) app.update(JSON.parse(target.value));
-    else if (target.dataset.send) app.send(target.dataset.send, target.value);
-    else if (target.form?.dataset.send) {
-      app.send(target.form.dataset.send, Object.fromEntries(new FormData(target.form)));
-    }
+/** Send a field that the user has finished with, unless its form has a button for that.
+ * @param {Field | null} field */
+function commit(field) {
+  const control = field?.closest("[data-command]");
+  if (!field || !unsent.has(field) || !(control instanceof HTMLElement)) return;
+  if (!control.querySelector("[type=submit]")) submit(control);
+}
+
+/** @param {Event} event */
+function onInput(event) {
+  const field = fieldOf(event);
+  if (!field) return;
+  edited.set(field, Infinity);
+  unsent.add(field);
+  field.ariaInvalid = null;
+  if ("live" in field.dataset || field.matches("select, [type=checkbox]")) commit(field);
+}
+
+/** @param {(menu: Element) => boolean} [stays] */
+function closeMenus(stays = () => false) {
+  const menus = [...document.querySelectorAll("details.menu[open]")].filter((m) => !stays(m));
+  for (const menu of menus) menu.removeAttribute("open");
+  return menus.length > 0;
+}
+
+/** @param {MouseEvent} event */
+function onClick(event) {
+  const control = closest(event, `:is([data-command], [data-action]):not(form, ${FIELDS})`);
+  closeMenus((menu) => menu === closest(event, "details.menu") && !control);
+  if (!control) return;
+  const { action, command } = control.dataset;
+  if (action) actions[action](control);
+  const adds = event.shiftKey && "adds" in control.dataset ? { adds: true } : {};
+  if (command) send(command, { ...argumentsOf(control), ...adds });
+}
+
+/** Escape takes back one thing, the nearest first.
+ * @param {Field | null} field */
+function onEscape(field) {
+  if (closeMenus()) return;
+  if (field && edited.has(field) && !("live" in field.dataset)) {
+    unsent.delete(field);
+    reset(field);
+    notify("");
+  } else if (!element("notice").hidden) notify("");
+  else if (current.shown?.isTalk) send("end_talk");
+  else if (element("matches").firstElementChild) send("change", { query: "" });
+  else if (field) field.blur();
+  else if (current.shown) send("pick", { ids: [] });
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const [field, key] = [fieldOf(event), event.key.toLowerCase()];
+  if (key === "escape") onEscape(field);
+  else if (key === "enter" && field instanceof HTMLInputElement && !event.isComposing) {
+    if (field.ariaInvalid) unsent.add(field);
+    commit(field);
+    if (field.dataset.enter) send(field.dataset.enter);
+  } else if ((event.ctrlKey || event.metaKey) && (key === "z" || key === "y")) {
+    // In a text that is being written, the keys undo the typing.
+    if (isTyping(event) && field && (edited.has(field) || "live" in field.dataset)) return;
+    event.preventDefault();
+    send(key === "y" || event.shiftKey ? "redo" : "undo");
   }
+}
 
-  function onTyping({ target }) {
-    if (!target.matches("textarea[data-key], input[data-key]")) return;
-    const patch = {
-      ...JSON.parse(target.dataset.also ?? "{}"),
-      [target.dataset.key]: target.value,
-    };
-    app.update(patch);
-  }
-
-  function onKey(event) {
-    const { target, key } = event;
-    if (key === "Escape") {
-      for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = false;
-      app.notify(null);
-    } else if (
-      key === "z" &&
-      (event.ctrlKey || event.metaKey) &&
-      !target.closest("input, textarea")
-    ) {
-      document.getElementById("undo-button")?.click();
-    }
-  }
-
-  app.showState = () => {
-    for (const control of document.querySelectorAll("[data-key]")) {
-      const value = app.state[control.dataset.key];
-      if (control !== document.activeElement && value !== undefined) control.value = value ?? "";
-    }
-    for (const tab of document.querySelectorAll("[role=tab]")) {
-      const chosen = JSON.parse(tab.dataset.set).panel === app.state.panel;
-      tab.setAttribute("aria-selected", chosen);
-      document.getElementById(tab.getAttribute("aria-controls")).hidden = !chosen;
-    }
-  };
-
-  commands.dismiss = () => app.notify(null);
-
-  commands.export = app.noticing(async ({ dataset: { suffix } }) => {
-    const state = { ...app.state, level: app.level };
-    const [task, name] = [app.beginTask(), app.fileName(suffix)];
-    task.show(`Writing ${name}`, null);
-    try {
-      const response = await app.post("export", { suffix, state }, task.signal);
-      app.download(await response.blob(), name);
-    } finally {
-      task.abort();
-    }
+export function startControls() {
+  document.addEventListener("click", onClick);
+  document.addEventListener("input", onInput);
+  document.addEventListener("focusout", (event) => document.hasFocus() && commit(fieldOf(event)));
+  document.addEventListener("keydown", onKey);
+  document.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (event.target instanceof HTMLFormElement && event.submitter) submit(event.target);
   });
-
-  app.fileName = (suffix) => `${app.view.stem}-level-${app.level}${suffix}`;
-
-  app.startControls = () => {
-    for (const holder of document.querySelectorAll("[data-input]")) {
-      const input = holder.appendChild(document.createElement("input"));
-      for (const entry of Object.entries(JSON.parse(holder.dataset.input)))
-        input.setAttribute(...entry);
-    }
-    document.addEventListener("click", onClick);
-    document.addEventListener("change", onChange);
-    document.addEventListener("input", onTyping);
-    document.addEventListener("keydown", onKey);
-    document.addEventListener("submit", (event) => event.preventDefault());
-    app.onChange(Object.keys(app.config.defaults), app.showState);
-    app.showState();
-  };
-})((window.densityExplorer ??= {}));
+}

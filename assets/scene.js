@@ -1,224 +1,264 @@
 // The only file that touches Cytoscape. It owns the elements; Dash's `elements` prop stays empty.
-((app) => {
-  const UNIT = 20; // Cytoscape's coordinates per layout unit
-  const FEW = 400; // elements that Cytoscape draws well within a frame
-  const CLOSEST = 90; // pixels per layout unit
+import { mix, paletteAt } from "./colours.js";
+import { theme } from "./theme.js";
 
-  // Cytoscape warns on the console about any value of this, even dash-cytoscape's default.
-  delete window.dash_cytoscape.Cytoscape.defaultProps.wheelSensitivity;
+const UNIT = 20; // Cytoscape's coordinates per layout unit
+const FEW = 400; // elements that Cytoscape draws well within a frame
+const CLOSEST = 90; // pixels per layout unit
 
-  const discSize = (diameter, zoom) => Math.max(diameter * UNIT, 3 / zoom);
-  const ringWidth = (zoom) => Math.min(2, Math.max(0.6, zoom * UNIT * 0.11)) / zoom;
+/** @typedef {object} Item An element with what decides its look.
+ * @property {Record<string, any>} data
+ * @property {{x: number, y: number}} [position] Only a vertex has one.
+ * @property {string[]} marks The classes that hold at every level.
+ * @property {number} ink
+ * @property {boolean} isBackground
+ * @property {any} [element]
+ * @property {string} [content]
+ * @property {string} [look]
+ * @property {boolean} [isLayer]
+ * @property {boolean} [isDrawn] */
 
-  /** Sizes are given in screen pixels, and so hold for one zoom. */
-  function styleSheet(zoom, roomy) {
-    const { stage, faint, text, muted, font, "faint-edge": faintEdge } = app.theme;
-    const px = (pixels) => pixels / zoom;
-    const size = (node) => discSize(node.data("diameter"), zoom);
-    const halo = (colour) => ({
-      "underlay-color": colour,
-      "underlay-opacity": 0.45,
-      "underlay-padding": px(4),
-      "underlay-shape": "ellipse",
-      label: "data(label)",
-      color: text,
-    });
-    const rules = {
-      core: { "active-bg-opacity": 0, "outside-texture-bg-opacity": 0 },
-      node: {
-        width: size,
-        height: size,
-        "background-color": faint,
-        label: roomy ? "data(label)" : "",
-        color: muted,
-        "font-family": font,
-        "font-size": px(12),
-        "text-valign": "center",
-        "text-margin-x": (node) => node.data("offset")[0] * UNIT,
-        "text-margin-y": (node) => node.data("offset")[1] * UNIT,
-        "text-outline-color": stage,
-        "text-outline-width": px(2),
-        "overlay-opacity": 0,
-      },
-      edge: { "curve-style": "haystack", width: px(1), "line-color": faintEdge, events: "no" },
-      "node.highlighted": { "background-color": "data(colour)", label: "data(label)", color: text },
-      "node.named": { "z-index": 1 },
-      "edge.highlighted": { "line-color": "data(colour)" },
-      "node.layer": { "border-width": ringWidth(zoom), "border-color": text },
-      "node.member, node.found, node.watched": halo(text),
-      "node.entered": halo(app.theme.entered),
-      "node.left": halo(app.theme.left),
-      "node.selected": {
-        ...halo(text),
-        "underlay-padding": px(7),
-        "underlay-opacity": 0.6,
-        "z-index": 2,
-      },
-      "edge.stressed": { "line-color": text, width: px(1.1), "z-index": 2 },
+/** @type {(diameter: number, zoom: number) => number} */
+const discSize = (diameter, zoom) => Math.max(diameter * UNIT, 3 / zoom);
+/** @param {number} zoom */
+const ringWidth = (zoom) => Math.min(2, Math.max(0.6, zoom * UNIT * 0.11)) / zoom;
+
+/** Sizes are given in screen pixels, and so hold for one zoom.
+ * @param {number} zoom
+ * @param {boolean} roomy
+ * @param {number} textScale */
+function styleSheet(zoom, roomy, textScale) {
+  const { stage, text, muted, font } = theme;
+  const px = (/** @type {number} */ pixels) => pixels / zoom;
+  const size = (/** @type {any} */ node) => discSize(node.data("diameter"), zoom);
+  const rules = {
+    core: { "active-bg-opacity": 0, "outside-texture-bg-opacity": 0 },
+    node: {
+      width: size,
+      height: size,
+      "background-color": "data(colour)",
+      label: roomy ? "data(label)" : "",
+      color: muted,
+      "font-family": font,
+      "font-size": px(12 * textScale),
+      "text-valign": "center",
+      "text-margin-x": (/** @type {any} */ node) => node.data("offset")[0] * UNIT,
+      "text-margin-y": (/** @type {any} */ node) => node.data("offset")[1] * UNIT,
+      "text-outline-color": stage,
+      "text-outline-width": px(2),
+      events: "no", // the server knows every vertex, so it decides what the pointer is on
+    },
+    edge: { "curve-style": "haystack", width: px(1), "line-color": "data(colour)", events: "no" },
+    "node.highlighted, node.picked": { label: "data(label)", color: text },
+    "node.named": { "z-index": 1 },
+    "node.layer": { "border-width": ringWidth(zoom), "border-color": text },
+    "node.background": { "border-width": 0 },
+    "node.ringed": {
+      "outline-width": px(2),
+      "outline-offset": px(3),
+      "outline-color": text,
+      "z-index": 2,
+    },
+  };
+  return Object.entries(rules).map(([selector, style]) => ({ selector, style }));
+}
+
+/** @param {SceneData} scene */
+function itemsOf({ vertices, edges }) {
+  /** @type {Map<string, Item>} */
+  const items = new Map();
+  vertices.number.forEach((number, at) => {
+    const [label, [x, y]] = [vertices.label[at], vertices.position[at]];
+    const marks = {
+      named: label,
+      picked: vertices.isPicked[at],
+      ringed: vertices.isRinged[at],
+      background: vertices.isBackground[at],
     };
-    return Object.entries(rules).map(([selector, style]) => ({ selector, style }));
+    const [offset, diameter, level] = [vertices.offset[at], vertices.diameter[at], vertices.level[at]];
+    items.set(`v${number}`, {
+      data: { vertex: vertices.id[at], label, offset, diameter, level },
+      position: { x: x * UNIT, y: y * UNIT },
+      marks: Object.entries(marks).flatMap(([mark, holds]) => (holds ? [mark] : [])),
+      ink: vertices.ink[at],
+      isBackground: vertices.isBackground[at],
+    });
+  });
+  edges.number.forEach((_, at) => {
+    const [source, target] = [`v${edges.source[at]}`, `v${edges.target[at]}`];
+    items.set(source + target, {
+      data: { source, target, level: edges.level[at] },
+      marks: [],
+      ink: edges.ink[at],
+      isBackground: edges.isBackground[at],
+    });
+  });
+  return items;
+}
+
+export class Scene {
+  /** @type {Map<string, Item>} */
+  #items = new Map();
+  /** @type {Frame | null} */
+  #frame = null;
+  #styleKey = "";
+
+  /** @param {any} container The element of the Dash component.
+   * @param {() => void} onMove */
+  constructor(container, onMove) {
+    const cy = (this.cy = container._cyreg.cy);
+    // dash-cytoscape would echo each of these into its props and diff every element.
+    cy.off("add remove dragfree resize viewport tapstart tap mouseover mouseout");
+    // Without these listeners, an element is restyled only once it is drawn or hit.
+    cy.off("dirty.* style.*");
+    Object.assign(cy.renderer(), {
+      textureOnViewport: true,
+      wheelSensitivity: 0.35,
+      drawLayeredElements: this.#draw.bind(this),
+    });
+    cy.on("viewport", onMove);
   }
 
-  app.Scene = class {
-    constructor(container, { onMove, onHover, onTap }) {
-      const cy = (this.cy = container._cyreg.cy);
-      this.items = new Map();
-      // dash-cytoscape would echo each of these into its props and diff every element.
-      cy.off("add remove dragfree resize viewport tapstart tap mouseover mouseout");
-      // Without these listeners, an element is restyled only once it is drawn or hit.
-      cy.off("dirty.* style.*");
-      const renderer = Object.assign(cy.renderer(), {
-        textureOnViewport: true,
-        wheelSensitivity: 0.35,
-      });
-      renderer.drawLayeredElements = (context, elements) => this.draw(context, elements);
-      cy.on("viewport resize", onMove);
-      cy.on("mouseover", "node", ({ target }) => onHover(target.data(), target.renderedPosition()));
-      cy.on("mouseout", "node", () => onHover(null));
-      cy.on("tap", ({ target }) => onTap(target === cy ? null : target.data("vertex")));
+  /** Cytoscape needs a frame for some 500 elements, so the plain ones are left to the map.
+   * @param {CanvasRenderingContext2D} context
+   * @param {any[]} elements */
+  #draw(context, elements) {
+    const [renderer, zoom] = [this.cy.renderer(), this.cy.zoom()];
+    Object.assign(context, { strokeStyle: theme.text, lineWidth: ringWidth(zoom) });
+    for (const { isLayer, isDrawn, isBackground, position, data } of this.#items.values()) {
+      if (!isLayer || isDrawn || isBackground || !position) continue;
+      context.beginPath();
+      context.arc(position.x, position.y, discSize(data.diameter, zoom) / 2, 0, 2 * Math.PI);
+      context.stroke();
     }
-
-    /** Cytoscape needs a frame for some 500 elements, so the plain ones are left to the map. */
-    draw(context, elements) {
-      const [renderer, zoom] = [this.cy.renderer(), this.cy.zoom()];
-      Object.assign(context, { strokeStyle: app.theme.text, lineWidth: ringWidth(zoom) });
-      for (const { isLayer, isDrawn, position, data } of this.items.values()) {
-        if (!isLayer || isDrawn) continue;
-        context.beginPath();
-        context.arc(position.x, position.y, discSize(data.diameter, zoom) / 2, 0, 2 * Math.PI);
-        context.stroke();
-      }
-      for (const element of elements) {
-        if (!this.items.get(element.id())?.isDrawn) continue;
-        element.cleanStyle();
-        renderer.recalculateRenderedStyle(element);
-        renderer.drawElement(context, element);
-      }
+    for (const element of elements) {
+      if (!this.#items.get(element.id())?.isDrawn) continue;
+      element.cleanStyle();
+      renderer.recalculateRenderedStyle(element);
+      renderer.drawElement(context, element);
     }
+  }
 
-    get viewport() {
-      const [pan, zoom] = [this.cy.pan(), this.cy.zoom()];
-      const scale = zoom * UNIT;
-      const size = { width: this.cy.width(), height: this.cy.height() };
-      return { left: -pan.x / scale, top: -pan.y / scale, scale, ...size };
-    }
+  /** @returns {Viewport} */
+  get viewport() {
+    const [pan, zoom] = [this.cy.pan(), this.cy.zoom()];
+    const scale = zoom * UNIT;
+    const size = { width: this.cy.width(), height: this.cy.height() };
+    return { left: -pan.x / scale, top: -pan.y / scale, scale, ...size };
+  }
 
-    /** Put the layout's point (x, y) in the middle of the window. */
-    lookAt(x, y, wanted) {
-      const { cy } = this;
-      const zoom = Math.max(cy.minZoom(), Math.min(wanted / UNIT, cy.maxZoom()));
-      const pan = { x: cy.width() / 2 - x * zoom * UNIT, y: cy.height() / 2 - y * zoom * UNIT };
-      cy.viewport({ zoom, pan });
-    }
+  /** Put the layout's point (x, y) in the middle of the window.
+   * @type {(x: number, y: number, scale: number) => void} */
+  lookAt(x, y, scale) {
+    const { cy } = this;
+    const zoom = Math.max(cy.minZoom(), Math.min(scale / UNIT, cy.maxZoom()));
+    const pan = { x: cy.width() / 2 - x * zoom * UNIT, y: cy.height() / 2 - y * zoom * UNIT };
+    cy.viewport({ zoom, pan });
+  }
 
-    limitZoom(fittedScale) {
-      this.cy.zoomRange({ min: fittedScale / 2 / UNIT, max: CLOSEST / UNIT });
-    }
+  /** @param {number} fittedScale */
+  limitZoom(fittedScale) {
+    this.cy.zoomRange({ min: fittedScale / 2 / UNIT, max: CLOSEST / UNIT });
+  }
 
-    clear() {
-      this.cy.elements().remove();
-      this.items.clear();
-    }
+  /** @param {boolean} isAllowed */
+  allowPanning(isAllowed) {
+    this.cy.userPanningEnabled(isAllowed);
+  }
 
-    /** Hold the elements of a frame, keeping those that are here already. */
-    load({ scene: { vertices, edges, roomy, isWhole }, inks }) {
-      const wanted = new Map();
-      vertices.number.forEach((number, at) => {
-        const [label, [x, y]] = [vertices.label[at], vertices.position[at]];
-        const data = {
-          vertex: vertices.id[at],
-          name: vertices.name[at],
-          label,
-          offset: vertices.offset[at],
-        };
-        wanted.set(`v${number}`, {
-          data: { ...data, diameter: vertices.diameter[at], level: vertices.level[at] },
-          position: { x: x * UNIT, y: y * UNIT },
-          marks: label ? [...vertices.marks[at], "named"] : vertices.marks[at],
-          isMarked: vertices.marks[at].length > 0,
-          ink: vertices.ink[at],
-        });
-      });
-      edges.number.forEach((number, at) => {
-        const ends = { source: `v${edges.source[at]}`, target: `v${edges.target[at]}` };
-        const marks = edges.stressed[at] ? ["stressed"] : [];
-        wanted.set(`e${number}`, {
-          data: { ...ends, level: edges.level[at] },
-          marks,
-          isMarked: edges.stressed[at],
-          ink: edges.ink[at],
-        });
-      });
+  resize() {
+    this.cy.resize();
+  }
 
-      this.cy.batch(() => {
-        this.cy
-          .elements()
-          .filter((element) => !wanted.has(element.id()))
-          .remove();
-        const fresh = [...wanted].filter(([id]) => !this.items.has(id));
-        this.cy.add(fresh.map(([id, { data, position }]) => ({ data: { id, ...data }, position })));
-        for (const [id, item] of wanted) {
-          const old = this.items.get(id);
-          item.element = this.cy.getElementById(id);
-          item.content = JSON.stringify([item.data, item.marks]);
-          if (old?.content === item.content) item.look = old.look;
-          else if (item.position) item.element.data(item.data);
-        }
-      });
-      this.cy.forceRender();
-      Object.assign(this, { items: wanted, inks, roomy, isWhole });
-    }
+  clear() {
+    this.cy.elements().remove();
+    this.#items.clear();
+  }
 
-    restyle() {
-      const key = [this.cy.zoom(), this.roomy, app.theme.stage].join();
-      if (key !== this.styleKey) this.cy.style(styleSheet(this.cy.zoom(), this.roomy));
-      this.styleKey = key;
-    }
-
-    paint(level) {
-      if (!this.items.size) return;
-      const colours = app.coloursAt(this.inks, level);
-      const drawsAll = this.isWhole && this.items.size <= FEW;
-      this.cy.batch(() => {
-        for (const item of this.items.values()) {
-          const depth = level - item.data.level;
-          const isLayer = depth === 0 && item.position;
-          const look = depth < 0 ? "faint" : colours[item.ink] + (isLayer ? "layer" : "");
-          const showsLabel = item.data.label && (depth >= 0 || this.roomy);
-          Object.assign(item, { isLayer, isDrawn: drawsAll || showsLabel || item.isMarked });
-          if (look === item.look) continue;
-          item.look = look;
-          const classes = depth < 0 ? [] : isLayer ? ["highlighted", "layer"] : ["highlighted"];
-          item.element.data().colour = colours[item.ink]; // as `data(key, value)`, without its events
-          item.element.classes([...item.marks, ...classes]).updateStyle();
-        }
-      });
-    }
-
-    /** The elements as they are drawn now, in screen pixels, back to front. */
-    shapes() {
-      const length = (element, name) => element.numericStyle(name) * this.cy.zoom();
-      const inOrder = (elements) =>
-        elements.sort((a, b) => a.style("z-index") - b.style("z-index"));
-      return {
-        lines: inOrder(this.cy.edges()).map((edge) => ({
-          from: edge.source().renderedPosition(),
-          to: edge.target().renderedPosition(),
-          colour: edge.style("line-color"),
-          width: length(edge, "width"),
+  /** Hold the elements of a frame, keeping those that are here already.
+   * @param {Frame} frame */
+  load(frame) {
+    const [wanted, old] = [itemsOf(frame.scene), this.#items];
+    this.cy.batch(() => {
+      this.cy.remove(this.cy.elements().filter((/** @type {any} */ each) => !wanted.has(each.id())));
+      const fresh = [...wanted].filter(([id]) => !old.has(id));
+      this.cy.add(
+        fresh.map(([id, { data, position }]) => ({
+          data: { id, colour: theme.faint, ...data },
+          position: position && { ...position },
         })),
-        discs: inOrder(this.cy.nodes()).map((node) => ({
-          ...node.renderedPosition(),
-          radius: length(node, "width") / 2,
-          colour: node.style("background-color"),
-          ring: length(node, "border-width"),
-          halo: node.numericStyle("underlay-opacity") ? length(node, "underlay-padding") : 0,
-          haloColour: node.style("underlay-color"),
-          label: node.style("label"),
-          labelShift: ["x", "y"].map((axis) => length(node, `text-margin-${axis}`)),
-          labelColour: node.style("color"),
-        })),
-      };
-    }
-  };
-})((window.densityExplorer ??= {}));
+      );
+      for (const [id, item] of wanted) {
+        item.element = this.cy.getElementById(id);
+        item.content = JSON.stringify([item.data, item.position, item.marks]);
+        if (old.get(id)?.content === item.content) item.look = old.get(id)?.look;
+        else if (old.has(id)) {
+          Object.assign(item.element.data(), item.data);
+          if (item.position) item.element.position(item.position);
+        }
+      }
+    });
+    this.cy.forceRender();
+    [this.#items, this.#frame] = [wanted, frame];
+  }
+
+  /** @param {number} textScale */
+  restyle(textScale) {
+    const roomy = Boolean(this.#frame?.scene.roomy);
+    const key = [this.cy.zoom(), roomy, theme.stage, textScale].join();
+    if (key !== this.#styleKey) this.cy.style(styleSheet(this.cy.zoom(), roomy, textScale));
+    this.#styleKey = key;
+  }
+
+  /** @param {number} slider */
+  paint(slider) {
+    if (!this.#frame || !this.#items.size) return;
+    const { inks, scene } = this.#frame;
+    const colourOf = paletteAt(inks, slider);
+    const drawsAll = scene.isWhole && this.#items.size <= FEW;
+    this.cy.batch(() => {
+      for (const item of this.#items.values()) {
+        const { data, position, marks } = item;
+        const isLit = data.level <= slider;
+        item.isLayer = data.level === slider && Boolean(position);
+        const hasLabel = data.label && (isLit || scene.roomy);
+        item.isDrawn = (drawsAll && !item.isBackground) || hasLabel || marks.includes("ringed");
+        const colour = colourOf(item.ink, data.level - Number(data.level === slider), item.isBackground);
+        const look = colour + isLit + item.isLayer;
+        if (look === item.look) continue;
+        item.look = look;
+        // As `data(key, value)`, without its events.
+        item.element.data().colour = position || isLit ? colour : mix(theme.stage, colour, 0.55);
+        const classes = item.isLayer ? ["highlighted", "layer"] : isLit ? ["highlighted"] : [];
+        item.element.classes([...marks, ...classes]).updateStyle();
+      }
+    });
+  }
+
+  /** The elements that are drawn over the map, in screen pixels, back to front. */
+  shapes() {
+    /** @type {(element: any, name: string) => number} */
+    const length = (element, name) => element.numericStyle(name) * this.cy.zoom();
+    const shown = [...this.#items.values()].filter((item) => !item.isBackground);
+    const elements = shown.map((item) => item.element);
+    elements.sort((one, other) => one.style("z-index") - other.style("z-index"));
+    return {
+      lines: elements.filter((each) => each.isEdge()).map((edge) => ({
+        from: edge.source().renderedPosition(),
+        to: edge.target().renderedPosition(),
+        colour: edge.style("line-color"),
+        width: length(edge, "width"),
+      })),
+      discs: elements.filter((each) => each.isNode()).map((node) => ({
+        ...node.renderedPosition(),
+        radius: length(node, "width") / 2,
+        colour: node.style("background-color"),
+        ring: length(node, "border-width"),
+        isRinged: node.hasClass("ringed"),
+        label: node.style("label"),
+        labelShift: ["x", "y"].map((axis) => length(node, `text-margin-${axis}`)),
+        labelColour: node.style("color"),
+      })),
+    };
+  }
+}

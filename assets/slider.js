@@ -1,117 +1,117 @@
 // The level slider. Each step is painted here at once; Python hears of it when the hand rests.
-((app) => {
-  const REST = 100; // milliseconds
-  const WINDOW = 500; // levels on the track at a time
-  const PLAY = { whole: 12_000, slowest: 700, fastest: 40 }; // milliseconds
-  let slider, resting, playing;
+import { current, onReply, sendPlace } from "./connection.js";
+import { actions, element, isTyping } from "./dom.js";
+import { reset } from "./morph.js";
+import { markStale } from "./parts.js";
+import { isIdleBut, setWaiting } from "./status.js";
+import { summaryAt } from "./summary.js";
 
-  const levelCount = () => app.view.levels.load.length;
-  const along = (level) => (level - 1) / Math.max(levelCount() - 1, 1);
+const REST = 100; // milliseconds
+/** @type {Record<string, number>} */
+const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
-  function centreWindow(level) {
-    const first = Math.max(1, Math.min(level - WINDOW / 2, levelCount() - WINDOW + 1));
-    const last = Math.min(first + WINDOW - 1, levelCount());
-    Object.assign(slider, { min: first, max: last });
-    Object.assign(slider.parentElement.dataset, { first, last });
-    const band = document.getElementById("level-window");
-    band.hidden = levelCount() <= WINDOW;
-    band.style.left = `${100 * along(first)}%`;
-    band.style.width = `${100 * (along(last) - along(first))}%`;
-  }
+/** @param {() => void} paint Shows the level of the current place. */
+export function startSlider(paint) {
+  // Dash has no plain input, and its own range input reports every step to React.
+  const slider = Object.assign(document.createElement("input"), {
+    id: "level-slider",
+    type: "range",
+    min: "1",
+    ariaLabel: "Level",
+    disabled: true,
+  });
+  element("track").append(slider);
+  let [resting, playing] = [0, 0];
 
-  function show(level) {
-    app.level = level;
-    if (level < Number(slider.min) || level > Number(slider.max)) centreWindow(level);
-    slider.value = level;
-    slider.ariaValueText = app.summaryAt(app.view, level);
-    document.getElementById("level-summary").textContent = slider.ariaValueText;
-    for (const marker of document.getElementsByClassName("level-marker")) {
-      const isLog = marker.id === "tree-marker" && app.view.hasLogTree;
-      const fraction = isLog ? Math.log(level) / Math.log(levelCount()) : along(level);
-      marker.style.transform = `translateX(${100 * fraction}%)`;
+  const levelCount = () => current.outline?.vertices.length ?? 1;
+
+  function show() {
+    const [{ outline }, { level }] = [current, current.place];
+    if (!outline) return;
+    slider.valueAsNumber = level;
+    element("level-summary").textContent = slider.ariaValueText = summaryAt(outline, level);
+    const along = (level - 1) / Math.max(levelCount() - 1, 1);
+    for (const marker of element("level-axis").children) {
+      /** @type {HTMLElement} */ (marker).style.transform = `translateX(${100 * along}%)`;
     }
-    app.markStale();
   }
 
   function commit() {
     clearTimeout(resting);
-    app.update({ level: app.level });
+    if (current.shown && current.place.level !== current.shown.level) sendPlace();
+    setWaiting(slider, Boolean(playing));
   }
 
   function awaitRest() {
     clearTimeout(resting);
+    setWaiting(slider, true);
     resting = setTimeout(commit, REST);
   }
 
+  /** @param {number} wanted */
   function moveTo(wanted) {
-    if (!app.view) return;
-    show(Math.max(1, Math.min(wanted, levelCount())));
-    app.paintStage();
-    awaitRest();
+    const level = Math.max(1, Math.min(wanted, levelCount()));
+    if (!current.shown || level === current.place.level) return;
+    current.place.level = level;
+    show();
+    paint();
+    markStale();
+    for (const box of element("bounds").querySelectorAll("[aria-invalid]")) reset(box);
+    if (!playing) awaitRest();
   }
 
-  function setPlaying(on) {
-    clearInterval(playing);
-    playing = null;
-    document.getElementById("play").ariaPressed = String(on);
-    if (!on) return;
-    if (app.level === levelCount()) moveTo(1);
-    const pause = Math.max(PLAY.fastest, Math.min(PLAY.whole / levelCount(), PLAY.slowest));
-    const stride = Math.max(1, Math.round((levelCount() * pause) / (2 * PLAY.whole)));
-    playing = setInterval(() => {
-      moveTo(app.level + stride);
-      if (app.level === levelCount()) setPlaying(false);
-    }, pause);
+  function stop() {
+    if (!playing) return;
+    cancelAnimationFrame(playing);
+    playing = 0;
+    element("play").ariaPressed = "false";
+    commit();
   }
 
-  function onKey(event) {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const isTyping = event.target !== slider && event.target.closest("input, textarea, select");
-    if (!step || isTyping || event.shiftKey || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    setPlaying(false);
-    moveTo(app.level + step);
+  /** The panels follow as fast as they can: a level is sent whenever they have caught up. */
+  function play() {
+    if (!current.outline) return;
+    const { playTime } = current.outline;
+    if (current.place.level === levelCount()) moveTo(1);
+    const began = performance.now() - 1000 * (playTime[current.place.level - 2] ?? 0);
+    const step = () => {
+      playing = requestAnimationFrame(step);
+      let { level } = current.place;
+      while (1000 * playTime[level - 1] < performance.now() - began) level++;
+      moveTo(level);
+      if (current.place.level === levelCount()) stop();
+      else if (isIdleBut(slider)) commit();
+    };
+    element("play").ariaPressed = "true";
+    step();
   }
 
-  /** A press on the chart picks a level, and with it the window that the track covers. */
+  /** @param {PointerEvent} event */
   function onChart(event) {
-    if (event.buttons !== 1 || !app.view) return;
-    const axis = document.getElementById("level-axis").getBoundingClientRect();
-    setPlaying(false);
+    if (event.buttons !== 1) return;
+    const axis = element("level-axis").getBoundingClientRect();
+    stop();
     moveTo(Math.round(1 + ((event.clientX - axis.left) / axis.width) * (levelCount() - 1)));
-    centreWindow(app.level);
   }
 
-  app.showLevels = (level) => {
-    setPlaying(false);
-    clearTimeout(resting);
-    slider.disabled = false;
-    centreWindow(level);
-    show(level);
-  };
-
-  app.startSlider = () => {
-    // Dash has no plain input, and its own range input reports every step to React.
-    slider = Object.assign(document.createElement("input"), {
-      id: "level-slider",
-      type: "range",
-      ariaLabel: "Level",
-      disabled: true,
-    });
-    document.getElementById("track").append(slider);
-    slider.addEventListener("input", () => moveTo(slider.valueAsNumber));
-    slider.addEventListener("change", commit);
-    slider.addEventListener("pointerdown", () => setPlaying(false));
-    slider.addEventListener("pointermove", (event) => event.buttons && app.view && awaitRest());
-    document.addEventListener("keydown", onKey);
-    document
-      .getElementById("level-chart")
-      .addEventListener("pointerup", () => app.view && commit());
-    for (const type of ["pointerdown", "pointermove"]) {
-      document.getElementById("level-chart").addEventListener(type, onChart);
-    }
-    app.commands.play = () => app.view && setPlaying(!playing);
-    app.onChange(["level"], () => app.state.level === app.level || moveTo(app.state.level));
-    app.onChange(["view", "dynamics", "alpha"], app.markStale);
-  };
-})((window.densityExplorer ??= {}));
+  slider.addEventListener("input", () => moveTo(slider.valueAsNumber));
+  slider.addEventListener("change", commit);
+  slider.addEventListener("pointerdown", stop);
+  slider.addEventListener("pointermove", (event) => event.buttons && awaitRest());
+  element("level-chart").addEventListener("pointerdown", onChart);
+  element("level-chart").addEventListener("pointermove", onChart);
+  document.addEventListener("keydown", (event) => {
+    const { key, shiftKey, altKey, metaKey, defaultPrevented } = event;
+    if (!STEPS[key] || isTyping(event) || shiftKey || altKey || metaKey || defaultPrevented) return;
+    event.preventDefault();
+    stop();
+    moveTo(current.place.level + STEPS[key]);
+  });
+  actions.play = () => (playing ? stop() : play());
+  onReply((_, isNewPlace) => {
+    if (!isNewPlace) return;
+    stop();
+    Object.assign(slider, { disabled: false, max: levelCount() });
+    show();
+  });
+}

@@ -1,26 +1,23 @@
 // The light and dark themes, and their colours for what is drawn on canvases.
-((app) => {
-  const memory = app.memory("localStorage", "theme");
+import { memory } from "./dom.js";
 
-  app.readTheme = () => {
-    const style = getComputedStyle(document.documentElement);
-    const names = ["stage", "faint", "faint-edge", "text", "muted", "entered", "left", "font"];
-    app.theme = Object.fromEntries(
-      names.map((name) => [name, style.getPropertyValue(`--${name}`)]),
-    );
-  };
+const chosenTheme = memory("localStorage", "theme");
 
-  function apply(name) {
-    document.documentElement.dataset.theme = name;
-    app.readTheme();
-  }
+export const theme = { stage: "", faint: "", text: "", muted: "", accent: "", font: "" };
 
-  app.startTheme = () => apply(memory.recall() ?? "dark");
+export function readTheme() {
+  const style = getComputedStyle(document.documentElement);
+  const values = Object.keys(theme).map((name) => [name, style.getPropertyValue(`--${name}`)]);
+  Object.assign(theme, Object.fromEntries(values));
+}
 
-  (app.commands ??= {}).theme = () => {
-    const name = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
-    memory.keep(name);
-    apply(name);
-    app.repaint();
-  };
-})((window.densityExplorer ??= {}));
+export function applyTheme(name = chosenTheme.recall() ?? "dark") {
+  document.documentElement.dataset.theme = name;
+  readTheme();
+}
+
+export function switchTheme() {
+  const name = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
+  chosenTheme.keep(name);
+  applyTheme(name);
+}

@@ -20,7 +20,7 @@ LEADING_COLUMNS = {
     "clusters": "cluster,parent,first_level,last_level",
     "dominant sets": "dominant_set,cluster,size,cohesiveness",
     "communities": "community,parent,vertices",
-    "memberships": "community,id,centrality",
+    "memberships": "community,id,level,centrality",
     "points": "id,dominant_set,share,outlier",
     "dominant sets of points": "dominant_set,size,cohesiveness",
     "prototypes": "dominant_set,prototype",

@@ -1,11 +1,13 @@
 """The analysis of one graph: its chain and hierarchy, and all else on request."""
 
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from explorer.analysis.facts import SetFacts, set_facts
 from explorer.analysis.memberships import membership_table
 from explorer.analysis.scores import Scores, Scoring, score_level
 from explorer.arrays import IntegerArray
@@ -56,6 +58,11 @@ class Analysis:
         """The numbers of this graph's vertices in the whole network."""
         return self._part_of[1] if self._part_of else np.arange(self.graph.vertex_count)
 
+    @cached_property
+    def facts(self) -> SetFacts:
+        """How tight this part is, beside the whole network."""
+        return set_facts(self.whole.graph, self.vertices)
+
     def within(self, vertices: IntegerArray, progress: Progress | None = None) -> "Analysis":
         """Analyse the subgraph of some vertices, given by their numbers, as a graph of its own."""
         keep = np.zeros(self.graph.vertex_count, bool)
@@ -78,6 +85,11 @@ class Analysis:
         """The communities of the whole network, by its vertex numbers."""
         whole = self.whole
         return whole._once(communities, progress, partitions=whole.partitions(progress))
+
+    def primary_communities(self, progress: Progress | None = None) -> pd.arrays.IntegerArray:
+        """The community that gives each vertex its colour, if any."""
+        primary = self.communities(progress).primary[self.vertices].astype(np.int64)
+        return pd.arrays.IntegerArray(primary, primary == 0)
 
     def betweenness(self, progress: Progress | None = None) -> Betweenness:
         return self._once(betweenness_scores, progress)

@@ -2,10 +2,8 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
 from explorer.analysis.core import Analysis
-from explorer.analysis.explaining import set_facts
+from explorer.analysis.facts import SetFacts
 
 
 def percentage(share: float) -> str:
@@ -21,7 +19,7 @@ def multiple(times: float) -> str:
 def finding(analysis: Analysis, noun: tuple[str, str], name_of: Callable[[str], str] = str) -> str:
     """`noun` is what one and many vertices are called, and `name_of` gives a name for an id."""
     if analysis.whole is not analysis:
-        return about_set(analysis.whole, analysis.vertices, noun)
+        return about_set(analysis.facts, noun)
     table = analysis.communities().table
     if table.empty:
         return f"No set of {noun[1]} here is denser than chance would make it."
@@ -37,8 +35,7 @@ def finding(analysis: Analysis, noun: tuple[str, str], name_of: Callable[[str], 
     )
 
 
-def about_set(whole: Analysis, vertices: np.ndarray, noun: tuple[str, str]) -> str:
-    facts = set_facts(whole.graph, vertices)
+def about_set(facts: SetFacts, noun: tuple[str, str]) -> str:
     if facts.vertices == 1:
         return f"This is a single {noun[0]}."
     these = f"These {facts.vertices:,} {noun[1]} have"
@@ -48,4 +45,5 @@ def about_set(whole: Analysis, vertices: np.ndarray, noun: tuple[str, str]) -> s
 
 
 def _tightness(share: float, times: float) -> str:
-    return f"{percentage(share)} of their possible ties, {multiple(times)} times what chance would give"
+    chance = f"{multiple(times)} times what chance would give"
+    return f"{percentage(share)} of their possible ties, {chance}"

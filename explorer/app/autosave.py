@@ -39,6 +39,12 @@ def save(case: Case, state: PageState) -> None:
         file.write(msgspec.json.encode(work))
 
 
+def version_of(identity: str) -> int | None:
+    """A number that changes whenever the work is saved."""
+    path = _path(identity)
+    return path.stat().st_mtime_ns if path.exists() else None
+
+
 def recall(identity: str) -> Work | None:
     path = _path(identity)
     try:

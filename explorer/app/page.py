@@ -1,111 +1,131 @@
-"""The page: its parts put together as one Dash app."""
+"""The Dash app: the page's fixed frame, which the parts fill, around the Cytoscape view."""
 
-import json
-import logging
-from dataclasses import asdict
 from typing import Any
 
-from dash import Dash, Input, dcc, html
+import dash_cytoscape
+from dash import Dash, html
 from flask import Response, request
 
-from explorer.app.desk import Desk
-from explorer.app.panels import (
-    data_tab,
-    details,
-    filters,
-    find,
-    hierarchy,
-    levels,
-    scores,
-    stage,
-    toolbar,
-)
-from explorer.app.wiring import aria, data, order
-from explorer.errors import InputError, in_words
+import explorer.app.parts  # noqa: F401 - each module registers its parts and commands
+from explorer.app.registry import TABS
 from explorer.kernel_cache import COMPILING
-from explorer.progress import Cancelled
 from explorer.resources import ASSETS
-from explorer.viewing.choices import LAPSES, Choices
 
-TABS: dict[str, Any] = {
-    "scores": scores,
-    "hierarchy": hierarchy,
-    "details": details,
-    "find": find,
-    "filter": filters,
-    "data": data_tab,
-}
 INDEX = """<!DOCTYPE html>
 <html lang="en">
-<head>{%metas%}<title>{%title%}</title><link rel="icon" href="assets/icon.svg">{%css%}</head>
-<body>{%app_entry%}{%config%}{%scripts%}{%renderer%}</body>
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="assets/icon.svg">{%css%}
+<link rel="stylesheet" href="assets/theme.css"><link rel="stylesheet" href="assets/page.css">
+PRELOADS</head>
+<body>{%app_entry%}{%config%}{%scripts%}{%renderer%}
+<script type="module" src="assets/main.js"></script></body>
 </html>"""
 
 
-def _panel() -> html.Aside:
-    tabs = [
-        html.Button(
-            name.title(),
-            id=f"{name}-tab",
-            role="tab",
-            **aria(controls=name),
-            **data(set=json.dumps({"panel": name})),
-        )
-        for name in TABS
+def _named(**attributes: str) -> dict[str, Any]:
+    """Attributes whose names have a hyphen."""
+    return {name.replace("_", "-"): value for name, value in attributes.items()}
+
+
+def _action(text: str, action: str, title: str, **more: Any) -> html.Button:
+    return html.Button(text, title=title, **_named(aria_label=title, data_action=action), **more)
+
+
+def _stage() -> html.Main:
+    scene = dash_cytoscape.Cytoscape(
+        id="graph",
+        elements=[],  # `assets/scene.js` owns them
+        layout={"name": "preset", "fit": False},
+        style={"position": "absolute", "inset": 0},
+        autoRefreshLayout=False,
+        autoungrabify=True,
+        autounselectify=True,
+        boxSelectionEnabled=False,
+    )
+    zooming = [
+        _action("Fit", "fit", "Fit the network to the window", id="fit-button"),
+        _action("+", "zoomIn", "Zoom in; Shift and the arrow keys pan", id="zoom-in-button"),
+        _action("−", "zoomOut", "Zoom out", id="zoom-out-button"),
     ]
-    pages = [
+    bar = html.Progress(id="progress-bar", **_named(aria_label="Progress"))
+    cancel = html.Button("Cancel", id="cancel-button", **_named(data_action="cancel"))
+    progress = [
+        html.P(id="progress-stage", role="status"),
+        html.Div([bar, cancel], className="row"),
+    ]
+    notice = [
+        html.P(id="notice-text", className="grows"),
+        html.Button("Close", **_named(data_action="dismiss")),
+    ]
+    key = [html.Div(id="sampling", className="words"), html.Div(id="legend")]
+    return html.Main(
+        [
+            html.Canvas(id="overview-map", hidden=True),
+            html.Canvas(id="level-map", hidden=True, role="img", **_named(aria_label="Network")),
+            scene,
+            html.Canvas(id="gesture"),
+            html.P("Drop a file here, or choose a network above.", id="empty"),
+            html.Div([html.Div(id="filters"), html.Div(id="picked")], id="changes"),
+            html.Div(id="look", className="corner row"),
+            html.Div(key, id="key", className="corner"),
+            html.Div(zooming, id="zoom-controls", className="corner row"),
+            html.Div(id="tip", className="corner", hidden=True),
+            html.Div(progress, id="progress", className="card stack", hidden=True),
+            html.Div(notice, id="notice", className="card row", role="alert", hidden=True),
+        ],
+        id="stage",
+    )
+
+
+def _side() -> html.Aside:
+    panels = [
         html.Div(
-            [*module.layout(), dcc.Store(f"{name}-state")],
             id=name,
             role="tabpanel",
             className="stack",
             tabIndex=0,
-            hidden=True,  # until the page knows which one is chosen
-            **aria(labelledby=f"{name}-tab"),
+            hidden=True,
+            **_named(aria_labelledby=f"{name}-tab"),
         )
-        for name, module in TABS.items()
+        for name in TABS
     ]
     compiling = html.P(COMPILING, id="compiling", className="card", role="status", hidden=True)
-    return html.Aside([html.Div(tabs, role="tablist"), *pages, compiling], id="panel")
+    tabs = html.Div(id="tabs", role="tablist")
+    return html.Aside([html.Section(id="communities"), tabs, *panels, compiling], id="side")
 
 
-def _show_error(error: Exception) -> None:
-    if not isinstance(error, Cancelled | InputError | OSError):
-        logging.getLogger(__name__).error("A callback failed", exc_info=error)
-    if not isinstance(error, Cancelled):
-        order(notice=in_words(error))
+def _levels() -> html.Footer:
+    marker = html.Div(html.Div(className="level-marker"), id="level-axis", className="axis")
+    chart = html.Div([html.Div(id="density-chart"), marker], id="level-chart")
+    return html.Footer(
+        [
+            html.Div(id="finding"),
+            _action("", "play", "Play the levels", id="play"),
+            html.Div([chart, html.Div(id="track")], id="level-controls"),  # and the slider
+            html.Div(id="bounds"),
+            html.Div(id="level-summary"),
+        ],
+        id="levels",
+    )
 
 
-def build_page(desk: Desk, first_view: str, prefix: str) -> Dash:
+def build_page(prefix: str) -> Dash:
     """The app as it is served under the path `prefix`."""
+    modules = sorted(path.name for path in ASSETS.glob("*.js"))
+    preloads = "".join(f'<link rel="modulepreload" href="assets/{name}">' for name in modules)
     app = Dash(
         __name__,
         title="Density Explorer",
         update_title="",
-        index_string=INDEX,
+        index_string=INDEX.replace("PRELOADS", preloads),
         assets_folder=str(ASSETS),
-        assets_path_ignore=["report"],
+        include_assets_files=False,  # Dash would not load them as modules
         requests_pathname_prefix=prefix,
         routes_pathname_prefix="/",
-        prevent_initial_callbacks=True,
-        suppress_callback_exceptions=True,  # charts are mounted late, to keep Plotly off the start
         add_log_handler=False,
-        on_error=_show_error,
     )
-    defaults = {name: value for name, value in asdict(Choices()).items() if name != "tab"}
-    config = {"firstView": first_view, "defaults": defaults, "lapses": LAPSES}
-    stores = [dcc.Store("config", data=config), *map(dcc.Store, ("shown", "order"))]
-    parts = [toolbar.layout(), stage.layout(), _panel(), levels.layout()]
-    app.layout = html.Div([*parts, *stores], id="page")
-
-    for module in (toolbar, stage, levels, *TABS.values()):
-        module.register(app, desk)
-    app.clientside_callback(
-        "config => window.densityExplorer.start(config)",
-        Input("config", "data"),
-        prevent_initial_call=False,
-    )
-    app.clientside_callback("order => window.densityExplorer.obey(order)", Input("order", "data"))
+    toolbar = html.Header([html.Div(id="menus", className="row"), html.Div(id="matches")], id="top")
+    drawer = html.Section(id="drawer")
+    app.layout = html.Div([toolbar, _stage(), drawer, _levels(), _side()], id="page")
 
     # The policy makes the browser itself refuse any request to another host.
     policy = (

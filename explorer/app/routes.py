@@ -1,28 +1,95 @@
-"""The plain routes beside Dash's own, for what is large or binary: frames, uploads, exports."""
+"""The routes beside Dash's own. Each tab has its session's key in the path."""
 
+import copy
 import math
+import secrets
 import tempfile
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
-from flask import Flask, Response, request
+import msgspec
+from flask import Flask, Response, abort, request
 from werkzeug.wsgi import wrap_file
 
-from explorer.app.desk import Desk
-from explorer.app.jobs import Jobs
-from explorer.app.uploads import PIECE_SIZE
+from explorer.app.jobs import log_if_unexpected
+from explorer.app.registry import PARTS
+from explorer.app.replies import Request, answer, frame_keys, screen_key
+from explorer.app.session import Place, Session
+from explorer.app.uploads import PIECE_SIZE, Uploads
 from explorer.drawing.picture import Viewport
 from explorer.errors import InputError, in_words
-from explorer.export.saving import SUFFIXES, write_export
+from explorer.export.downloads import write_download
 from explorer.kernel_cache import is_compiling
 from explorer.progress import Cancelled, Progress
-from explorer.viewing.choices import Choices
+from explorer.viewing.frames import frame_of
+from explorer.viewing.hovering import hover_at
+from explorer.viewing.markup import render
+from explorer.viewing.view import View
 
 OVERVIEW = 1200, 800
 BINARY = "application/octet-stream"
+Body = TypeVar("Body")
 
 
-def _viewport(given: dict[str, Any]) -> Viewport:
-    viewport = Viewport(*(float(given[name]) for name in Viewport._fields))
+class Sessions:
+    """A page that loads forks the session that it names, or else the first of all."""
+
+    def __init__(self) -> None:
+        self._by_key: dict[str, Session] = {}
+
+    def add(self, session: Session) -> str:
+        self._by_key[key := secrets.token_hex(8)] = session
+        return key
+
+    def fork(self, keys: list[str | None]) -> str:
+        known = (self._by_key[key] for key in (*keys, *self._by_key) if key in self._by_key)
+        with (origin := next(known)).lock:
+            return self.add(origin.fork())
+
+    def __getitem__(self, key: str) -> Session:
+        return self._by_key.get(key) or abort(403)
+
+    def snapshot(self, key: str) -> Session:
+        """A copy for slow work, which must not hold up the tab's commands."""
+        with self[key].lock:
+            return copy.copy(self[key])
+
+    def cancel_all(self) -> None:
+        for session in list(self._by_key.values()):
+            session.cancel()
+
+
+class FrameRequest(msgspec.Struct, rename="camel"):
+    viewport: dict[str, float] | None  # None: the whole picture
+    ratio: Annotated[float, msgspec.Meta(ge=0)]
+    text_scale: Annotated[float, msgspec.Meta(ge=0.5, le=4)] = 1.0
+
+
+class Point(msgspec.Struct):
+    x: float
+    y: float
+    scale: float
+
+
+class ExportRequest(msgspec.Struct):
+    suffix: str
+    place: Place
+    table: bool = False
+
+
+class Upload(msgspec.Struct):
+    name: str
+    size: int
+
+
+def _body(kind: type[Body]) -> Body:
+    try:
+        return msgspec.json.decode(request.get_data(), type=kind)
+    except msgspec.DecodeError as error:
+        raise InputError(f"The page sent a request that is not understood: {error}.") from None
+
+
+def _viewport(given: dict[str, float]) -> Viewport:
+    viewport = Viewport(*(given.get(name, math.nan) for name in Viewport._fields))
     if not (
         all(map(math.isfinite, viewport)) and 0 < viewport.scale < 1e3 and min(viewport[3:]) >= 1
     ):
@@ -30,7 +97,7 @@ def _viewport(given: dict[str, Any]) -> Viewport:
     return viewport
 
 
-def add_routes(server: Flask, desk: Desk, jobs: Jobs) -> None:
+def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
     @server.errorhandler(InputError)
     @server.errorhandler(OSError)
     @server.errorhandler(MemoryError)
@@ -41,52 +108,64 @@ def add_routes(server: Flask, desk: Desk, jobs: Jobs) -> None:
     def superseded(_: Cancelled) -> Response:
         return Response(status=204)
 
-    @server.get("/alive")
-    def alive() -> dict[str, bool]:
-        return {"isCompiling": is_compiling()}
+    @server.post("/sessions")
+    def begin_session() -> dict[str, str]:
+        return {"key": sessions.fork(_body(list[str | None]))}
 
-    @server.post("/jobs")
-    def ask() -> dict[str, Any]:
-        return jobs.ask(request.get_json()["tab"], request.get_json()["key"])
+    @server.post("/sessions/<key>/command")
+    def command(key: str) -> Response:
+        reply = answer(sessions[key], _body(Request))
+        return Response(msgspec.json.encode(reply), mimetype="application/json")
 
-    @server.post("/jobs/cancel")
-    def cancel() -> dict[str, Any]:
-        jobs.cancel(request.get_json()["tab"])
-        return {}
+    @server.post("/sessions/<key>/pulse")
+    def pulse(key: str) -> dict[str, Any]:
+        return {"isCompiling": is_compiling(), "key": screen_key(sessions.snapshot(key))}
 
-    @server.post("/frame")
-    def frame() -> Response:
-        """Without a viewport, the whole picture."""
-        asked = request.get_json()
-        choices = Choices.of(asked["state"])
-        view, change = desk.view(choices), desk.step(choices.view).change
-        viewport = (
-            _viewport(asked["viewport"]) if asked["viewport"] else view.picture.fitted(*OVERVIEW)
-        )
-        drawn = view.frame(
-            choices, viewport, float(asked["ratio"]), lambda: desk.scores(choices), change
-        )
+    @server.post("/sessions/<key>/parts/<name>")
+    def slow_part(key: str, name: str) -> dict[str, str]:
+        session, part = sessions.snapshot(key), PARTS.get(name) or abort(404)
+        screen = screen_key(session)
+        try:
+            markup = part.render(session) if part.is_shown(session.state) else ""
+        except Cancelled:
+            raise
+        except Exception as error:
+            log_if_unexpected(error)
+            markup = render("problem", problem=in_words(error))
+        return {"key": screen, "html": markup}
+
+    @server.post("/sessions/<key>/frame")
+    def frame(key: str) -> Response:
+        asked, view = _body(FrameRequest), sessions.snapshot(key).view
+        viewport = _viewport(asked.viewport) if asked.viewport else view.picture.fitted(*OVERVIEW)
+        if not asked.ratio:
+            view.scores  # noqa: B018 - a map does not wait for them, but the labels that follow do
+        drawn = frame_of(view, viewport, asked.ratio, asked.text_scale)
+        drawn.header["keys"] = frame_keys(view)
         return Response(drawn.packed(), mimetype=BINARY)
+
+    @server.post("/sessions/<key>/hover")
+    def hover(key: str) -> dict[str, Any]:
+        point = _body(Point)
+        return {"hover": hover_at(sessions.snapshot(key).view, point.x, point.y, point.scale)}
+
+    @server.post("/sessions/<key>/export")
+    def export(key: str) -> Response:
+        asked, session = _body(ExportRequest), sessions[key]
+        with session.lock:
+            session.move_to(asked.place)
+            view = View.of(session.view.case, session.state, Progress())  # no slider cancels it
+        file = tempfile.TemporaryFile(dir=uploads.folder)  # noqa: SIM115 - the response closes it
+        write_download(view, asked.suffix, asked.table, file)
+        file.seek(0)
+        return Response(wrap_file(request.environ, file), mimetype=BINARY, direct_passthrough=True)
 
     @server.post("/uploads")
     def begin_upload() -> dict[str, Any]:
-        file = request.get_json()
-        return {
-            "key": desk.uploads.begin(str(file["name"]), int(file["size"])),
-            "pieceSize": PIECE_SIZE,
-        }
+        file = _body(Upload)
+        return {"key": uploads.begin(file.name, file.size), "pieceSize": PIECE_SIZE}
 
     @server.put("/uploads/<key>")
     def continue_upload(key: str) -> dict[str, Any]:
-        desk.uploads.append(key, request.stream, request.content_length or 0)
+        uploads.append(key, request.stream, request.content_length or 0)
         return {}
-
-    @server.post("/export")
-    def export() -> Response:
-        suffix, choices = request.get_json()["suffix"], Choices.of(request.get_json()["state"])
-        if suffix not in SUFFIXES:
-            raise InputError("There is no such export.")
-        file = tempfile.TemporaryFile(dir=desk.folder)  # noqa: SIM115 - the response closes it
-        write_export(suffix, desk.studio, desk.step(choices.view).recipe, choices, file, Progress())
-        file.seek(0)
-        return Response(wrap_file(request.environ, file), mimetype=BINARY, direct_passthrough=True)

@@ -1,41 +1,43 @@
-"""The running app: the page and its routes behind a listener."""
+"""The running app: its cases, its sessions and its page, behind a private listener."""
 
 import atexit
-from typing import Any
 
-from explorer.app.desk import NEW_NETWORK, Desk, Step
-from explorer.app.jobs import NO_TAB, Jobs
 from explorer.app.listener import LOOPBACK, Listener
 from explorer.app.page import build_page
-from explorer.app.routes import add_routes
-from explorer.viewing.recipe import Recipe
-from explorer.viewing.studio import Studio
+from explorer.app.routes import Sessions, add_routes
+from explorer.app.session import Session
+from explorer.app.store import CaseStore
+from explorer.app.uploads import Uploads
+from explorer.case import Case
 
 
-class Server(Listener):
-    def __init__(
-        self,
-        first: tuple[Recipe, dict[str, Any]] | None = None,
-        studio: Studio | None = None,
-        host: str = LOOPBACK,
-        port: int | None = None,
-    ) -> None:
-        """Serve `first`, a recipe and the choices to open it with, or else the first demo."""
-        super().__init__(host, port)
-        self.desk = Desk(self.folder, studio or Studio())
-        self._jobs = Jobs(self.desk)
+class Server:
+    """Takes its port at once. It answers after `serve`, which needs one `add` before it."""
+
+    def __init__(self, host: str = LOOPBACK, port: int | None = None) -> None:
+        self.listener = Listener(host, port)
+        self.store, self.sessions = CaseStore(), Sessions()
+        self._uploads = Uploads(self.listener.folder)
+        self._is_serving = False
         atexit.register(self.stop)
 
-        first_view = self.add(*first) if first else self.desk.demos[0]
-        self._jobs.start(NO_TAB, first_view)
-        page = build_page(self.desk, first_view, self.prefix)
-        add_routes(page.server, self.desk, self._jobs)
-        self.serve(page.server)
+    def add(self, case: Case | None) -> str:
+        """Begin to open a case, or the first demo. A page with the key as `?view=` shows it."""
+        session = Session(self.store, self._uploads)
+        if case:
+            session.add(case)
+        else:
+            session.open(self.store.demos[0])
+        return self.sessions.add(session)
 
-    def add(self, recipe: Recipe, choices: dict[str, Any]) -> str:
-        return self.desk.add(Step(recipe, NEW_NETWORK | choices, is_listed=True))
+    def serve(self) -> None:
+        if not self._is_serving:
+            page = build_page(self.listener.prefix)
+            add_routes(page.server, self.sessions, self._uploads)
+            self.listener.serve(page.server)
+            self._is_serving = True
 
     def stop(self) -> None:
         """Call off the work and remove the uploads. The port closes with the process."""
-        self._jobs.cancel_all()
-        self.remove_uploads()
+        self.sessions.cancel_all()
+        self.listener.remove_uploads()

@@ -15,7 +15,7 @@ _UNSAFE_IN_NAMES = r'[\x00-\x1f/\\:*?"<>|\ud800-\udfff]'
 
 class Uploads:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
         self._files: dict[str, tuple[Path, int]] = {}
 
     def begin(self, name: str, size: int) -> str:
@@ -24,7 +24,7 @@ class Uploads:
                 f"{name} is past the limit of {LARGEST_UPLOAD >> 30} GB for an upload. "
                 "Name it on the command line instead."
             )
-        if size > shutil.disk_usage(self._folder).free:
+        if size > shutil.disk_usage(self.folder).free:
             raise InputError(
                 f"There is no room on the disk for {name}. Free some, or name the file on the "
                 "command line, which needs no copy."
@@ -32,7 +32,7 @@ class Uploads:
         key = secrets.token_hex(8)
         # The name is kept for its suffix and for messages.
         safe = re.sub(_UNSAFE_IN_NAMES, "_", name).encode()[-200:].decode(errors="ignore")
-        path = self._folder / key / (safe.strip(". ") or "upload")
+        path = self.folder / key / (safe.strip(". ") or "upload")
         path.parent.mkdir(mode=0o700)
         path.touch(mode=0o600)
         self._files[key] = path, size

@@ -74,4 +74,4 @@ def vertices_in(graph: Graph, members: VertexSet) -> IntegerArray:
 
 
 def set_of(graph: Graph, vertices: IntegerArray, name: str = "") -> VertexSet:
-    return VertexSet(tuple(graph.ids[np.unique(vertices)].tolist()), name)
+    return VertexSet.of(graph.ids[vertices].tolist(), name)

@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
-from explorer.case.state import VertexSet
+import numpy as np
+import pandas as pd
+
+from explorer.case.state import Kept, PageState, VertexSet, parse_settings
+from explorer.lookup import positions_in
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,17 @@ class SavedView:
     caption: str
     settings: dict[str, Any]
 
+    @classmethod
+    def of(cls, caption: str, state: PageState) -> "SavedView":
+        """How the files are read is no part of a view, so that mending it mends all views."""
+        settings = state.to_json(Kept.IN_VIEWS)
+        return cls(caption, {name: settings[name] for name in settings if name != "options"})
+
+    def applied_to(self, state: PageState) -> PageState:
+        """What a view does not mention has its default."""
+        defaults = PageState(laid_out_by=state.laid_out_by).kept(Kept.IN_VIEWS)
+        return state.changed(**defaults | parse_settings(self.settings) | {"options": state.options})
+
 
 @dataclass(frozen=True)
 class Notes:
@@ -42,6 +58,9 @@ class Notes:
     def about(self, members: VertexSet) -> Note:
         return next((note for note in self.entries if note.members == members), Note(members))
 
+    def about_vertex(self, vertex_id: str) -> Note:
+        return self.about(VertexSet((vertex_id,)))
+
     def name_of(self, members: VertexSet) -> str:
         return self.about(members).alias or members.name
 
@@ -50,3 +69,16 @@ class Notes:
         by_members = {each.members: each for each in (*self.entries, note)}
         kept = tuple(each for each in by_members.values() if each.alias or each.tag or each.text)
         return replace(self, entries=kept)
+
+    def columns(self, ids: pd.Index) -> dict[str, Any]:
+        """The alias, tag and note of each id. What is said of a set is said of each member."""
+        columns = {}
+        for title, name in (("alias", "alias"), ("tag", "tag"), ("note", "text")):
+            texts = np.full(len(ids), "", object)
+            for note in filter(attrgetter(name), self.entries):
+                places = positions_in(ids, note.members.ids)
+                places = places[places >= 0]
+                joint = np.where(texts[places] == "", "", "; ").astype(object)
+                texts[places] += joint + getattr(note, name)
+            columns[title] = pd.array(np.where(texts == "", None, texts), "str")
+        return columns

@@ -40,6 +40,7 @@ class Dataset:
     records: Records
     checksums: list[Checksum] = field(default_factory=list)
     placements: dict[str, Placement] = field(default_factory=dict)  # by the layout's name
+    alpha: float = 0.0  # the granularity that suits the data
 
     @property
     def size(self) -> int:

@@ -1,15 +1,15 @@
 """Every setting of the page, declared once: how long it is kept, and what it invalidates."""
 
 import hashlib
+from bisect import bisect_left
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import msgspec
 
-from explorer.analysis import Scoring
 from explorer.errors import InputError
 from explorer.options import ReadOptions, RowFilter
 
@@ -23,9 +23,23 @@ class VertexSet:
     ids: tuple[str, ...]
     name: str = field(default="", compare=False)
 
+    @classmethod
+    def of(cls, ids: Iterable[str], name: str = "") -> "VertexSet":
+        """Sorted, so that the same members make the same set however they were picked."""
+        return cls(tuple(sorted(set(ids))), name)
+
     @cached_property
     def _hash(self) -> int:
         return hash(self.ids)  # a set may have a million ids, and is part of every cache key
+
+    @cached_property
+    def digest(self) -> str:
+        """A short name for these members, which is the same in every run."""
+        return hashlib.sha256("\n".join(self.ids).encode()).hexdigest()[:16]
+
+    def __contains__(self, vertex_id: str) -> bool:
+        place = bisect_left(self.ids, vertex_id)
+        return self.ids[place : place + 1] == (vertex_id,)
 
     def __hash__(self) -> int:
         return self._hash
@@ -113,18 +127,21 @@ class PageState:
     colour: str = setting("community", _ALWAYS, _PAINT, typed=True)
     size: str = setting("degree", _ALWAYS, _PAINT, typed=True)
     dynamics: str = setting("infection", _ALWAYS, _PANELS, typed=True)
-    alpha: float = setting(0.0, _ALWAYS, _PANELS, typed=True)
+    alpha: float | None = setting(None, _ALWAYS, _PANELS, typed=True)  # None: as the data suggest
     sort: str = setting("centrality", _ALWAYS, _PANELS, typed=True)
     columns: tuple[str, ...] | None = setting(None, _ALWAYS, _PANELS)  # of the table of the scope
 
     panel: str = setting("scores", _TAB, _PANELS, typed=True)
-    query: str = setting("", _TAB, _PANELS, ("picked", "scopes"))
+    query: str = setting("", _TAB, _PANELS, ("picked", "scopes"), True)
+    # The bound that was typed to reach this level: "density" or "size", and its text.
+    bound: tuple[str, str] | None = setting(None, _TAB, _PANELS, (*_NETWORK, "level"))
+    step: int | None = setting(None, _TAB, _PANELS)  # in a talk, the saved view on show
     table: TableView | None = setting(None, _TAB, _PANELS, ("options",), True)
     # None: the page on which the picked vertex or the chosen set stands.
     score_page: int | None = setting(None, _TAB, _PANELS, (*_SCORES, "picked"), True)
     set_page: int | None = setting(None, _TAB, _PANELS, _SCORES, True)
     table_page: int | None = setting(None, _TAB, _PANELS, (*_NETWORK, "table", "picked"), True)
-    community_page: int = setting(0, _TAB, _PANELS, ("options", "filter"), True)
+    community_page: int | None = setting(None, _TAB, _PANELS, ("options", "filter"), True)
 
     @property
     def scope(self) -> VertexSet | None:
@@ -132,14 +149,9 @@ class PageState:
         return self.scopes[-1].members if self.scopes else None
 
     @property
-    def scoring(self) -> Scoring:
-        return Scoring(self.dynamics, self.alpha)
-
-    @cached_property
     def layout_name(self) -> str:
         """What saved and dragged positions are filed under."""
-        ids = self.scope and hashlib.sha256("\n".join(self.scope.ids).encode()).hexdigest()[:16]
-        return f"{self.layout}-{ids}" if ids else self.layout
+        return f"{self.layout}-{self.scope.digest}" if self.scope else self.layout
 
     def changed(self, **changes: Any) -> "PageState":
         """The state after `changes`, without the settings that lapse with them."""
@@ -155,12 +167,16 @@ class PageState:
         """Equal for two states if nothing differs that redoes `least` or more."""
         return tuple(getattr(self, name) for name in _names("redoes", least))
 
-    def to_json(self, least: Kept) -> dict[str, Any]:
+    def kept(self, least: Kept) -> dict[str, Any]:
         """The settings that are kept at least that long, without any path of this machine."""
         values = {name: getattr(self, name) for name in _names("kept", least)}
-        return msgspec.to_builtins(values | {"options": replace(self.options, nodes=None)})
+        return values | {"options": replace(self.options, nodes=None)}
+
+    def to_json(self, least: Kept) -> dict[str, Any]:
+        return msgspec.to_builtins(self.kept(least))
 
 
+@cache
 def _names(fact: str, least: int) -> list[str]:
     return [each.name for each in fields(PageState) if each.metadata[fact] >= least]
 

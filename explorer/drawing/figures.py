@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 
 from explorer.arrays import FloatArray, IntegerArray
+from explorer.drawing.labels import shortened
 from explorer.drawing.merge_tree import Row, is_logarithmic
 from explorer.drawing.paint import NEUTRAL, PALETTE
 
 Figure = dict[str, Any]
 
-MOST_POINTS = 1500
+MOST_POINTS = 600
+NAMED_SHARES = 8
 SIDE_MARGIN = 44  # the style sheet lays the slider and the level markers out to match
 
 
@@ -48,14 +50,13 @@ def density_figure(levels: pd.DataFrame) -> Figure:
     common["marker"] = {"size": 5}
     density = {"y": shown["density"].tolist(), "line": {"color": PALETTE[0], "width": 2}}
     density |= {"fill": "tozeroy", "fillcolor": PALETTE[0] + "22"}
-    load = {"y": shown["load"].tolist(), "line": {"color": PALETTE[1], "width": 1.5}}
     is_steep = shown["density"].max() > 30 * shown["density"].median() > 0
     scale = {"type": "log", "dtick": 3} if is_steep else {"rangemode": "tozero", "nticks": 3}
     return _figure(
-        [common | trace | {"cliponaxis": False} for trace in (density, load)],
+        [common | density | {"cliponaxis": False, "hoverinfo": "skip"}],
         _level_axis(len(levels)),
         scale | {"showgrid": True, "ticklabelstandoff": 8},
-        margin={"l": SIDE_MARGIN, "r": SIDE_MARGIN, "t": 17, "b": 16},
+        margin={"l": SIDE_MARGIN, "r": SIDE_MARGIN, "t": 4, "b": 16},
     )
 
 
@@ -103,7 +104,11 @@ def hierarchy_figure(rows: list[Row], ids: list[str], level_count: int) -> Figur
 
 
 def shares_figure(
-    iterations: IntegerArray, shares: FloatArray, names: list[str], is_member: list[bool]
+    iterations: IntegerArray,
+    shares: FloatArray,
+    names: list[str],
+    is_member: list[bool],
+    colour: str,
 ) -> Figure:
     """One line per vertex: members rise to their shares, and their rivals die out."""
     data = [
@@ -111,7 +116,7 @@ def shares_figure(
             "x": iterations.tolist(),
             "y": line.tolist(),
             "mode": "lines",
-            "line": {"color": PALETTE[1] if member else NEUTRAL, "width": 1.8 if member else 1},
+            "line": {"color": colour if member else NEUTRAL, "width": 1.8 if member else 1},
             "hovertext": html.escape(name, quote=False),  # Plotly reads tags in its labels
             "hoverinfo": "text+y",
         }
@@ -119,7 +124,21 @@ def shares_figure(
     ]
     x = {"title": {"text": "iteration", "standoff": 4}} | _whole_ticks(int(iterations[-1]))
     y = {"title": {"text": "share", "standoff": 4}, "rangemode": "tozero", "showgrid": True}
-    return _figure(data, x, y, margin={"l": 46, "r": 10, "t": 6, "b": 34}, height=130)
+    margin = {"l": 46, "r": 100, "t": 8, "b": 34}
+    return _figure(data, x, y, margin=margin, annotations=_end_labels(names, is_member))
+
+
+def _end_labels(names: list[str], is_member: list[bool]) -> list[Figure]:
+    """The leading members' names, in the order of their lines. Equal shares would overlap."""
+    members = [name for name, member in zip(names, is_member, strict=True) if member]
+    texts = [html.escape(shortened(name, 15), quote=False) for name in members[:NAMED_SHARES]]
+    if len(members) > NAMED_SHARES:
+        texts[-1] = f"{len(members) - NAMED_SHARES + 1} more"
+    place = {"xref": "paper", "yref": "paper", "x": 1.02, "xanchor": "left", "yanchor": "top"}
+    return [
+        place | {"y": 1.05, "yshift": -14 * row, "text": text, "showarrow": False}
+        for row, text in enumerate(texts)
+    ]
 
 
 def time_figure(edges: list[Any], counts: list[int], window: list[Any] | None) -> Figure:
@@ -138,5 +157,4 @@ def time_figure(edges: list[Any], counts: list[int], window: list[Any] | None) -
         dragmode="select",
         selectdirection="h",
         margin={"l": 36, "r": 10, "t": 6, "b": 36},
-        height=150,
     )

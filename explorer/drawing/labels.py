@@ -22,12 +22,14 @@ class Label(NamedTuple):
     offset: list[float]  # of its centre from the vertex, in layout units
 
 
-def _shortened(name: str) -> tuple[str, float]:
-    """The text, and half of its likely width."""
+def shortened(name: str, longest: int = LONGEST) -> str:
     text = " ".join(name.split())
-    text = text if len(text) <= LONGEST else text[: LONGEST - 1] + "…"
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def _half_width(text: str) -> float:
     letters = sum(2 if c >= "\u2e80" else 1.4 if c.isupper() or c in "mw" else 1 for c in text)
-    return text, (letters + 0.1 * sum(map(str.isdigit, text))) * LETTER_WIDTH / 2
+    return (letters + 0.1 * sum(map(str.isdigit, text))) * LETTER_WIDTH / 2
 
 
 def place_labels(
@@ -59,8 +61,8 @@ def place_labels(
     centres, halves = np.empty((0, 2)), np.empty((0, 2))
     tried = candidates[:TRIED].tolist()
     for turn, (vertex, name) in enumerate(zip(tried, names(picture.graph.ids[tried]), strict=True)):
-        text, half_width = _shortened(name)
-        half = np.array([half_width, HALF_HEIGHT])
+        text = shortened(name)
+        half = np.array([_half_width(text), HALF_HEIGHT])
         offsets = SIDES * (half + size[vertex] / 2 + 1.5)
         places = (points[vertex] + offsets)[:, None]
         is_free = ~(abs(places - centres) < halves + half + gap).all(axis=2).any(axis=1)

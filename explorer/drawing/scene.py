@@ -21,6 +21,7 @@ class Emphasis(NamedTuple):
     picked: IntegerArray
     central: IntegerArray
     leaders: IntegerArray
+    text_scale: float = 1  # times the usual size of labels
 
 
 def is_whole(picture: Picture) -> bool:
@@ -51,7 +52,10 @@ def compose_scene(
         vertices, edges = _first_of_each(np.append(sure, _spread(in_line, points))), visible[:0]
 
     candidates, size = in_line[np.isin(in_line, vertices)], paint.diameter * view.scale
-    placed = place_labels(picture, candidates, len(sure), points, size, view, names)
+    # Larger type needs the room that the usual type would in a smaller window.
+    zoom = emphasis.text_scale
+    smaller = Viewport(view.left, view.top, *(length / zoom for length in view[2:]))
+    placed = place_labels(picture, candidates, len(sure), points / zoom, size / zoom, smaller, names)
     labels = [placed.get(vertex, Label("", [0, 0])) for vertex in vertices.tolist()]
     edge_tone = np.maximum(tones.of_edge[graph.u[edges]], tones.of_edge[graph.v[edges]])
     return {

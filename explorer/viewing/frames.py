@@ -31,7 +31,7 @@ def paint_key(view: View) -> Hashable:
     """Equal for two views that are painted alike, at any level of the slider."""
     state = view.state
     follows_scores = state.colour == "set" or state.size == "centrality" or state.chosen_set
-    scored = (state.level, state.scoring) if follows_scores else None
+    scored = (state.level, view.scoring) if follows_scores else None
     return view.case.source, state.key(Redoes.PAINT), scored
 
 
@@ -48,16 +48,25 @@ def paint_of(view: View) -> Paint:
     return view.case.cache.get("paint", paint_key(view), make, view.progress)
 
 
-def frame_of(view: View, viewport: Viewport, map_ratio: float) -> Frame:
+def frame_of(view: View, viewport: Viewport, map_ratio: float, text_scale: float = 1) -> Frame:
     """`map_ratio` is the number of map pixels per pixel of `viewport`; 0 leaves the map out."""
     picture, paint, picked = view.picture, paint_of(view), view.picked_vertices
-    emphasis = Emphasis(picked, *_first_labels(view))
+    has_scores = view.analysis.scores_at_hand(view.state.level, view.scoring) is not None
+    emphasis = Emphasis(picked, *_first_labels(view), text_scale)
     frame = draw_frame(picture, paint, viewport, emphasis, view.names, map_ratio)
     frame.header.update(
+        hasScores=has_scores,
         subject=bounds_of(picture.positions[picked]) if len(picked) else None,
         legend=render("legend", colouring=paint.colouring, view=view, sizes=SIZES),
     )
     return frame
+
+
+def warm_up(view: View) -> None:
+    """Work out all that a frame needs, and draw a speck so that the kernels are loaded too."""
+    view = view.clamped()
+    frame_of(view, Viewport(1e6, 1e6, 1.0, 1, 1), 1)
+    view.finding  # noqa: B018
 
 
 def cluster_colour(view: View, cluster: int) -> str:
@@ -67,6 +76,15 @@ def cluster_colour(view: View, cluster: int) -> str:
         return painting.PALETTE[painting.founder_colours(forest)[cluster]]
     members = view.analysis.vertices[forest.members(cluster, view.state.level)]
     return view.colours.commonest(members)
+
+
+def set_colour(view: View, label: int) -> str:
+    """The colour that most of a dominant set has in the picture."""
+    colouring = paint_of(view).colouring
+    if colouring.inks.until.count(0) < len(colouring.inks.until):
+        return cluster_colour(view, view.cluster)  # a cluster's ink depends on the level
+    members = view.scores.vertices[view.scores.sets.members(label)]
+    return colouring.inks.colour[np.bincount(colouring.ink[members]).argmax()]
 
 
 def _colouring(view: View) -> Colouring:
@@ -106,7 +124,7 @@ def _first_labels(view: View) -> tuple[IntegerArray, IntegerArray]:
     others = [positions_in(analysis.graph.ids, [*view.notes.aliases, *leaders])]
     central = others[0][:0]
     # A frame does not wait for scores: the page asks for another when they have come.
-    if scores := analysis.scores_at_hand(state.level, state.scoring):
+    if scores := analysis.scores_at_hand(state.level, view.scoring):
         central = scores.vertices[scores.ranking(view.cluster)[:MOST_CENTRAL]]
         clusters = analysis.hierarchy.clusters_at(state.level)["cluster"].head(OTHER_CLUSTERS)
         others += [scores.vertices[scores.ranking(cluster)[:2]] for cluster in clusters]

@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.arrays import IntegerArray
 from explorer.case.core import set_of
+from explorer.lookup import positions_in
 from explorer.viewing.frames import cluster_colour
 from explorer.viewing.view import View
 
@@ -30,6 +31,17 @@ def page_of(view: View, setting: str, length: int, size: int, wanted: int = 0) -
 
 def id_rows(view: View, ids: Any) -> list[Row]:
     return [{"id": each, "name": name} for each, name in zip(ids, view.names(ids), strict=True)]
+
+
+def located_rows(view: View, ids: Any) -> list[Row]:
+    """Each id with its level in the scope, or else with why it has none."""
+    rows, excluded = id_rows(view, ids), set(view.state.filter.exclude)
+    in_whole = positions_in(view.whole.graph.ids, [row["id"] for row in rows])
+    for row, whole, place in zip(rows, in_whole, view.analysis.places_of(in_whole), strict=True):
+        absence = "excluded" if row["id"] in excluded else "filtered out"
+        row["absence"] = "" if place >= 0 else "outside the scope" if whole >= 0 else absence
+        row["level"] = int(view.analysis.chain.level[place]) if place >= 0 else None
+    return rows
 
 
 def score_rows(view: View, places: IntegerArray) -> list[Row]:
@@ -67,7 +79,7 @@ def cluster_rows(view: View, most: int) -> tuple[list[Row], int]:
     return [row | {"colour": cluster_colour(view, row["cluster"])} for row in rows], len(table)
 
 
-def community_rows(view: View, items: slice) -> list[Row]:
+def community_rows(view: View, items: slice | np.ndarray) -> list[Row]:
     found, graph = view.communities, view.whole.graph
     rows = found.table.iloc[items].to_dict("records")
     # Only a community of the size of the scope or of a named set can be that set.
@@ -82,19 +94,21 @@ def community_rows(view: View, items: slice) -> list[Row]:
     return rows
 
 
-def filter_list(view: View) -> list[tuple[str, Row]]:
-    """Each active filter in words, with the change that lifts it."""
+def filter_list(view: View) -> list[tuple[str, list[str]]]:
+    """Each active filter in words, with its fields."""
     row_filter = view.state.filter
-    filters: list[tuple[str, Row]] = []
+    filters: list[tuple[str, list[str]]] = []
     if excluded := row_filter.exclude:
         many = f"{len(excluded):,} {view.noun[1]}"
         who = " and ".join(view.names(excluded)) if len(excluded) <= 2 else many
-        filters.append((f"Without {who}", {"exclude": []}))
+        filters.append((f"Without {who}", ["exclude"]))
     if row_filter.since or row_filter.until:
         period = f"From {row_filter.since or 'the start'} to {row_filter.until or 'the end'}"
-        filters.append((period, {"since": None, "until": None}))
+        filters.append((period, ["since", "until"]))
+    if view.weighting() != view.records.default_weight:
+        filters.append((f"Weighed by {row_filter.weight}", ["weight", "min_weight"]))
     if row_filter.min_weight:
-        filters.append((f"Weight ≥ {row_filter.min_weight:.15g}", {"min_weight": 0}))
+        filters.append((f"Weight ≥ {row_filter.min_weight:.15g}", ["min_weight"]))
     if row_filter.log_weights:
-        filters.append(("log(1 + weight)", {"log_weights": False}))
+        filters.append(("log(1 + weight)", ["log_weights"]))
     return filters

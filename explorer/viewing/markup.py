@@ -6,9 +6,11 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from explorer.analysis.finding import multiple, percentage
 from explorer.resources import TEMPLATES
 
 TERMS = {
+    "community": "A set with far more ties inside than chance would give it.",
     "level": "The rank of a load: level 1 is the densest part, and each later level adds a layer.",
     "density": "The total weight of a subgraph's ties, divided by its number of vertices.",
     "load": "What a vertex carries when ties are shared out evenly: the density its layer adds.",
@@ -22,6 +24,7 @@ TERMS = {
     "centroid": "The member with the largest share.",
     "dynamics": "The process that finds dominant sets. Infection is the quickest.",
     "granularity": "α, in units of the strongest tie: the larger it is, the larger the sets.",
+    "broker": "Betweenness: the share of shortest paths between others that pass through it.",
     "weight": "What a tie weighs: 1 for each pair, the count of its rows, or a column's sum.",
 }
 
@@ -35,7 +38,14 @@ def _number(value: Any) -> str:
     return f"{value:,.0f}" if whole else f"{value:.4g}"
 
 
-def _cell(value: Any) -> str:
+def _figure(value: Any) -> str:
+    """A number in a table, where it may be a code or a year: whole ones are shown as they are."""
+    if pd.isna(value) or abs(value) >= 1000 or value % 1 == 0:
+        return as_cell(value if pd.isna(value) else round(value, 2))
+    return f"{value:.4g}"
+
+
+def as_cell(value: Any) -> str:
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return ""
     return f"{value:.15g}" if isinstance(value, float) else str(value)
@@ -50,7 +60,8 @@ _environment = Environment(
     auto_reload=False,
 )
 _environment.globals["terms"] = TERMS
-_environment.filters |= {"number": _number, "cell": _cell, "json": json.dumps}
+_environment.filters |= {"number": _number, "cell": as_cell, "json": json.dumps}
+_environment.filters |= {"figure": _figure, "percentage": percentage, "multiple": multiple}
 
 
 def render(template: str, **values: Any) -> str:

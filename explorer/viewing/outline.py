@@ -1,28 +1,42 @@
 """The outline: what the page needs to follow the slider without asking the server."""
 
 import numpy as np
+import pandas as pd
 
 from explorer.arrays import FloatArray, IntegerArray
 from explorer.density import Chain
 from explorer.errors import InputError
-from explorer.viewing.listing import filter_list
 from explorer.viewing.view import View
 
 LEAST_DIGITS, MOST_DIGITS = 4, 17
+MOST_EVENTS, EVENT_PAUSE = 8, 2.2  # pauses are in seconds
+PLAIN_SECONDS, LONGEST_PLAIN_PAUSE = 8.0, 0.6
 
 
 def outline_of(view: View) -> dict[str, object]:
     """`Outline` in `assets/protocol.d.ts`."""
     levels = view.analysis.chain.levels
     density = levels["density"].to_numpy()
-    return {
-        "title": title_of(view),
-        "filters": [text for text, _ in filter_list(view)],
+    return {name: levels[name].tolist() for name in ("vertices", "edges", "clusters")} | {
         "noun": view.noun,
-        "bounds": view.picture.bounds,
-        "levels": {name: levels[name].tolist() for name in ("vertices", "edges", "clusters")}
-        | {"density": density.tolist(), "digits": _digits(density).tolist()},
+        "density": density.tolist(),
+        "digits": _digits(density).tolist(),
+        "playTime": np.cumsum(_pauses(view)).round(3).tolist(),
     }
+
+
+def _pauses(view: View) -> FloatArray:
+    """The seconds for which Play shows each level: longer where a cluster or community begins."""
+    analysis = view.analysis
+    level, count = analysis.chain.level, analysis.chain.level_count
+    primary = view.communities.primary[analysis.vertices]
+    is_leading = (primary > 0) & (primary <= MOST_EVENTS)
+    begins = pd.Series(level[is_leading]).groupby(primary[is_leading]).median().astype(int)
+    changes = np.flatnonzero(np.diff(analysis.chain.levels["clusters"], prepend=0)) + 1
+    events = pd.unique(np.concatenate([[1], begins, changes]))[:MOST_EVENTS]
+    pauses = np.full(count, min(PLAIN_SECONDS / count, LONGEST_PLAIN_PAUSE))
+    pauses[events - 1] = EVENT_PAUSE
+    return pauses
 
 
 def title_of(view: View) -> str:

@@ -1,6 +1,7 @@
 """The tables of the drawer. Each is whole, so that it can be sorted, paged and exported."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +10,12 @@ import pandas as pd
 from explorer.analysis.evidence import contact_table, rows_of
 from explorer.case.state import Redoes, TableView
 from explorer.errors import InputError
-from explorer.export.results import note_columns
-from explorer.links import most_similar_to, shared_by
+from explorer.links import most_similar_to, paths_among, shared_by
 from explorer.lookup import positions_in, vertex_table, vertices_named
 from explorer.viewing.view import View
 
 BROKER = "broker"
+MOST_PATHS = 200
 FIRST_COLUMNS = ("level", "community", "centrality", "ties", "tag")
 
 
@@ -44,8 +45,9 @@ def table_of(view: View, wanted: TableView) -> Table:
         return table._replace(rows=rows)
 
     state = view.state
-    shown = state.level, state.scoring, state.columns, state.baseline, view.notes.entries
-    picked = view.picked if wanted.kind in ("picked", "shared") else None
+    shown: tuple[object, ...] = state.level, view.scoring, state.columns, state.baseline, view.notes.entries
+    shown += (view.notes.watch,)
+    picked = view.picked if wanted.kind in ("picked", "shared", "paths") else None
     key = view.case.source, state.key(Redoes.LAYOUT), shown, picked, wanted
     return view.case.cache.get("table", key, make, view.progress)
 
@@ -76,9 +78,8 @@ def chosen_columns(view: View) -> list[str]:
 
 def _scope(view: View) -> Table:
     analysis, columns, remark = view.analysis, chosen_columns(view), ""
-    primary = view.communities.primary[analysis.vertices].astype(np.int64)
     more = {
-        "community": pd.arrays.IntegerArray(primary, primary == 0),
+        "community": analysis.primary_communities(view.progress),
         "ties": np.diff(analysis.graph.adjacency.start),
         "weight": view.picture.degree,
         BROKER: np.nan,
@@ -86,7 +87,7 @@ def _scope(view: View) -> Table:
     if BROKER in columns:
         more[BROKER], is_estimate = analysis.betweenness(view.progress)
         remark = " The broker scores are estimated from a sample." if is_estimate.any() else ""
-    rows = analysis.vertex_table(view.scores, **more, **note_columns(analysis.graph, view.notes))
+    rows = analysis.vertex_table(view.scores, **more, **view.notes.columns(analysis.graph.ids))
     rows = rows.sort_values(["level", "centrality"], ascending=[True, False], kind="stable")
     scope = view.state.scope
     return Table(
@@ -119,6 +120,15 @@ def _shared(view: View) -> Table:
     return Table("Shared contacts", shared_by(view.whole.graph, view.picked_in_whole))
 
 
+def _paths(view: View) -> Table:
+    found = paths_among(view.whole.graph, view.picked_in_whole, MOST_PATHS, view.progress)
+    named = [view.names(way) for way in found.listed]
+    rows = [(way[0], way[-1], len(way) - 1, " – ".join(way[1:-1])) for way in named]
+    is_cut = (found.table["paths"] > MOST_PATHS).any()
+    remark = f"Each pair has its first {MOST_PATHS} here." if is_cut else ""
+    return Table("Shortest paths", pd.DataFrame(rows, columns=["from", "to", "ties", "via"]), remark)
+
+
 def _rows(view: View, *ids: str) -> Table:
     records = view.records
     rows = records.rows(rows_of(records, view.state.filter, *ids))
@@ -131,6 +141,12 @@ def _movers(view: View) -> Table:
     change = ["entered"] * len(entered) + ["left"] * len(left)
     vertices = positions_in(view.records.ids, [*entered, *left])
     return Table("Entered and left", vertex_table(view.records, vertices, change=change))
+
+
+def _watched(view: View) -> Table:
+    table = table_of(view.with_state(replace(view.state, scopes=())).clamped(), TableView("scope"))
+    ids = view.records.ids[view.matcher.match_list(view.notes.watch).vertices]
+    return Table("Watch list", table.rows[table.rows["id"].isin(ids)], table.remark)
 
 
 def _communities(view: View) -> Table:
@@ -148,8 +164,10 @@ KINDS: dict[str, Callable[..., Table]] = {
     "contacts": _contacts,
     "similar": _similar,
     "shared": _shared,
+    "paths": _paths,
     "rows": _rows,
     "movers": _movers,
+    "watched": _watched,
     "communities": _communities,
     "clusters": _clusters,
 }

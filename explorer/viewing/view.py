@@ -1,5 +1,6 @@
 """A view: one case as one page's state shows it. Its parts are worked out when first needed."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.analysis import Analysis, Scores
+from explorer.analysis import Analysis, Scores, Scoring
 from explorer.analysis.comparing import Change, compare
 from explorer.analysis.finding import finding
 from explorer.arrays import IntegerArray
@@ -46,6 +47,11 @@ class View:
     def with_state(self, state: PageState) -> "View":
         return replace(self, state=state)
 
+    def clamped(self) -> "View":
+        """This view at its own level, or at the last if the chain is shorter."""
+        level = min(self.state.level, self.analysis.chain.level_count)
+        return self.with_state(replace(self.state, level=level))
+
     @property
     def noun(self) -> Noun:
         return self.case.source.noun
@@ -66,9 +72,20 @@ class View:
     def communities(self) -> Communities:
         return self.analysis.communities(self.progress)
 
+    def community_set(self, community: int) -> VertexSet:
+        members = self.communities.members(community)
+        leader = self.name_of(self.communities.table["leader"].iloc[community - 1])
+        return set_of(self.whole.graph, members, f"Community {community}, around {leader}")
+
+    @property
+    def scoring(self) -> Scoring:
+        state = self.state
+        suggested = self.case.dataset(state, self.progress).alpha
+        return Scoring(state.dynamics, suggested if state.alpha is None else state.alpha)
+
     @property
     def scores(self) -> Scores:
-        return self.analysis.scores(self.state.level, self.state.scoring, self.progress)
+        return self.analysis.scores(self.state.level, self.scoring, self.progress)
 
     @property
     def cluster(self) -> int:
@@ -83,17 +100,19 @@ class View:
     def weighting(self, row_filter: RowFilter | None = None) -> str:
         return (row_filter or self.state.filter).weight or self.records.default_weight
 
+    @property
+    def picture_key(self) -> Hashable:
+        moved = self.notes.moved.get(self.state.layout_name, {})
+        return self.case.source, self.state.key(Redoes.LAYOUT), tuple(moved.items())
+
     @cached_property
     def picture(self) -> Picture:
-        case, state = self.case, self.state
-        moved = self.notes.moved.get(state.layout_name, {})
-
         def make() -> Picture:
-            graph, placed = self.analysis.graph, placement(case, state, self.progress)
+            graph, placed = self.analysis.graph, placement(self.case, self.state, self.progress)
+            moved = self.notes.moved.get(self.state.layout_name, {})
             return Picture(graph, self.analysis.chain.level, positions_of(graph, placed, moved))
 
-        key = case.source, state.key(Redoes.LAYOUT), tuple(moved.items())
-        return case.cache.get("picture", key, make, self.progress)
+        return self.case.cache.get("picture", self.picture_key, make, self.progress)
 
     @cached_property
     def colours(self) -> CommunityColours:
@@ -125,6 +144,11 @@ class View:
             return self.state.picked
         members = self.scores.sets.members(self.chosen_set)
         return set_of(self.scores.graph, members, f"Dominant set {self.chosen_set}")
+
+    @property
+    def subject(self) -> VertexSet | None:
+        """What a note or an action is about: what is picked, or else the scope."""
+        return self.picked or self.state.scope
 
     @cached_property
     def picked_in_whole(self) -> IntegerArray:

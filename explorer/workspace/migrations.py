@@ -30,7 +30,7 @@ def _from_version_1(manifest: Manifest, tables: Tables) -> tuple[Manifest, Table
     }
     tables["positions/network"], shown = tables.pop("positions"), tables.pop("shown_positions")
     if manifest["focus"]:
-        members = VertexSet(tuple(shown["id"]), "Cluster in focus")
+        members = VertexSet.of(shown["id"], "Cluster in focus")
         scope = {"members": {"ids": members.ids, "name": members.name}}
         graph = build_graph(Records.from_tables(tables, facts), RowFilter(**settings["filter"]))
         whole = analyze(graph)

@@ -1,0 +1,31 @@
+// Starts the page once Dash has laid it out.
+import { connect, onReply } from "./connection.js";
+import { startControls } from "./controls.js";
+import { element } from "./dom.js";
+import { startDownloads } from "./downloads.js";
+import { startPointer } from "./pointer.js";
+import { startSlider } from "./slider.js";
+import { Stage } from "./stage.js";
+import { complain } from "./status.js";
+import { startTalk } from "./talk.js";
+import { applyTheme } from "./theme.js";
+import { startUploads } from "./uploads.js";
+
+// Cytoscape warns on the console about any value of this, even dash-cytoscape's default.
+delete window.dash_cytoscape.Cytoscape.defaultProps.wheelSensitivity;
+applyTheme();
+
+while (!("_cyreg" in (element("graph") ?? {}))) await new Promise((go) => setTimeout(go, 5));
+
+onReply(({ shown }) => {
+  document.body.classList.toggle("has-view", Boolean(shown));
+  if (shown) document.title = `${shown.title} · Density Explorer`;
+});
+startTalk();
+const stage = new Stage();
+startSlider(() => stage.paint());
+startPointer(stage);
+startControls();
+startUploads();
+startDownloads(stage);
+connect().catch(complain);

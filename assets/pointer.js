@@ -1,0 +1,126 @@
+// The pointer on the picture: hover, click, Shift for a lasso, and dragging a vertex.
+import { ask, current, send } from "./connection.js";
+import { element } from "./dom.js";
+import { theme } from "./theme.js";
+
+/** @import { Stage } from "./stage.js" */
+
+const SLACK = 4; // pixels that a click may wander
+
+/** @param {Stage} stage */
+export function startPointer(stage) {
+  const [graph, tip] = [element("graph"), element("tip")];
+  const overlay = /** @type {HTMLCanvasElement} */ (element("gesture"));
+  /** @type {{path: Point[], isLasso: boolean, hasMoved: boolean, vertex?: string | null} | null} */
+  let press = null;
+  /** Where the pointer is, in pixels of the stage. @type {Point | null} */
+  let pointer = null;
+  let isAsking = false;
+
+  /** @param {PointerEvent} event
+   * @returns {Point} */
+  function pointOf({ clientX, clientY }) {
+    const { left, top } = graph.getBoundingClientRect();
+    return [clientX - left, clientY - top];
+  }
+
+  /** @param {Point} point */
+  function inLayout([x, y]) {
+    const { left, top, scale } = stage.scene.viewport;
+    return { x: left + x / scale, y: top + y / scale, scale };
+  }
+
+  /** @param {Point} point
+   * @returns {Promise<Hover | null>} */
+  const hoverAt = (point) =>
+    ask("hover", inLayout(point)).then(
+      async (response) => (await response.json()).hover,
+      () => null, // the pulse says when the server has gone
+    );
+
+  /** @param {Hover | null} hover */
+  function showTip(hover) {
+    tip.hidden = !hover;
+    graph.classList.toggle("pointing", Boolean(hover));
+    if (!hover) return;
+    tip.innerHTML = hover.html; // escaped by the server's templates
+    const { left, top, scale, width, height } = stage.scene.viewport;
+    const [x, y] = [(hover.position[0] - left) * scale, (hover.position[1] - top) * scale];
+    const across = Math.max(4, Math.min(x + 12, width - tip.offsetWidth - 4));
+    const isLow = y + 16 + tip.offsetHeight > height;
+    tip.style.transform = `translate(${across}px, ${isLow ? y - 12 - tip.offsetHeight : y + 12}px)`;
+  }
+
+  async function followPointer() {
+    if (isAsking || !current.shown) return;
+    isAsking = true;
+    for (let asked = null; pointer && pointer !== asked; ) {
+      const hover = await hoverAt((asked = pointer));
+      showTip(pointer && !press ? hover : null);
+    }
+    isAsking = false;
+  }
+
+  /** @param {Point[]} path */
+  function drawLasso(path) {
+    Object.assign(overlay, { width: path.length && graph.clientWidth, height: graph.clientHeight });
+    const context = /** @type {CanvasRenderingContext2D} */ (overlay.getContext("2d"));
+    Object.assign(context, { strokeStyle: theme.accent, fillStyle: `${theme.accent}22` });
+    for (const point of path) context.lineTo(...point);
+    context.closePath();
+    context.fill("evenodd");
+    context.stroke();
+  }
+
+  function dragVertex() {
+    if (!press?.vertex || !press.hasMoved) return;
+    const { x, y } = inLayout(press.path[press.path.length - 1]);
+    send("drag", { vertex: press.vertex, x, y }, press);
+  }
+
+  graph.addEventListener("pointerdown", async (event) => {
+    press = null; // a second finger makes it a pinch
+    if (event.button !== 0 || !event.isPrimary || !current.shown) return;
+    const mine = (press = { path: [pointOf(event)], isLasso: event.shiftKey, hasMoved: false });
+    const start = inLayout(mine.path[0]);
+    showTip(null);
+    stage.scene.allowPanning(false); // until we know that no vertex is under it
+    if (mine.isLasso) return;
+    const hover = await hoverAt(mine.path[0]);
+    if (press !== mine) return;
+    const isOnDisc = hover && Math.hypot(hover.position[0] - start.x, hover.position[1] - start.y) < 0.6;
+    press.vertex = isOnDisc ? hover.draggable : null;
+    stage.scene.allowPanning(!press.vertex);
+    dragVertex();
+  });
+
+  window.addEventListener("pointermove", (event) => {
+    if (!press) return;
+    const [[x, y], point] = [press.path[0], pointOf(event)];
+    press.path.push(point);
+    press.hasMoved ||= Math.hypot(point[0] - x, point[1] - y) > SLACK;
+    if (press.isLasso && press.hasMoved) drawLasso(press.path);
+    dragVertex();
+  });
+
+  /** @param {PointerEvent} event */
+  function release(event) {
+    stage.scene.allowPanning(true);
+    if (!press) return;
+    const { path, isLasso, hasMoved } = press;
+    press = null;
+    drawLasso([]);
+    if (event.type === "pointercancel") return;
+    if (!hasMoved) send("click", { ...inLayout(path[0]), adds: isLasso });
+    else if (isLasso) send("lasso", { corners: path.map(inLayout).map(({ x, y }) => [x, y]) });
+  }
+  window.addEventListener("pointerup", release);
+  window.addEventListener("pointercancel", release);
+
+  graph.addEventListener("pointermove", (event) => {
+    pointer = event.buttons ? null : pointOf(event);
+    followPointer();
+  });
+  stage.onMove = () => showTip((pointer = null));
+  graph.addEventListener("pointerleave", stage.onMove);
+}

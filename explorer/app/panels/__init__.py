@@ -1,1 +1,0 @@
-"""One module per part of the page, each with its `layout` and a `register` for its callbacks."""

@@ -1,0 +1,133 @@
+"""The ways to pick a set, and the bar that says what can be done with it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.app.parts.scopes import grown
+from explorer.app.registry import command, part
+from explorer.app.session import Session
+from explorer.case import VertexSet
+from explorer.case.core import set_of
+from explorer.dominant import circle
+from explorer.errors import InputError
+from explorer.links import paths_among, shared_by
+from explorer.lookup import vertices_named
+from explorer.viewing.hovering import vertex_at
+from explorer.viewing.markup import as_cell, render
+
+
+@part("picked", is_slow=True, is_shown=lambda state: state.picked or state.chosen_set)
+def picked(session: Session) -> str:
+    view = session.view
+    return render("picked", view=view) if view.picked else ""
+
+
+def pick_set(session: Session, members: VertexSet | None, reveals: bool = True) -> None:
+    """A single vertex also has its cluster scored."""
+    members = members if members and members.ids else None
+    anchor = members.ids[0] if members and len(members.ids) == 1 else session.state.anchor
+    session.change(picked=members, chosen_set=None, anchor=anchor, query="")
+    session.reveals = reveals
+
+
+def _with(session: Session, ids: Iterable[str], adds: bool) -> VertexSet:
+    """Adding one that is picked already takes it out."""
+    ids, before = set(ids), session.view.picked if adds else None
+    if before:
+        ids = ids ^ set(before.ids) if len(ids) == 1 else ids | set(before.ids)
+    return VertexSet.of(ids)
+
+
+@command
+def pick(session: Session, ids: list[str], adds: bool = False) -> None:
+    pick_set(session, _with(session, ids, adds))
+
+
+@command
+def click(session: Session, x: float, y: float, scale: float, adds: bool = False) -> None:
+    view = session.view
+    vertex = vertex_at(view, x, y, scale)
+    ids = [] if vertex is None else [view.picture.graph.ids[vertex]]
+    pick_set(session, _with(session, ids, adds), reveals=False)
+
+
+@command
+def lasso(session: Session, corners: list[tuple[float, float]]) -> None:
+    """Add those inside a polygon to what is picked."""
+    picture = session.view.picture
+    inside = picture.vertices_inside(np.array(corners).reshape(-1, 2)) if corners else []
+    ids = picture.graph.ids[inside].tolist()
+    before = session.view.picked
+    pick_set(session, VertexSet.of([*ids, *before.ids] if before else ids), reveals=False)
+
+
+@command
+def drag(session: Session, vertex: str, x: float, y: float) -> None:
+    moved, layout = session.view.notes.moved, session.state.layout_name
+    here = moved.get(layout, {}) | {vertex: (x, y)}
+    session.annotate(("drag", layout, vertex), moved=moved | {layout: here})
+
+
+@command
+def grow(session: Session) -> None:
+    if session.view.picked:
+        pick_set(session, grown(session.view, session.view.picked))
+
+
+@command
+def pick_matches(session: Session) -> None:
+    view, query = session.view, session.state.query
+    found = view.records.ids[view.matcher.search(query)]
+    if len(found):
+        pick_set(session, VertexSet.of(found.tolist(), f"“{query.strip()}”"))
+
+
+@command
+def pick_watched(session: Session) -> None:
+    view = session.view
+    found = view.records.ids[view.matcher.match_list(view.notes.watch).vertices]
+    pick_set(session, VertexSet.of(found.tolist(), "Watch list"))
+
+
+@command
+def pick_value(session: Session, attribute: str, value: str) -> None:
+    """All in the scope whose attribute is shown as `value`."""
+    graph = session.view.analysis.graph
+    if attribute not in graph.attributes:
+        raise InputError(f'There is no attribute "{attribute}".')
+    values = graph.attributes[attribute]
+    wanted = [each for each in values.dropna().unique() if as_cell(each) == value]
+    pick_set(session, set_of(graph, np.flatnonzero(values.isin(wanted)), f"{attribute}: {value}"))
+
+
+@command
+def pick_own_set(session: Session, vertex: str) -> None:
+    view = session.view
+    graph, (dynamics, alpha) = view.whole.graph, view.scoring
+    found = circle(graph, int(vertices_named(graph, vertex)[0]), dynamics, alpha=alpha)
+    pick_set(session, set_of(graph, found.members, f"Dominant set of {view.name_of(vertex)}"))
+
+
+@command
+def pick_shared(session: Session) -> None:
+    view = session.view
+    graph, ends = view.whole.graph, view.picked_in_whole
+    vertices = np.append(ends, shared_by(graph, ends).index)
+    pick_set(session, set_of(graph, vertices, "With their shared contacts"))
+
+
+@command
+def pick_paths(session: Session) -> None:
+    view = session.view
+    graph, ends = view.whole.graph, view.picked_in_whole
+    vertices = np.append(ends, paths_among(graph, ends, 0).vertices)
+    pick_set(session, set_of(graph, vertices, "With the paths between them"))
+
+
+@command
+def pick_movers(session: Session, entered: bool) -> None:
+    if change := session.view.change:
+        members = VertexSet.of((change.entered if entered else change.left).tolist())
+        pick_set(session, replace(members, name="Entered" if entered else "Left"))

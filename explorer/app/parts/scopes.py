@@ -1,0 +1,69 @@
+"""Entering and leaving scopes."""
+
+import sys
+
+from explorer.app.registry import command
+from explorer.app.session import Session
+from explorer.case import Scope, VertexSet
+from explorer.case.core import set_of, vertices_in
+from explorer.errors import InputError
+from explorer.links import within_hops
+from explorer.viewing.view import View
+
+WHOLE_CHAIN = sys.maxsize  # a scope opens at its last level, with all its members lit
+
+
+def enter(session: Session, members: VertexSet) -> None:
+    """Make `members` the scope, under those steps of the breadcrumb that hold them all."""
+    state, wanted = session.state, set(members.ids)
+    depth = 0
+    while depth < len(state.scopes) and wanted < set(state.scopes[depth].members.ids):
+        depth += 1
+    outer = state.scopes[depth] if depth < len(state.scopes) else None
+    place = (outer.outer_level, outer.outer_camera) if outer else (state.level, state.camera)
+    scopes = (*state.scopes[:depth], Scope(members, *place))
+    if scopes != state.scopes:
+        session.change(scopes=scopes, level=WHOLE_CHAIN, anchor=None)
+    else:
+        session.change(picked=None, chosen_set=None)
+
+
+@command
+def go_back(session: Session, depth: int) -> None:
+    """Keep only the first `depth` steps of the breadcrumb."""
+    scopes = session.state.scopes
+    if 0 <= depth < len(scopes):
+        left = scopes[depth]
+        session.change(scopes=scopes[:depth], level=left.outer_level, camera=left.outer_camera)
+
+
+@command
+def focus(session: Session) -> None:
+    """Make what is picked the scope. A single vertex brings its contacts."""
+    view = session.view
+    if view.picked is None:
+        raise InputError("Pick something first.")
+    enter(session, grown(view, view.picked) if len(view.picked.ids) == 1 else view.picked)
+
+
+@command
+def focus_cluster(session: Session) -> None:
+    view = session.view
+    members = view.analysis.hierarchy.members(view.cluster, view.state.level)
+    enter(session, set_of(view.analysis.graph, members, f"Cluster {view.cluster}"))
+
+
+@command
+def grow_scope(session: Session) -> None:
+    if scope := session.state.scope:
+        enter(session, grown(session.view, scope))
+
+
+def grown(view: View, members: VertexSet) -> VertexSet:
+    """The members and all their contacts, in the whole network."""
+    graph = view.whole.graph
+    reached = within_hops(graph, vertices_in(graph, members)).index.to_numpy()
+    if not len(reached):
+        raise InputError(f"{view.title_of(members)} is not in the network under these filters.")
+    name = view.title_of(members).removesuffix(" and contacts")
+    return set_of(graph, reached, f"{name} and contacts")

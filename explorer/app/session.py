@@ -1,0 +1,246 @@
+"""One browser tab: the case that it shows, its state, its history, and where it is going."""
+
+import copy
+import threading
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from explorer.app.jobs import Job
+from explorer.app.store import CaseStore
+from explorer.app.uploads import Uploads
+from explorer.case import Case, PageState
+from explorer.case.state import Baseline, Bounds, Kept, Redoes
+from explorer.errors import InputError, in_words
+from explorer.progress import Cancelled, Progress
+from explorer.viewing.frames import warm_up
+from explorer.viewing.view import View
+
+LONGEST_HISTORY = 500
+
+
+class Place(NamedTuple):
+    """The level and the camera. The browser moves them alone, and tells us with each command."""
+
+    revision: int
+    level: int
+    camera: Bounds | None
+
+
+class HistoryEntry(NamedTuple):
+    """A state to go back to, or else the earlier values of some fields of the case's notes."""
+
+    case: Case
+    state: PageState | None
+    notes: dict[str, Any]
+
+
+class Destination(NamedTuple):
+    """What a tab will show once `job` has prepared it. Until then it keeps what it has."""
+
+    case: Case
+    state: PageState
+    job: Job
+    keeps_place: bool  # the level and camera of that moment carry over
+    is_new: bool  # not reached by undo or redo
+
+
+class Question(NamedTuple):
+    """Files that could not be read with the options of `state`. The Data tab asks for others."""
+
+    case: Case
+    state: PageState
+    error: InputError
+
+
+class Session:
+    def __init__(self, store: CaseStore, uploads: Uploads) -> None:
+        self.store, self.uploads = store, uploads
+        self.lock = threading.Lock()
+        self.case: Case | None = None
+        self.state = PageState()
+        self.destination: Destination | None = None
+        self.question: Question | None = None
+        self.undoable: list[HistoryEntry] = []
+        self.redoable: list[HistoryEntry] = []
+        self.revision = 0  # counts the times that the server, not the browser, set the place
+        self.notice = ""  # these two go out with the next reply
+        self.reveals = False  # whether the camera is to find what is picked
+        self._left_at: dict[Case, PageState] = {}
+        self._edit: Hashable = None
+        self._scoring: tuple[Hashable, Progress] = None, Progress()
+
+    def fork(self) -> "Session":
+        """For a reloaded or duplicated tab, which goes on from here by itself."""
+        other = copy.copy(self)
+        other.lock, other._scoring = threading.Lock(), (None, Progress())
+        other.undoable, other.redoable = list(self.undoable), list(self.redoable)
+        other._left_at = dict(self._left_at)
+        other.state = replace(self.state, query="")
+        if (going := self.destination) and going.job.progress.stop[0]:
+            other._start(going.case, going.state, going.keeps_place, going.is_new)
+        return other
+
+    @property
+    def view(self) -> View:
+        """What is on the screen. Work for a level or a scope that was left is cancelled."""
+        if self.case is None:
+            raise InputError("Open a network first.")
+        return View.of(self.case, self.state, self._scoring[1])
+
+    @property
+    def intended(self) -> PageState:
+        """The state with the changes that are still being worked out."""
+        going = self.destination
+        return going.state if going and going.case is self.case else self.state
+
+    def move_to(self, place: Place) -> None:
+        """Follow the browser, unless it speaks of a place that we have since replaced."""
+        if self.case and place.revision == self.revision:
+            level = self.view.analysis.checked_level(place.level)
+            self._show(self.state.changed(level=level, camera=place.camera))
+
+    def change(self, **changes: Any) -> None:
+        """Change settings: at once, or through a job if the graph or its layout is affected."""
+        before = self.intended
+        after = before.changed(**changes)
+        if after.key(Redoes.LAYOUT) != before.key(Redoes.LAYOUT):
+            self._start(self.view.case, after, keeps_place="level" not in changes)
+            return
+        if "level" in changes:
+            self.view.analysis.checked_level(changes["level"])
+            self.revision += 1
+        if self.destination and self.destination.case is self.case:
+            self.destination = self.destination._replace(state=after)
+        self._show(self.state.changed(**changes))
+
+    def open(self, case: Case, state: PageState | None = None) -> None:
+        """Go to a case: to `state`, or else to where this tab left it."""
+        left_at = self.state if case is self.case else self._left_at.get(case, case.start)
+        self.store.recall(case)
+        self._start(case, state or left_at)
+
+    def add(self, case: Case) -> None:
+        """Open a case that was made from files or a graph."""
+        known, state, self.notice = self.store.add(case)
+        is_plain = case.start == PageState() and not self.notice
+        self.open(known, None if is_plain else state)
+
+    def annotate(self, edit: Hashable = None, **changes: Any) -> None:
+        """Change fields of the notes. A run of changes with the same `edit` is undone as one."""
+        case = self.view.case
+        if all(getattr(case.notes, name) == value for name, value in changes.items()):
+            return
+        earlier = self._swap_notes(case, changes)
+        if edit is None or edit != self._edit:
+            self._record(earlier)
+        self._edit = edit
+
+    def undo(self) -> None:
+        self._retrace(self.undoable, self.redoable)
+
+    def redo(self) -> None:
+        self._retrace(self.redoable, self.undoable)
+
+    def cancel(self) -> None:
+        if self.destination:
+            self.destination.job.progress.cancel()
+        self.destination = None
+
+    def finish_job(self) -> None:
+        """Go to the destination if it is ready. If its job failed, raise why, and stay."""
+        going = self.destination
+        if going is None or not going.job.done.is_set():
+            return
+        self.destination, error = None, going.job.error
+        if error is None:
+            self._arrive(going)
+        elif isinstance(error, InputError) and self._may_be_misread(going, error):
+            self.question = Question(going.case, going.state, error)
+            self.state = replace(self.state, panel="data")
+        elif not isinstance(error, Cancelled):
+            raise error
+
+    def _may_be_misread(self, going: Destination, error: InputError) -> bool:
+        reads_anew = (going.case, going.state.options) != (self.case, self.state.options)
+        return bool(going.case.source.paths) and (reads_anew or bool(error.option))
+
+    def _start(
+        self, case: Case, state: PageState, keeps_place: bool = False, is_new: bool = True
+    ) -> None:
+        def prepare(progress: Progress) -> None:
+            view = View.of(case, state, progress)
+            if keeps_place and state.filter != shown.filter and not view.whole.graph.edge_count:
+                raise InputError("No tie would be left. Widen the filter, or change the weighting.")
+            warm_up(view)
+
+        shown = self.state
+        self.cancel()
+        self.destination = Destination(case, state, Job(prepare), keeps_place, is_new)
+
+    def _arrive(self, going: Destination) -> None:
+        case, state, old = going.case, going.state, self.state
+        if going.keeps_place:
+            state = self._carried_over(case, state)
+        state = View.of(case, state).clamped().state
+        if self.case:
+            self._left_at[self.case] = old
+            is_same = (case, state.key(Redoes.LAYOUT)) == (self.case, old.key(Redoes.LAYOUT))
+            if going.is_new and not is_same:
+                self._record(HistoryEntry(self.case, old, {}))
+        if case is not self.case:
+            self.case, self.state = case, case.start  # so that `_show` sees what is worth saving
+        self.question = None
+        self.revision += 1
+        self._show(state)
+
+    def _carried_over(self, case: Case, state: PageState) -> PageState:
+        old = self.state
+        is_same_picture = (state.options, state.layout_name) == (old.options, old.layout_name)
+        state = replace(state, level=old.level, camera=old.camera if is_same_picture else None)
+        if state.filter == old.filter or not is_same_picture:
+            return state
+        state = replace(state, baseline=Baseline(old.filter, old.level))
+        change = View.of(case, state).change
+        return replace(state, level=change.level) if change else state
+
+    def _show(self, state: PageState) -> None:
+        old, self.state = self.state, state
+        wanted = self.case, state.key(Redoes.LAYOUT), state.level, state.dynamics, state.alpha
+        if wanted != self._scoring[0]:
+            self._scoring[1].cancel()
+            self._scoring = wanted, Progress()
+        if self.case and state.kept(Kept.AUTOMATICALLY) != old.kept(Kept.AUTOMATICALLY):
+            self._autosave(self.case)
+
+    def _record(self, entry: HistoryEntry) -> None:
+        self.undoable = [*self.undoable[-LONGEST_HISTORY:], entry]
+        self.redoable, self._edit = [], None
+
+    def _retrace(self, source: list[HistoryEntry], other: list[HistoryEntry]) -> None:
+        going, self._edit = self.destination, None
+        if going and going.is_new:
+            self.cancel()
+            return
+        if not source:
+            return
+        entry = source.pop()
+        if entry.state is None:
+            other.append(self._swap_notes(entry.case, entry.notes))
+        else:
+            case, state = (going.case, going.state) if going else (self.view.case, self.state)
+            other.append(HistoryEntry(case, state, {}))
+            self._start(entry.case, replace(entry.state, panel=state.panel), is_new=False)
+
+    def _swap_notes(self, case: Case, changes: dict[str, Any]) -> HistoryEntry:
+        """Change the notes, and return the entry that changes them back."""
+        earlier = {name: getattr(case.notes, name) for name in changes}
+        case.notes = replace(case.notes, **changes)
+        self._autosave(case)
+        return HistoryEntry(case, None, earlier)
+
+    def _autosave(self, case: Case) -> None:
+        try:
+            self.store.keep(case, self.state)
+        except OSError as error:
+            self.notice = f"Your work is not being kept, so save a workspace. {in_words(error)}"

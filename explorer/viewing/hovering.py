@@ -1,0 +1,38 @@
+"""What lies under the pointer. The server decides, since the scene holds only some vertices."""
+
+from typing import Any
+
+from explorer.viewing.markup import render
+from explorer.viewing.view import View
+
+REACH = 7  # pixels
+DRAGGABLE_FROM = 5  # pixels per layout unit; further out, every press would land on a vertex
+
+
+def vertex_at(view: View, x: float, y: float, scale: float) -> int | None:
+    """The vertex at a point of the layout, seen at `scale` pixels per unit."""
+    return view.picture.vertex_at(x, y, max(0.5, REACH / max(scale, 1e-9)))
+
+
+def hover_at(view: View, x: float, y: float, scale: float) -> dict[str, Any] | None:
+    """`Hover` in `assets/protocol.d.ts`."""
+    vertex = vertex_at(view, x, y, scale)
+    if vertex is None:
+        return None
+    picture = view.picture
+    vertex_id = picture.graph.ids[vertex]
+    community = int(view.communities.primary[view.analysis.vertices[vertex]])
+    leader = community and view.communities.table["leader"].iloc[community - 1]
+    markup = render(
+        "tip",
+        id=vertex_id,
+        name=view.name_of(vertex_id),
+        level=int(picture.level[vertex]),
+        leader=community and view.name_of(leader),
+        note=view.notes.about_vertex(vertex_id),
+    )
+    return {
+        "html": markup,
+        "position": picture.positions[vertex].tolist(),
+        "draggable": vertex_id if scale >= DRAGGABLE_FROM else None,
+    }
