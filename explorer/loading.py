@@ -1,11 +1,11 @@
 """`explorer.load`: any input as a graph."""
 
 from collections.abc import Mapping, Sequence
-from os import PathLike, fspath
+from os import PathLike
 from typing import Any
 
 from explorer.graph import Graph
-from explorer.options import ReadOptions, RowFilter
+from explorer.options import split_options
 from explorer.progress import Progress
 from explorer.reading import read_graph
 
@@ -25,6 +25,8 @@ def load(
     since: str | None = None,
     until: str | None = None,
     exclude: Sequence[str] = (),
+    where: Mapping[str, Any] | None = None,
+    merged: Sequence[tuple[str, str]] = (),
     nodes: str | PathLike[str] | None = None,
     two_mode: bool | None = None,
     phone_region: str | None = None,
@@ -65,7 +67,13 @@ def load(
     since, until : str, optional
         The first and the last date, time or number of the period to keep.
     exclude : sequence of str
-        Ids to remove with their rows.
+        Ids or names to remove with their rows. A name that several vertices share removes all.
+    where : dict, optional
+        What to keep, by columns of the rows or attributes of the vertices: a value, a list, or a
+        slice with both bounds included, as in ``{"type": "sms", "age": slice(18, 30)}``.
+        With this option all rows are held in memory.
+    merged : sequence of pairs of str, optional
+        Ids that are one person, who keeps the first of them.
     nodes : path, optional
         A table with a row of names and attributes for each vertex.
     two_mode : bool, optional
@@ -111,33 +119,9 @@ def load(
     >>> load(calls, weight="count")
     <Graph: 3 vertices, 2 edges, total weight 3>
     """
-    options = ReadOptions(
-        source=source,
-        target=target,
-        time=time,
-        direction=direction,
-        owner=owner,
-        nodes=None if nodes is None else fspath(nodes),
-        two_mode=two_mode,
-        phone_region=phone_region,
-        drop_duplicates=drop_duplicates,
-        skip_bad_rows=skip_bad_rows,
-        mirrored=mirrored,
-        decimal=decimal,
-        date_order=date_order,
-        encoding=encoding,
-        sheet=sheet,
-        header=header,
-        layout=layout,
-    )
-    for name, changes in (per_file or {}).items():
-        options = options.changed(changes, name)
-    row_filter = RowFilter(
-        weight=weight,
-        log_weights=log_weights,
-        exclude=(exclude,) if isinstance(exclude, str | int) else tuple(exclude),
-        since=since,
-        until=until,
-        min_weight=min_weight,
-    )
-    return read_graph(sources, options, row_filter, progress, scheduler)
+    keywords = {
+        name: value
+        for name, value in locals().items()
+        if name not in ("sources", "scheduler", "progress")
+    }
+    return read_graph(sources, *split_options(keywords), progress, scheduler)

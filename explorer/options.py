@@ -1,7 +1,8 @@
 """What a user can say about the input. Every field is plain JSON; `None` means "find out"."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, replace
+from os import fspath
 from typing import Any
 
 from explorer.errors import InputError
@@ -107,12 +108,38 @@ def _check(option: str, value: object) -> None:
         raise InputError(f'{option} must be {listed}, not "{value}".', option, CHOICES[option])
 
 
+OF_ROWS, OF_VERTICES = "rows", "vertices"
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Keep the rows or vertices whose `column` has one of `values`, or is from `low` to `high`.
+
+    `of` is "rows" or "vertices". Without it, a column of the rows goes before an attribute.
+    """
+
+    column: str
+    values: tuple[str, ...] | None = None
+    low: float | None = None
+    high: float | None = None
+    of: str | None = None
+
+    def __post_init__(self) -> None:
+        if (self.values is None) == (self.low is None and self.high is None):
+            raise InputError(f'To filter by "{self.column}", give either values or a range.')
+        if self.of not in (None, OF_ROWS, OF_VERTICES):
+            raise InputError(f'A filter is of "{OF_ROWS}" or of "{OF_VERTICES}", not "{self.of}".')
+        if self.values is not None:
+            object.__setattr__(self, "values", _texts(self.values))
+
+
 @dataclass(frozen=True)
 class RowFilter:
     """Which rows make the graph, and what they weigh.
 
     `weight` is "ties", "count" or a column. `since` and `until` are ISO dates or times, or
     numbers; both are inclusive. `min_weight` applies to a pair's total, before the logarithm.
+    Every condition in `where` must hold. Each pair in `merged` is one person, under the first id.
     """
 
     weight: str | None = None
@@ -121,9 +148,39 @@ class RowFilter:
     since: str | None = None
     until: str | None = None
     min_weight: float = 0.0
+    where: tuple[Condition, ...] = ()
+    merged: tuple[tuple[str, str], ...] = ()
 
     def __post_init__(self) -> None:
-        excluded = [self.exclude] if isinstance(self.exclude, str | int) else self.exclude
-        object.__setattr__(self, "exclude", tuple(map(str, excluded)))
+        where = (Condition(**each) if isinstance(each, dict) else each for each in self.where)
+        object.__setattr__(self, "where", tuple(where))  # JSON has lists and dicts
+        object.__setattr__(self, "exclude", _texts(self.exclude))
+        object.__setattr__(self, "merged", tuple(map(_texts, self.merged)))
+        if any(len(pair) != 2 for pair in self.merged):
+            raise InputError('merged must be a list of pairs of ids, such as [("ora", "ora2")].')
         if not self.min_weight >= 0:
             raise InputError(f"The least weight must be 0 or more, not {self.min_weight}.")
+
+
+def split_options(keywords: Mapping[str, Any]) -> tuple[ReadOptions, RowFilter]:
+    """What the keywords of `explorer.load` say about reading, and about filtering."""
+    given = dict(keywords)
+    per_file = given.pop("per_file", None) or {}
+    if given.get("nodes") is not None:
+        given["nodes"] = fspath(given["nodes"])
+    given["where"] = [
+        Condition(column, low=kept.start, high=kept.stop)
+        if isinstance(kept, slice)
+        else Condition(column, kept)
+        for column, kept in (given.get("where") or {}).items()
+    ]
+    filters = {each.name: given.pop(each.name) for each in fields(RowFilter) if each.name in given}
+    options = ReadOptions(**given)
+    for name, changes in per_file.items():
+        options = options.changed(changes, name)
+    return options, RowFilter(**filters)
+
+
+def _texts(given: Any) -> tuple[str, ...]:
+    is_one = isinstance(given, str) or not isinstance(given, Iterable)
+    return tuple(map(str, [given] if is_one else given))

@@ -6,16 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from explorer.arrays import BoolArray, FloatArray
-from explorer.errors import InputError
+from explorer.arrays import BoolArray, FloatArray, IntegerArray
 from explorer.graph import Account, Graph, Sides
-from explorer.options import COUNT, TIES, RowFilter
+from explorer.options import COUNT, OF_VERTICES, TIES, RowFilter
 from explorer.pairs import ROWS, Pairs
-from explorer.reading.ids import international
+from explorer.reading.filtering import dropped_rows, excluded_vertices, failing, persons
 from explorer.reading.inputs import chosen_weight, joint_name
 from explorer.reading.records import Records
 from explorer.reading.table import no_edges
-from explorer.reading.text import text_of
 from explorer.reading.weighing import EMPTY, SIGNATURE, Scale, period_of, scrambled
 
 
@@ -41,7 +39,8 @@ def build_graph(records: Records, selection: RowFilter | None = None) -> Graph:
     tests_mirrors = records.time is None and records.mirrored is None
     scale = Scale(period_of(selection, records.calendar), tests_mirrors)
     rows = Pairs(records.source, records.target, {})
-    pairs, skipped = scale.weigh(rows, records.numbers.get(weight), records.time, records.dropped)
+    dropped = dropped_rows(records, selection)
+    pairs, skipped = scale.weigh(rows, records.numbers.get(weight), records.time, dropped)
     network = Network(
         name,
         records.ids,
@@ -51,13 +50,19 @@ def build_graph(records: Records, selection: RowFilter | None = None) -> Graph:
         records.phone_region,
         records.sides,
     )
-    return assemble(network, pairs, skipped, weight, selection)
+    left_out = np.flatnonzero(failing(records, selection, OF_VERTICES))
+    return assemble(network, pairs, skipped, weight, selection, left_out)
 
 
 def assemble(
-    network: Network, pairs: Pairs, skipped: Counter[str], weight: str, selection: RowFilter
+    network: Network,
+    pairs: Pairs,
+    skipped: Counter[str],
+    weight: str,
+    selection: RowFilter,
+    left_out: IntegerArray | None = None,
 ) -> Graph:
-    """Make the graph of weighed pairs, in which -1 is an empty end."""
+    """Make the graph of weighed pairs, in which -1 is an empty end. `left_out` lists vertices."""
     read, notes = int(pairs.total(ROWS).sum()) + skipped.total(), list(network.notes)
 
     def without(reason: str, unwanted: BoolArray) -> Pairs:
@@ -80,7 +85,14 @@ def assemble(
     pairs.totals.pop(SIGNATURE, None)
     if ROWS in pairs.totals:
         pairs = pairs.where(pairs.totals[ROWS] > 0)
-    excluded = _excluded(network, selection)
+    person = persons(network, selection, network.sides)
+    if selection.merged:
+        pairs = pairs.renumbered(person, person)
+        pairs = without("loop", pairs.source == pairs.target)
+    excluded = person != np.arange(len(person))
+    excluded[person[excluded_vertices(network, selection)]] = True
+    if left_out is not None:
+        excluded[left_out] = True
     if excluded.any():
         pairs = without("excluded vertex", excluded[pairs.source] | excluded[pairs.target])
     heavier = _heavier_direction(pairs, weight) if once else None
@@ -121,17 +133,3 @@ def _heavier_direction(pairs: Pairs, weight: str) -> FloatArray:
         np.diff(ways.target // 2, prepend=-1) != 0
     )
     return np.maximum.reduceat(_weights(ways, weight), np.flatnonzero(is_first))
-
-
-def _excluded(network: Network, selection: RowFilter) -> BoolArray:
-    if not selection.exclude:
-        return np.zeros(len(network.ids), np.bool_)
-    given = text_of(each.strip() for each in selection.exclude)
-    wanted = international(given, network.phone_region).to_pylist()
-    excluded = network.ids.isin(wanted)
-    if unknown := set(wanted) - set(network.ids[excluded]):
-        raise InputError(
-            f'{network.name}: there is no vertex "{min(unknown)}" to exclude. '
-            "Write its id as the file does."
-        )
-    return excluded

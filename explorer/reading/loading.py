@@ -8,10 +8,11 @@ import pandas as pd
 import pyarrow as pa
 
 from explorer.arrays import FloatArray
+from explorer.errors import InputError
 from explorer.graph import Graph
 from explorer.options import ReadOptions, RowFilter
 from explorer.progress import Progress
-from explorer.reading.building import assemble
+from explorer.reading.building import assemble, build_graph
 from explorer.reading.gathering import Gathering
 from explorer.reading.inputs import chosen_weight, open_inputs
 from explorer.reading.records import Records
@@ -29,6 +30,10 @@ def read_graph(
 ) -> Graph:
     """Reduce the rows to pairs as they are read, on this machine or on a Dask cluster."""
     reading, selection = options or ReadOptions(), row_filter or RowFilter()
+    if selection.where:
+        if scheduler:
+            raise InputError("Filtering by columns needs all rows here. Leave out the scheduler.")
+        return build_graph(read_records(sources, reading, progress), selection)
     scheduler = scheduler or current_client(sources)
     with cluster(scheduler) if scheduler else threads() as workers:
         inputs = open_inputs(sources, reading)

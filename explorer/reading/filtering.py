@@ -1,0 +1,159 @@
+"""What a `RowFilter` does to rows and vertices: conditions on columns, exclusions and merges."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from explorer.arrays import BoolArray, IndexArray, IntegerArray
+from explorer.errors import InputError
+from explorer.graph import Sides
+from explorer.lookup import Matcher, Named, vertices_named
+from explorer.options import OF_ROWS, OF_VERTICES, Condition, RowFilter
+from explorer.pairs import ROWS, Pairs
+from explorer.reading.records import Records
+from explorer.reading.weighing import Scale, period_of
+
+FEW_VALUES = 12  # numbers with no more distinct values than this are always categories
+CODE_USES = 5  # whole numbers that on average recur this often may be codes
+MEASURE_WORDS = re.compile(
+    r"(?<![a-z])(?:age|years?|count|total|amount|income|salary|score|size|duration)(?![a-z])"
+)
+
+
+class FilterColumn(NamedTuple):
+    """A column to filter by. A measure has a `range`; any other has `values`, commonest first."""
+
+    name: str
+    of: str
+    values: pd.Series | None  # how often each text occurs
+    range: tuple[float, float] | None
+
+
+def filter_columns(records: Records) -> list[FilterColumn]:
+    """What can be filtered by: the columns of the rows, and then the vertices' attributes."""
+    columns = []
+    for name, of in _columns(records):
+        numbers = _numbers(records, name, of)
+        if numbers is not None and is_measure(numbers):
+            columns.append(FilterColumn(name, of, None, (numbers.min(), numbers.max())))
+        else:
+            codes, texts = _categories(_cells(records, name, of))
+            counts = pd.Series(np.bincount(codes, minlength=len(texts))).groupby(texts).sum()
+            counts = counts[counts > 0].sort_values(ascending=False, kind="stable")
+            columns.append(FilterColumn(name, of, counts, None))
+    return columns
+
+
+def is_measure(values: pd.Series) -> bool:
+    """Whether ranges and means make sense. They do not for codes: whole numbers that recur."""
+    if not pd.api.types.is_numeric_dtype(values) or (distinct := values.nunique()) <= FEW_VALUES:
+        return False
+    if MEASURE_WORDS.search(str(values.name).lower()):
+        return True
+    known = values.dropna()
+    return bool((known % 1 != 0).any()) or distinct * CODE_USES > len(known)
+
+
+def dropped_rows(records: Records, row_filter: RowFilter) -> dict[str, IntegerArray]:
+    """By reason, the rows that are unusable or that fail a condition."""
+    return records.dropped | {"filtered out": np.flatnonzero(failing(records, row_filter, OF_ROWS))}
+
+
+def kept_rows(records: Records, row_filter: RowFilter) -> IntegerArray:
+    """The usable rows that are in the period and meet the conditions on rows."""
+    scale = Scale(period_of(row_filter, records.calendar), tests_mirrors=False)
+    weight = records.numbers.get(row_filter.weight or records.default_weight)
+    rows = Pairs(records.source, records.target, {})
+    weighed, _ = scale.weigh(rows, weight, records.time, dropped_rows(records, row_filter))
+    return np.flatnonzero(weighed.total(ROWS))
+
+
+def failing(records: Records, row_filter: RowFilter, of: str) -> BoolArray:
+    """Which rows, or which vertices, fail one of the conditions on them."""
+    fails = np.zeros(len(records) if of == OF_ROWS else len(records.ids), np.bool_)
+    for condition in row_filter.where:
+        if _subject(records, condition) == of:
+            fails |= ~_meets(records, condition, of)
+    return fails
+
+
+def excluded_vertices(network: Named, row_filter: RowFilter) -> IntegerArray:
+    """All that the entries of `exclude` stand for: a name that two phones share means both."""
+    matches = Matcher(network.ids, network.attributes).match(row_filter.exclude)
+    if matches.missing:
+        raise InputError(
+            f'There is no vertex "{matches.missing[0]}" to exclude. Give its id or its name.'
+        )
+    return matches.vertices
+
+
+def persons(network: Named, row_filter: RowFilter, sides: Sides | None = None) -> IndexArray:
+    """For each vertex, the one that stands for it: of those merged, the first that was named."""
+    person = np.arange(len(network.ids), dtype=np.int32)
+    if not row_filter.merged:
+        return person
+    entries, names = pd.factorize(np.ravel(row_filter.merged))
+    vertices = np.concatenate([vertices_named(network, [name]) for name in names])[entries]
+    codes, named = pd.factorize(vertices)
+    links = coo_array((np.ones(len(codes) // 2), (codes[::2], codes[1::2])), (len(named),) * 2)
+    _, group = connected_components(links, directed=False)
+    person[named] = named[np.unique(group, return_index=True)[1]][group]
+    if sides and (sides.is_second != sides.is_second[person]).any():
+        raise InputError(
+            "Two vertices of different kinds ({}, {}) cannot be merged.".format(*sides.names)
+        )
+    return person
+
+
+def _columns(records: Records) -> Iterator[tuple[str, str]]:
+    yield from (
+        (str(name), OF_ROWS) for name in dict.fromkeys([*records.columns, *records.numbers])
+    )
+    yield from ((str(name), OF_VERTICES) for name in records.attributes)
+
+
+def _subject(records: Records, condition: Condition) -> str:
+    """Whether a condition is about rows or vertices."""
+    for name, of in _columns(records):
+        if name == condition.column and condition.of in (None, of):
+            return of
+    known = ", ".join(name for name, of in _columns(records) if condition.of in (None, of))
+    remedy = f"Choose one of: {known}." if known else "The input has none."
+    raise InputError(f'There is no column "{condition.column}" to filter by. {remedy}')
+
+
+def _meets(records: Records, condition: Condition, of: str) -> BoolArray:
+    if condition.values is not None:
+        codes, texts = _categories(_cells(records, condition.column, of))
+        return texts.isin(condition.values)[codes]
+    numbers = _numbers(records, condition.column, of)
+    if numbers is None:
+        raise InputError(f'"{condition.column}" does not hold numbers. List the values to keep.')
+    low = -np.inf if condition.low is None else condition.low
+    high = np.inf if condition.high is None else condition.high
+    return numbers.between(low, high).to_numpy(np.bool_, na_value=False)
+
+
+def _cells(records: Records, name: str, of: str) -> pd.Series:
+    if of == OF_VERTICES:
+        return records.attributes.rename(columns=str)[name]
+    return records.columns[name] if name in records.columns else pd.Series(records.numbers[name])
+
+
+def _numbers(records: Records, name: str, of: str) -> pd.Series | None:
+    if of == OF_ROWS:
+        return pd.Series(records.numbers[name], name=name) if name in records.numbers else None
+    cells = _cells(records, name, of)
+    return cells if pd.api.types.is_numeric_dtype(cells) else None
+
+
+def _categories(cells: pd.Series) -> tuple[IntegerArray, pd.Index]:
+    """A code for each cell, and each code's text. A blank is "", and 17.0 is "17"."""
+    codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+    texts = pd.Index(distinct).astype("str").fillna("")
+    return codes, texts.str.removesuffix(".0") if cells.dtype.kind == "f" else texts
