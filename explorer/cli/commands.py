@@ -148,6 +148,16 @@ def export(**arguments: Any) -> None:
     _run("export", arguments | {"is_report": False})
 
 
+@command.command()
+@click.argument("files", nargs=-1, type=PATH, required=True)
+@click.option("--out", type=PATH, metavar="DIR", help="Write the two tables into this folder.")
+@JSON
+@input_options
+def changes(**arguments: Any) -> None:
+    """Find when a log's structure changed, and who may have replaced whom."""
+    _run("changes", arguments)
+
+
 def _sigma(text: str) -> float | str:
     return text if text == "dslib" else float(text)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice, permutations
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from explorer.progress import Progress
 MOST_ENDS = 100
 LISTED = 10
 
+Node = TypeVar("Node")
 Arcs = tuple[IntegerArray, IndexArray]  # in CSR form: each vertex's start, and the neighbours
 
 
@@ -121,7 +122,7 @@ def pair_search(forward: Arcs, backward: Arcs) -> Callable[[int, int], PairPaths
     return search
 
 
-def walks(first: int, following: Callable[[int], list[int]]) -> Iterator[list[int]]:
+def walks(first: Node, following: Callable[[Node], list[Node]]) -> Iterator[list[Node]]:
     """Every walk through an acyclic graph from `first` to a node that nothing follows."""
     walk, choices = [first], [iter(following(first))]
     while choices:

@@ -1,0 +1,36 @@
+"""Time and direction: when a log changed, who replaced whom, and which way things flow."""
+
+from explorer.temporal.comparison import Comparison, compare, compare_periods
+from explorer.temporal.direction import flows, tie_flows, weight_each_way
+from explorer.temporal.findings import Changes, changes
+from explorer.temporal.log import Log, load_log
+from explorer.temporal.paths import directed_paths, directed_paths_among
+from explorer.temporal.windows import (
+    activity,
+    activity_of,
+    activity_strips,
+    time_bins,
+    window,
+    window_weights,
+)
+
+__all__ = [
+    "Changes",
+    "Comparison",
+    "Log",
+    "activity",
+    "activity_of",
+    "activity_strips",
+    "changes",
+    "compare",
+    "compare_periods",
+    "directed_paths",
+    "directed_paths_among",
+    "flows",
+    "load_log",
+    "tie_flows",
+    "time_bins",
+    "weight_each_way",
+    "window",
+    "window_weights",
+]

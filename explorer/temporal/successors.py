@@ -1,0 +1,257 @@
+"""Who replaced whom: one id goes quiet, and another begins with the same contacts.
+
+A pair's score is the logarithm of the odds that it is one person, against chance. Time is counted
+in rows of the log, so that nights and weekends, which have few rows, are short.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.kernels import in_parallel, kernel
+from explorer.links.contacts import arcs_from
+from explorer.progress import Progress
+from explorer.temporal.log import Histories, Log, bisect
+
+LEAST_SCORE = 3.0
+TENTATIVE_SCORE = -3.0  # such a pair is not reported, but may help to pair its contacts
+LEAST_SILENCE = 2.0  # in rows that would have been expected
+MOST_ROUNDS = 12
+SCANNED = 48  # newcomers for each contact, so that a call centre costs no more than anyone else
+CANDIDATES = 12  # newcomers that are scored in full for each id that went quiet
+MOST_ROWS = 2000  # of an id's last or first rows are compared
+LOYALTIES = (0.1, 0.4, 0.8)  # the shares of a new id's first contacts that may be old ones
+BATCH = 4096
+
+
+class Newcomers(NamedTuple):
+    """For each vertex in CSR form, its contacts that began late, in the order in which they did."""
+
+    start: IntegerArray
+    vertex: IndexArray
+    began: IndexArray
+
+
+def find_successors(log: Log, progress: Progress) -> pd.DataFrame:
+    """The likely pairs, best first: `old`, `new`, `score`, and the `last` and `first` regular rows.
+
+    Each round pairs ids one to one. In the next, a contact's successor counts as that contact,
+    which is how the leader of a ring is found when all of its contacts are new as well.
+    """
+    graph, rows = log.graph, len(log.time)
+    count, arcs = graph.vertex_count, graph.adjacency
+    histories = log.histories
+    quiet, late, began = _quiet_and_late(histories, rows)
+    newcomers = Newcomers(*_newcomers(arcs.start, arcs.neighbour, late, began))
+    popularity = np.diff(arcs.start) / len(arcs.neighbour)
+    successor, predecessor = np.full((2, count), -1, np.int32)
+
+    def scored(batch: IntegerArray) -> FloatArray:
+        progress.check()
+        return _score_pairs(
+            batch, histories, newcomers, popularity, successor, predecessor, rows, len(late)
+        )
+
+    pairs = chosen = np.empty((0, 5))
+    stale = quiet
+    for _ in range(MOST_ROUNDS):
+        progress.report("Looking for successors")
+        batches = np.array_split(stale, min(len(stale) // BATCH + 1, 16))
+        pairs = np.concatenate([pairs[~np.isin(pairs[:, 0], stale)], *in_parallel(scored, batches)])
+        pairs = pairs[np.lexsort((pairs[:, 1], pairs[:, 0], -pairs[:, 2]))]
+        old, new = pairs[:, 0].astype(np.int32), pairs[:, 1].astype(np.int32)
+        before = successor.copy()
+        chosen = pairs[_pair_off(old, new, successor, predecessor)]
+        touched = arcs.neighbour[arcs_from(arcs.start, np.flatnonzero(before != successor))]
+        stale = quiet[np.isin(quiet, touched)]
+        if not len(stale):
+            break
+    table = pd.DataFrame(chosen, columns=["old", "new", "score", "last", "first"])
+    table = table[table["score"] >= LEAST_SCORE].reset_index(drop=True)
+    return table.astype(dict.fromkeys(table.columns.drop("score"), np.int64))
+
+
+def _quiet_and_late(
+    histories: Histories, rows: int
+) -> tuple[IntegerArray, IntegerArray, IndexArray]:
+    """Those who went quiet early; and those who began late, in order, with the rows where."""
+    active = np.flatnonzero(np.diff(histories.start) >= 2)
+    first, last = histories.start[active], histories.start[active + 1] - 1
+    strays = _most_strays(last - first + 1)
+    position, regular = histories.position, last - first - strays
+    ended, began = position[last - strays], position[first + strays]
+    is_quiet = _silence(regular, ended - position[first], rows - ended) >= LEAST_SILENCE
+    is_late = _silence(regular, position[last] - began, began) >= LEAST_SILENCE
+    order = np.argsort(began[is_late], kind="stable")
+    return active[is_quiet], active[is_late][order], began[is_late][order]
+
+
+@kernel
+def _most_strays(rows: Any) -> Any:
+    """How many of an id's rows may fall on the wrong side of the change."""
+    return np.minimum(rows // 4, 3 + rows // 20)
+
+
+@kernel
+def _silence(gaps: Any, active: Any, silent: Any) -> Any:
+    """Minus the logarithm of the chance that a steady id has no row in the silent stretch."""
+    return gaps * np.log1p(silent / (active + 1))
+
+
+@kernel
+def _newcomers(
+    arc_start: IntegerArray, neighbour: IndexArray, late: IntegerArray, began: IndexArray
+) -> tuple[IntegerArray, IndexArray, IndexArray]:
+    start = np.zeros(len(arc_start) + 1, np.int64)
+    for newcomer in late:
+        for contact in neighbour[arc_start[newcomer] : arc_start[newcomer + 1]]:
+            start[contact + 2] += 1
+    for contact in range(len(start) - 1):
+        start[contact + 1] += start[contact]
+    vertex, since = np.empty(start[-1], np.int32), np.empty(start[-1], np.int32)
+    for place, newcomer in enumerate(late):
+        for contact in neighbour[arc_start[newcomer] : arc_start[newcomer + 1]]:
+            vertex[start[contact + 1]], since[start[contact + 1]] = newcomer, began[place]
+            start[contact + 1] += 1
+    return start[:-1], vertex, since
+
+
+@kernel
+def _score_pairs(
+    quiet: IntegerArray,
+    histories: Histories,
+    newcomers: Newcomers,
+    popularity: FloatArray,
+    successor: IndexArray,
+    predecessor: IndexArray,
+    rows: int,
+    rivals: int,
+) -> FloatArray:
+    """A row (old, new, score, last, first) for each promising successor of the quiet ids."""
+    start, position, contact = histories
+    count = len(popularity)
+    habit, promise = np.zeros(count), np.zeros(count)
+    is_counted = np.zeros(count, np.bool_)
+    contacts = np.empty(MOST_ROWS, np.int32)
+    candidates = np.empty(2 * MOST_ROWS * SCANNED, np.int32)
+    found, total = np.empty((len(quiet) * CANDIDATES, 5)), 0
+    for old in quiet:
+        end = start[old + 1]
+        ended = position[end - 1 - _most_strays(end - start[old])]
+        # The old id's habit is the share of its rows with each contact. Late rows count more.
+        known, weight = 0, 0.0
+        for age in range(min(end - start[old], MOST_ROWS)):
+            other = contact[end - 1 - age]
+            if habit[other] == 0:
+                contacts[known] = other
+                known += 1
+            habit[other] += 1 / (age + 10)
+            weight += 1 / (age + 10)
+        listed = 0
+        for other in contacts[:known]:
+            habit[other] /= weight
+            for same in (other, successor[other]):
+                if same < 0:
+                    continue
+                high = newcomers.start[same + 1]
+                low = bisect(newcomers.began, newcomers.start[same], high, ended)
+                gain = math.log1p(habit[other] / popularity[same])
+                for new in newcomers.vertex[low : min(high, low + SCANNED)]:
+                    if promise[new] == 0:
+                        candidates[listed] = new
+                        listed += 1
+                    promise[new] += gain
+        promise[old] = 0.0
+        for _ in range(min(CANDIDATES, listed)):
+            new = candidates[0]
+            for rival in candidates[:listed]:
+                if promise[rival] > promise[new]:
+                    new = rival
+            if promise[new] == 0:
+                break
+            promise[new] = 0.0
+            score, last, first = _timing(
+                position[start[old] : end], position[start[new] : start[new + 1]], rows
+            )
+            if score == -np.inf:
+                continue
+            theirs = contact[start[new] : min(start[new + 1], start[new] + MOST_ROWS)]
+            score += _resemblance(theirs, habit, popularity, predecessor, is_counted)
+            score -= math.log(rivals)
+            if score >= TENTATIVE_SCORE:
+                for column, value in enumerate((1.0 * old, 1.0 * new, score, last, first)):
+                    found[total, column] = value
+                total += 1
+        for new in candidates[:listed]:
+            promise[new] = 0.0
+        for other in contacts[:known]:
+            habit[other] = 0.0
+    return found[:total]
+
+
+@kernel
+def _timing(old: IndexArray, new: IndexArray, rows: int) -> tuple[float, float, float]:
+    """How well the new id's rows continue the old one's, and the two rows around the change."""
+    best, last, first = -np.inf, 0.0, 0.0
+    for late in range(_most_strays(len(old)) + 1):
+        ended = old[len(old) - 1 - late]
+        early = bisect(new, 0, len(new), ended + 1)
+        if early > _most_strays(len(new)):
+            continue
+        began, old_gaps, new_gaps = new[early], len(old) - 1 - late, len(new) - 1 - early
+        usual_gap = (ended - old[0] + new[-1] - began + 1) / (old_gaps + new_gaps)
+        # People's pauses are spread over many orders of magnitude, up to a few usual gaps.
+        gap = began - ended + usual_gap / 20
+        score = math.log(rows / gap / 8) - math.log1p(gap / usual_gap / 10)
+        score -= 2 * math.log1p(late + early) + (late + early) / 4
+        # A silence that chance explains is no sign of a change.
+        score -= math.log1p(100 * math.exp(-_silence(old_gaps, ended - old[0], rows - ended)))
+        score -= math.log1p(100 * math.exp(-_silence(new_gaps, new[-1] - began, began)))
+        if score > best:
+            best, last, first = score, 1.0 * ended, 1.0 * began
+    return best, last, first
+
+
+@kernel
+def _resemblance(
+    contacts: IndexArray,
+    habit: FloatArray,
+    popularity: FloatArray,
+    predecessor: IndexArray,
+    is_counted: BoolArray,
+) -> float:
+    """The evidence that a new id picks its contacts by the old one's habit, not by popularity."""
+    best = -np.inf
+    for loyalty in LOYALTIES:
+        evidence, rank = 0.0, 0
+        for contact in contacts:
+            if not is_counted[contact]:
+                is_counted[contact] = True
+                share = habit[contact]
+                if predecessor[contact] >= 0:
+                    share += habit[predecessor[contact]]
+                chance = loyalty / (1 + rank * (1 - loyalty) / 10)  # later ones are more often new
+                evidence += math.log(1 - chance + chance * share / popularity[contact])
+                rank += 1
+        for contact in contacts:
+            is_counted[contact] = False
+        best = max(best, evidence)
+    return best
+
+
+@kernel
+def _pair_off(
+    old: IndexArray, new: IndexArray, successor: IndexArray, predecessor: IndexArray
+) -> BoolArray:
+    """Take each pair in turn unless one of its ids is taken, and note it in the two arrays."""
+    successor[:] = -1
+    predecessor[:] = -1
+    is_taken = np.zeros(len(old), np.bool_)
+    for pair in range(len(old)):
+        if successor[old[pair]] < 0 and predecessor[new[pair]] < 0:
+            successor[old[pair]], predecessor[new[pair]] = new[pair], old[pair]
+            is_taken[pair] = True
+    return is_taken
