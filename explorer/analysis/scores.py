@@ -1,7 +1,6 @@
 """Centrality and dominant sets of one level-k subgraph."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,12 +13,19 @@ from explorer.graph import Graph
 from explorer.kernels import in_parallel
 from explorer.progress import Progress
 
+PAGE_EDGES, PAGE_SETS = 1_000_000, 100
+
 
 class Scoring(NamedTuple):
-    """How dominant sets are found."""
+    """How dominant sets are found. The fields are options of `dominant_sets`."""
 
     dynamics: str = "infection"
-    alpha: float = 0.0
+    alpha: float | None = None
+    max_sets: int | None = None
+
+    def for_page(self, graph: Graph) -> "Scoring":
+        """Only the best sets, if finding them all would keep the page waiting."""
+        return self._replace(max_sets=PAGE_SETS) if graph.edge_count > PAGE_EDGES else self
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,28 +46,39 @@ class Scores:
         place = int(np.searchsorted(self.vertices, vertex))
         return place if place < len(self.vertices) and self.vertices[place] == vertex else None
 
-    def ranking(self, cluster: int, by_set: bool = False) -> IntegerArray:
-        """A cluster's places by centrality, or by cohesiveness of their set and share in it."""
-        places = np.flatnonzero(self.cluster == cluster)
-        # Rounding keeps float noise from ordering vertices that are equal.
-        places = places[np.argsort(-self.centrality[places].round(9), kind="stable")]
-        if not by_set:
-            return places
-        rank = np.full(len(self.sets) + 1, len(self.sets))
-        rank[self.set_ranking] = np.arange(len(self.sets))
-        return places[
-            np.lexsort((-self.sets.share[places].round(9), rank[self.sets.labels[places]]))
-        ]
+    def ranking(
+        self,
+        cluster: int,
+        by_set: bool = False,
+        *,
+        side: int | None = None,
+        most: int | None = None,
+    ) -> IntegerArray:
+        """A cluster's places by centrality, or by their set and their share in it.
 
-    @cached_property
-    def set_ranking(self) -> IntegerArray:
-        """All labels, the most cohesive set's first."""
-        cohesiveness = self.sets.cohesiveness
-        return np.argsort(-(cohesiveness / cohesiveness.max(initial=0)).round(9), kind="stable") + 1
+        `side` (0 or 1) keeps one side of a two-mode graph, and `most` the first so many places.
+        """
+        is_listed = self.cluster == cluster
+        if side is not None and self.graph.sides:
+            is_listed &= self.graph.sides.is_second == side
+        places, sets = np.flatnonzero(is_listed), self.sets
+        first_key = -np.nan_to_num(self.centrality[places])
+        if by_set:  # those in no set come last
+            first_key = np.where(
+                sets.labels[places], sets.labels[places], len(sets) + 2 + first_key
+            )
+        if most is not None and most < len(places):
+            is_early = first_key <= np.partition(first_key, most)[most]
+            places, first_key = places[is_early], first_key[is_early]
+        keys = [first_key]
+        if by_set:  # rounding keeps float noise from ordering shares that are equal
+            is_centroid = np.isin(places, sets.centroids)
+            keys += [~is_centroid, -sets.share[places].round(9), -self.centrality[places]]
+        return places[np.lexsort(keys[::-1])[:most]]
 
     def sets_in(self, cluster: int) -> IntegerArray:
-        labels = self.set_ranking
-        return labels[self.cluster[self.sets.centroids[labels - 1]] == cluster]
+        """The labels of a cluster's sets, the best first."""
+        return np.flatnonzero(self.cluster[self.sets.centroids] == cluster) + 1
 
     def set_table(self) -> pd.DataFrame:
         sets = self.sets
@@ -73,6 +90,7 @@ class Scores:
                 "cohesiveness": sets.cohesiveness,
                 "centroid": self.graph.ids[sets.centroids],
                 "converged": sets.converged,
+                "proved": sets.proved,
             }
         )
 
@@ -84,13 +102,13 @@ class Scores:
 
 
 def score_level(chain: Chain, level: int, scoring: Scoring, progress: Progress) -> Scores:
+    """Find the sets on one core and the centrality on another."""
     cluster = hierarchy(chain).cluster_at(level)
     graph = chain.graph.subgraph(cluster > 0)
-    graph.adjacency  # noqa: B018 - built once, before both threads want it
     results: list[Any] = in_parallel(
         lambda task: task(),
         [
-            lambda: dominant_sets(graph, scoring.dynamics, alpha=scoring.alpha, progress=progress),
+            lambda: dominant_sets(graph, **scoring._asdict(), progress=progress),
             lambda: centrality(graph, progress),
         ],
     )

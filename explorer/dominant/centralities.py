@@ -1,30 +1,50 @@
-"""Each vertex's share when its whole cluster is taken as one dominant set."""
+"""Each vertex's share when its whole cluster is taken as one dominant set.
+
+One run of Lanczos' method, started from the uniform vector, gives both the largest eigenvalue λ
+and the solution of (1.1λI − A)x = 1, because both lie in the space that its vectors span. All
+clusters take their steps together, so that a step is one pass over the graph's list of edges.
+"""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
-from explorer.dominant.matrix import IN_PLACE, VECTORISED, dot
+from explorer.dominant.matrix import IN_PLACE, VECTORISED
+from explorer.dominant.validation import has_equal_weights
 from explorer.errors import InputError
-from explorer.graph import Adjacency, Graph
-from explorer.kernels import kernel
+from explorer.graph import Graph
+from explorer.kernels import in_parallel, kernel
 from explorer.progress import Progress
 
 MARGIN = 1.1  # α ÷ the largest eigenvalue
-PRECISION = 1e-11
+PRECISION = 1e-8
 EXHAUSTED = 1e-8  # what is left of a Lanczos vector below this is rounding noise
-# Meshes and paths have tiny eigengaps. Lanczos' estimate is close long before it stops moving.
-LEAST_STEPS, MOST_STEPS, STEP_WORK = 60, 300, 30_000_000
+KEPT_VECTORS = 48  # the system's condition number is at most 21, so these always solve it
+# Meshes and paths have tiny eigengaps. The eigenvalue is close long before it stops moving.
+LEAST_STEPS, MOST_STEPS, STEP_WORK = 60, 300, 15_000_000
+THREADED_EDGES = 300_000  # from here on, two threads share a step
+BAND_BITS = 16  # the entries of this many vertices, as a power of 2, fit a core's own cache
 
 
-class Cluster(NamedTuple):
-    """A connected component. Neighbours are numbered within it, and its largest weight is 1."""
+class Runs(NamedTuple):
+    """Stretches of consecutive vertices in one cluster. Loops over them need no look-ups."""
+
+    start: NDArray[np.uint32]  # unsigned, so that Numba vectorises those loops
+    cluster: IndexArray
+
+
+class Tridiagonals(NamedTuple):
+    """Each cluster's Lanczos matrix T. Cluster c has the entries from `start[c]` on."""
 
     start: IntegerArray
-    neighbour: IndexArray
-    weight: FloatArray
+    diagonal: FloatArray
+    beside: FloatArray  # entry i joins the rows i − 1 and i
+    solution: FloatArray  # of (αI − T)y = e₁: how much of each Lanczos vector the shares hold
+    eigenvalue: FloatArray  # per cluster, the latest estimate
+    finished: BoolArray  # per cluster
 
 
 def centrality(graph: Graph, progress: Progress | None = None) -> FloatArray:
@@ -32,7 +52,8 @@ def centrality(graph: Graph, progress: Progress | None = None) -> FloatArray:
 
     That is the maximiser of xᵀ(A − αI)x with α = 1.1 × the cluster's largest eigenvalue. It is
     unique, positive and proportional to (αI − A)⁻¹1, which is Katz centrality. Each cluster's
-    highest score is 1, and a vertex without neighbours gets NaN.
+    highest score is 1; in a two-mode graph, the highest on each side of it. A vertex without
+    neighbours gets NaN.
 
     Parameters
     ----------
@@ -50,117 +71,188 @@ def centrality(graph: Graph, progress: Progress | None = None) -> FloatArray:
         raise InputError("Centrality needs a Graph. explorer.load makes one from other objects.")
     progress = progress or Progress()
     progress.report("Scoring centrality")
-    count, arcs = graph.vertex_count, 2 * graph.edge_count
-    score, place = np.full(count, np.nan), np.full(count, -1, np.int32)
-    scratch = Cluster(np.zeros(count + 1, np.int64), np.empty(arcs, np.int32), np.empty(arcs))
-    vectors, tridiagonal = np.empty((4, count)), np.empty((2, MOST_STEPS))
-    _score_clusters(
-        graph.adjacency, scratch, place, place.copy(), vectors, tridiagonal, score, progress.stop
-    )
-    progress.check()
-    return score.round(10)  # so that symmetric vertices tie
+    cluster = np.arange(graph.vertex_count, dtype=np.int32)
+    _number_clusters(graph.u, graph.v, cluster)
+    sizes = np.bincount(cluster)
+    share = _shares(graph, cluster, sizes, progress)
+    share[(sizes == 1)[cluster]] = np.nan
+    group = 2 * cluster + graph.sides.is_second if graph.sides else cluster
+    highest = np.zeros(2 * len(sizes))
+    np.fmax.at(highest, group, share)
+    return (share / highest[group]).round(10)  # rounded, so that symmetric vertices tie
+
+
+def _shares(
+    graph: Graph, cluster: IndexArray, sizes: IntegerArray, progress: Progress
+) -> FloatArray:
+    most_steps = min(LEAST_STEPS + STEP_WORK // max(graph.edge_count, 1), MOST_STEPS)
+    # Without rounding errors, a cluster would need no more steps than it has vertices.
+    start = np.append(0, np.cumsum(np.minimum(4 * sizes, most_steps)))
+    matrices = Tridiagonals(start, *np.zeros((3, start[-1])), np.zeros(len(sizes)), sizes == 1)
+    bounds = np.flatnonzero(np.diff(cluster, prepend=-1, append=-1))
+    runs = Runs(bounds.astype(np.uint32), cluster[bounds[:-1]])
+    u, v, weight = graph.u, graph.v, _scaled_weights(graph, cluster)
+    if len(cluster) > 4 << BAND_BITS:
+        given, (u, v, weight) = (u, v, weight), map(np.empty_like, (u, v, weight))
+        _sort_into_bands(*given, np.zeros((len(cluster) >> BAND_BITS) + 2, np.int64), u, v, weight)
+    for_each: Any = in_parallel if graph.edge_count >= THREADED_EDGES else map
+
+    def multiply(direction: tuple[IndexArray, IndexArray]) -> FloatArray:
+        image = np.zeros(len(cluster))
+        _add_product(*direction, weight, vector, image)
+        return image
+
+    vector, previous = (1 / np.sqrt(sizes))[cluster], np.zeros(len(cluster))
+    along, norm = np.zeros((2, len(sizes)))
+    step, kept = 0, []
+    while not matrices.finished.all():
+        progress.check()
+        if step < KEPT_VECTORS:
+            kept.append(vector)
+        image, other_half = for_each(multiply, [(u, v), (v, u)])
+        _orthogonalise(runs, image, other_half, previous, vector, along, norm)
+        _extend(matrices, step, along, norm)
+        step, previous, vector = step + 1, vector, image
+    share = np.zeros(len(cluster))
+    for row, vector in enumerate(kept):
+        _add_vector(runs, matrices, row, vector, share)
+    return share
+
+
+def _scaled_weights(graph: Graph, cluster: IndexArray) -> FloatArray:
+    """Each cluster's heaviest becomes 1, so that no square overflows. Empty if all are equal."""
+    if has_equal_weights(graph.weight):
+        return np.empty(0)
+    heaviest, owner = np.zeros(len(cluster)), cluster[graph.u]
+    np.maximum.at(heaviest, owner, graph.weight)
+    return graph.weight / heaviest[owner]
 
 
 @kernel(_nrt=False)
-def _score_clusters(
-    adjacency: Adjacency,
-    scratch: Cluster,
-    place: IndexArray,
-    members: IndexArray,
-    vectors: FloatArray,
-    tridiagonal: FloatArray,
-    score: FloatArray,
-    stop: BoolArray,
+def _number_clusters(u: IndexArray, v: IndexArray, parent: IndexArray) -> None:
+    """Rem's union-find, in which no parent is above its child. Then number the roots from 0."""
+    for edge in range(len(u)):
+        low, high = u[edge], v[edge]
+        while parent[low] != parent[high]:
+            if parent[low] > parent[high]:
+                low, high = high, low
+            above = parent[high]
+            parent[high] = parent[low]
+            high = above
+    clusters = 0
+    for vertex in range(len(parent)):
+        is_root = parent[vertex] == vertex
+        parent[vertex] = clusters if is_root else parent[parent[vertex]]
+        clusters += is_root
+
+
+@kernel(_nrt=False)
+def _sort_into_bands(
+    u: IndexArray,
+    v: IndexArray,
+    weight: FloatArray,
+    cursor: IntegerArray,
+    new_u: IndexArray,
+    new_v: IndexArray,
+    new_weight: FloatArray,
 ) -> None:
-    for root in range(len(score)):
-        if place[root] >= 0 or adjacency.start[root] == adjacency.start[root + 1] or stop[0]:
-            continue
-        size = _copy_cluster(adjacency, root, scratch, place, members)
-        a, b, c, share = vectors[0, :size], vectors[1, :size], vectors[2, :size], vectors[3, :size]
-        eigenvalue = _largest_eigenvalue(scratch, a, b, c, tridiagonal[0], tridiagonal[1], stop)
-        _solve(scratch, MARGIN * eigenvalue, a, b, c, share, stop)
-        highest = 0.0
-        for i in range(size):
-            highest = max(highest, share[i])
-        for i in range(size):
-            score[members[i]] = share[i] / highest
+    """Order the edges by the band of their end v. Within a band, u still ascends."""
+    for edge in range(len(u)):
+        cursor[(np.uint32(v[edge]) >> BAND_BITS) + 1] += 1
+    for band in range(1, len(cursor)):
+        cursor[band] += cursor[band - 1]
+    for edge in range(len(u)):
+        band = np.uint32(v[edge]) >> BAND_BITS
+        new = np.uint64(cursor[band])
+        cursor[band] += 1
+        new_u[new], new_v[new] = u[edge], v[edge]
+        if len(weight):
+            new_weight[new] = weight[edge]
 
 
-@kernel(**IN_PLACE)
-def _copy_cluster(
-    adjacency: Adjacency, root: int, cluster: Cluster, place: IndexArray, members: IndexArray
-) -> int:
-    """Number the root's component breadth first, which keeps neighbours close in memory."""
-    members[0], place[root] = root, 0
-    size, visited, arcs, largest = 1, 0, 0, 0.0
-    while visited < size:
-        vertex = members[visited]
-        for arc in range(adjacency.start[vertex], adjacency.start[vertex + 1]):
-            head = adjacency.neighbour[arc]
-            if place[head] < 0:
-                members[size], place[head] = head, size
-                size += 1
-            cluster.neighbour[arcs], cluster.weight[arcs] = place[head], adjacency.weight[arc]
-            largest = max(largest, adjacency.weight[arc])
-            arcs += 1
-        visited += 1
-        cluster.start[visited] = arcs
-    for arc in range(arcs):
-        cluster.weight[arc] /= largest
-    return size
+@kernel(_nrt=False)
+def _add_product(
+    tails: IndexArray, heads: IndexArray, weight: FloatArray, vector: FloatArray, image: FloatArray
+) -> None:
+    """One direction of the edges. The other has its own image, so two threads never meet."""
+    for edge in range(len(tails)):
+        factor = weight[edge] if len(weight) else 1.0
+        image[np.uint32(heads[edge])] += factor * vector[np.uint32(tails[edge])]
 
 
-@kernel(**VECTORISED)
-def _multiply(cluster: Cluster, vector: FloatArray, image: FloatArray) -> None:
-    for i in range(len(vector)):
-        total = 0.0
-        for arc in range(np.uint64(cluster.start[i]), np.uint64(cluster.start[i + 1])):
-            total += cluster.weight[arc] * vector[np.uint32(cluster.neighbour[arc])]
-        image[i] = total
-
-
-@kernel(**IN_PLACE)
-def _largest_eigenvalue(
-    cluster: Cluster,
-    vector: FloatArray,
-    previous: FloatArray,
+@kernel(_nrt=False, fastmath=VECTORISED["fastmath"])
+def _orthogonalise(
+    runs: Runs,
     image: FloatArray,
-    diagonal: FloatArray,
-    beside: FloatArray,
-    stop: BoolArray,
-) -> float:
-    """Lanczos' method from the uniform vector, which is never orthogonal to the answer."""
-    size = len(vector)
-    for i in range(size):
-        vector[i], previous[i] = 1 / math.sqrt(size), 0.0
-    estimate, norm = 0.0, 0.0
-    steps = min(LEAST_STEPS + STEP_WORK // cluster.start[size], MOST_STEPS)
-    for step in range(steps):
-        _multiply(cluster, vector, image)
-        along = dot(vector, image)
-        for i in range(size):
-            image[i] -= along * vector[i] + norm * previous[i]
-        diagonal[step], beside[step] = along, norm
-        norm = math.sqrt(dot(image, image))
-        exhausted = norm < EXHAUSTED * max(along, beside[step])
-        if exhausted or step % 4 == 3 or step == steps - 1:
-            estimate, before = _top_of_tridiagonal(diagonal[: step + 1], beside), estimate
-            if exhausted or estimate - before < PRECISION * estimate or stop[0]:
-                break
-        for i in range(size):
-            vector[i], previous[i] = image[i] / norm, vector[i]
-    return estimate
+    other_half: FloatArray,
+    previous: FloatArray,
+    vector: FloatArray,
+    along: FloatArray,
+    norm: FloatArray,
+) -> None:
+    """Turn `image` into the next Lanczos vector, and note each cluster's new entries of T."""
+    start = runs.start
+    for c in range(len(along)):
+        along[c] = 0.0
+    for run, c in enumerate(runs.cluster):
+        factor, total = norm[c], 0.0
+        for i in range(start[run], start[run + 1]):
+            image[i] += other_half[i] - factor * previous[i]
+            total += image[i] * vector[i]
+        along[c] += total
+    for c in range(len(norm)):
+        norm[c] = 0.0
+    for run, c in enumerate(runs.cluster):
+        factor, total = along[c], 0.0
+        for i in range(start[run], start[run + 1]):
+            image[i] -= factor * vector[i]
+            total += image[i] * image[i]
+        norm[c] += total
+    for c in range(len(norm)):
+        norm[c] = math.sqrt(norm[c])
+    for run, c in enumerate(runs.cluster):
+        factor = 1 / norm[c] if norm[c] > 0 else 0.0
+        for i in range(start[run], start[run + 1]):
+            image[i] *= factor
+
+
+@kernel(_nrt=False)
+def _extend(matrices: Tridiagonals, step: int, along: FloatArray, norm: FloatArray) -> None:
+    """Add a row to each unfinished cluster's T, and solve its system anew."""
+    start, diagonal, beside, solution, eigenvalue, finished = matrices
+    for c in range(len(finished)):
+        if finished[c]:
+            continue
+        first, last = start[c], start[c] + step
+        diagonal[last] = along[c]
+        before, eigenvalue[c] = eigenvalue[c], _largest_eigenvalue(diagonal, beside, first, last)
+        alpha, end = MARGIN * eigenvalue[c], min(last, first + KEPT_VECTORS - 1)
+        # Eliminate from the last row up, keeping the pivots' inverses, and substitute back down.
+        below = 0.0
+        for i in range(end, first - 1, -1):
+            solution[i] = 1 / (alpha - diagonal[i] - below)
+            below = beside[i] * beside[i] * solution[i]
+        for i in range(first + 1, end + 1):
+            solution[i] *= beside[i] * solution[i - 1]
+        solved = end < last or norm[c] * solution[last] < PRECISION
+        finished[c] = (
+            (solved and eigenvalue[c] - before < PRECISION / 100 * before)
+            or norm[c] < EXHAUSTED * eigenvalue[c]
+            or last + 1 == start[c + 1]
+        )
+        if not finished[c]:
+            beside[last + 1] = norm[c]
 
 
 @kernel(**IN_PLACE)
-def _top_of_tridiagonal(diagonal: FloatArray, beside: FloatArray) -> float:
+def _largest_eigenvalue(diagonal: FloatArray, beside: FloatArray, first: int, last: int) -> float:
     """Newton's method on the characteristic polynomial, which descends to its largest root."""
     root = 0.0
-    for i in range(len(diagonal)):  # Gershgorin's bound
-        root = max(root, diagonal[i] + beside[i] + (beside[i + 1] if i + 1 < len(diagonal) else 0))
+    for i in range(first, last + 1):  # Gershgorin's bound
+        root = max(root, diagonal[i] + beside[i] + (beside[i + 1] if i < last else 0.0))
     while True:
         pivot, derivative, ratio = 1.0, 0.0, 0.0  # the polynomial is the product of the pivots
-        for i in range(len(diagonal)):
+        for i in range(first, last + 1):
             quotient = beside[i] * beside[i] / pivot
             pivot, derivative = root - diagonal[i] - quotient, 1 + quotient * derivative / pivot
             if pivot <= 0:
@@ -171,27 +263,12 @@ def _top_of_tridiagonal(diagonal: FloatArray, beside: FloatArray) -> float:
             return root
 
 
-@kernel(**IN_PLACE)
-def _solve(
-    cluster: Cluster,
-    alpha: float,
-    residual: FloatArray,
-    direction: FloatArray,
-    image: FloatArray,
-    share: FloatArray,
-    stop: BoolArray,
+@kernel(_nrt=False)
+def _add_vector(
+    runs: Runs, matrices: Tridiagonals, row: int, vector: FloatArray, share: FloatArray
 ) -> None:
-    """Conjugate gradients for (αI − A)x = 1, whose condition number is at most 21."""
-    size = len(share)
-    for i in range(size):
-        share[i], residual[i], direction[i] = 0.0, 1.0, 1.0
-    error = float(size)
-    while error > PRECISION * PRECISION * size and not stop[0]:
-        _multiply(cluster, direction, image)
-        length = error / (alpha * dot(direction, direction) - dot(direction, image))
-        for i in range(size):
-            share[i] += length * direction[i]
-            residual[i] -= length * (alpha * direction[i] - image[i])
-        error, previous = dot(residual, residual), error
-        for i in range(size):
-            direction[i] = residual[i] + error / previous * direction[i]
+    for run, c in enumerate(runs.cluster):
+        if matrices.start[c] + row < matrices.start[c + 1]:
+            factor = matrices.solution[matrices.start[c] + row]
+            for i in range(runs.start[run], runs.start[run + 1]):
+                share[i] += factor * vector[i]

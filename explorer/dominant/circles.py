@@ -11,7 +11,13 @@ from explorer.dominant.cliques import NO_PARTNER, Clique, count_common, grow_cli
 from explorer.dominant.equilibrium import settle
 from explorer.dominant.invasion import SearchState, initial_state
 from explorer.dominant.matrix import Matrix, scratch_for
-from explorer.dominant.validation import Affinities, Settings, checked_affinities, checked_settings
+from explorer.dominant.validation import (
+    Affinities,
+    Settings,
+    checked_affinities,
+    checked_settings,
+    default_alpha,
+)
 from explorer.errors import InputError
 from explorer.graph import Graph
 from explorer.kernels import kernel
@@ -50,7 +56,7 @@ def circle(
     vertex: int | str,
     dynamics: str = "infection",
     *,
-    alpha: float = 0.0,
+    alpha: float | None = None,
     progress: Progress | None = None,
 ) -> Circle:
     """The most cohesive set found that contains `vertex`.
@@ -79,6 +85,7 @@ def circle(
     progress = progress or Progress()
     progress.report("Finding a circle")
     affinities = checked_affinities(graph_or_matrix)
+    alpha = default_alpha(affinities) if alpha is None else alpha
     settings = checked_settings(affinities, dynamics, alpha)
     number = _vertex_number(graph_or_matrix, vertex, affinities.vertex_count)
     state = initial_state(affinities.vertex_count, progress.stop)

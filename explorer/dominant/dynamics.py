@@ -32,7 +32,11 @@ def evolve(
     # Replicators also slow down where a tiny share has an advantage, which is no equilibrium.
     strict = settings.repair or settings.dynamics == INFECTION
     for step in range(limit):
-        if strict and _nash_error(share, payoff, mean) < settings.tolerance:
+        # An asymmetric game can sink to payoffs far below its entries, and no repair follows.
+        scale = 1.0 if settings.symmetric else mean + 2 * game.alpha * dot(share, share)
+        if strict and _nash_error(share, payoff, mean) <= settings.tolerance * scale:
+            if not settings.symmetric:
+                _cut_leftovers(share, settings.tolerance * scale)
             return step, True, kappa
         if stop[0]:
             break
@@ -57,6 +61,14 @@ def _nash_error(share: FloatArray, payoff: FloatArray, mean: float) -> float:
         term = min(share[i], mean - payoff[i])
         total += term * term
     return math.sqrt(total)
+
+
+@kernel(**IN_PLACE)
+def _cut_leftovers(share: FloatArray, most: float) -> None:
+    """At rest, a loser may keep a share of up to the tolerance."""
+    for i in range(len(share)):
+        share[i] *= share[i] > min(most, 0.5 / len(share))
+    normalise(share)
 
 
 @kernel(**IN_PLACE)

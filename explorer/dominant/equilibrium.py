@@ -40,7 +40,7 @@ def settle(
         game = game_among(matrix, state.members[:size], settings.alpha, state.place, scratch)
         if invaded:
             admit(game, share)
-        solvable = settings.symmetric or size < len(scratch.tableau)
+        solvable = settings.symmetric or size + 2 <= len(scratch.tableau)
         at_rest, overdue = False, solvable and iterations >= settings.patience
         pivoting = overdue and not (settings.symmetric or probing)
         if not probing:

@@ -31,9 +31,8 @@ class Matrix(NamedTuple):
         """The vertex's neighbours and weights, for use outside kernels."""
         arcs = slice(self.start[vertex], self.start[vertex + 1])
         ties = np.flatnonzero(self.weight[arcs])
-        return ties if self.dense else self.neighbour[arcs][ties].astype(np.int64), self.weight[
-            arcs
-        ][ties]
+        neighbours = ties if self.dense else self.neighbour[arcs][ties].astype(np.int64)
+        return neighbours, self.weight[arcs][ties]
 
 
 class Scratch(NamedTuple):
@@ -56,7 +55,7 @@ def scratch_for(matrix: Matrix) -> Scratch:
     start, neighbour, weight, dense = matrix
     copy = Matrix(np.empty_like(start), np.empty_like(neighbour), np.empty_like(weight), dense)
     pivoted = min(len(start), MOST_PIVOTED)
-    return Scratch(copy, np.empty((5, len(start))), np.empty((pivoted + 1, pivoted)))
+    return Scratch(copy, np.empty((5, len(start))), np.empty((pivoted + 2, pivoted)))
 
 
 @kernel(**VECTORISED)

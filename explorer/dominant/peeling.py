@@ -13,29 +13,59 @@ from explorer.dominant.seeding import Tournament, as_key, best_clique, given_sta
 from explorer.dominant.validation import Settings
 from explorer.kernels import kernel
 
-SAME_SHARE = 1e-7
 
-
-class PeelResult(NamedTuple):
-    """The first two have an entry per vertex, the others one per set that there is room for."""
+class Peeled(NamedTuple):
+    """The first two have an entry per vertex, the others one per set."""
 
     labels: IndexArray
     share: FloatArray
     cohesiveness: FloatArray
-    centroids: IndexArray
     iterations: IntegerArray
     converged: BoolArray
 
+    @classmethod
+    def empty(cls, count: int, sets: int) -> "Peeled":
+        per_set = np.zeros(sets), np.zeros(sets, np.int64), np.zeros(sets, np.bool_)
+        return cls(np.zeros(count, np.int32), np.zeros(count), *per_set)
 
-def empty_result(count: int, most_sets: int) -> PeelResult:
-    return PeelResult(
-        labels=np.zeros(count, np.int32),
-        share=np.zeros(count),
-        cohesiveness=np.zeros(most_sets),
-        centroids=np.zeros(most_sets, np.int32),
-        iterations=np.zeros(most_sets, np.int64),
-        converged=np.zeros(most_sets, np.bool_),
-    )
+    def reordered(self, order: IntegerArray) -> "Peeled":
+        """The sets with these indices, labelled in this order."""
+        label = np.zeros(len(self.converged) + 1, np.int32)
+        label[order + 1] = np.arange(1, len(order) + 1)
+        per_set = self.cohesiveness[order], self.iterations[order], self.converged[order]
+        return Peeled(label[self.labels], self.share, *per_set)
+
+
+class Replay(NamedTuple):
+    """Earlier sets, which are peeled again before any new one is sought."""
+
+    sets: Peeled
+    members: IntegerArray  # those of the set with the index i are members[start[i]:start[i + 1]]
+    start: IntegerArray
+
+    @classmethod
+    def of(cls, sets: Peeled) -> "Replay":
+        members = np.flatnonzero(sets.labels)
+        labels = sets.labels[members]
+        start = np.cumsum(np.bincount(labels, minlength=1))
+        return cls(sets, members[np.argsort(labels, kind="stable")], start)
+
+
+@kernel(_nrt=False)
+def enter_seeds(
+    matrix: Matrix,
+    largest: float,
+    state: SearchState,
+    start: FloatArray,
+    seeds: Tournament,
+    degree: IndexArray,
+) -> None:
+    """Give each vertex with a neighbour its key. An empty `start` means neighbourhoods."""
+    for vertex in range(len(degree)):
+        degree[vertex] = count = list_neighbours(matrix, largest, state, vertex)
+        if count:
+            key = start[vertex] if len(start) else ceiling(state, count)
+            set_key(seeds, vertex, as_key(key))
 
 
 @kernel(_nrt=False)
@@ -47,34 +77,35 @@ def peel(
     start: FloatArray,
     seeds: Tournament,
     degree: IndexArray,
-    result: PeelResult,
+    replay: Replay,
+    result: Peeled,
 ) -> int:
-    """Fill the result and return the number of sets. An empty `start` means neighbourhoods."""
-    for vertex in range(len(degree)):
-        degree[vertex] = count = list_neighbours(matrix, settings.largest, state, vertex)
-        if count:
-            key = start[vertex] if len(start) else ceiling(state, count)
-            set_key(seeds, vertex, as_key(key))
-    sets, work = 0, 0
-    while seeds[1] > 0 and sets < len(result.centroids) and not state.stop[0]:
-        if len(start):
-            size, even = given_start(matrix, settings, state, start, winner(seeds)), False
+    """Fill the result, as far as it has room, and return the number of sets."""
+    sets, replayed, work = 0, 0, 0
+    while seeds[1] > 0 and sets < len(result.converged) and not state.stop[0]:
+        at_rest, spent = False, 0
+        if replayed < len(replay.start) - 1:
+            size, at_rest = _recall(replay, int(replayed), state)
+            spent, replayed = replay.sets.iterations[replayed], replayed + 1
+            if not at_rest:
+                continue
+        elif len(start):
+            size = given_start(matrix, settings, state, start, winner(seeds))
         else:
             clique, work = best_clique(matrix, settings.largest, state, seeds, degree, int(work))
             size = clique.size
+            # Equal shares on a clique of equal weights leave the dynamics nothing to do.
             even = size == 2 or clique.cohesiveness >= 1 - 1 / size - TIE
+            at_rest = even and settings.symmetric and settings.threshold < 1 / size
         if size == 1:  # the seed has nobody left to pay
             set_key(seeds, state.members[0], 0.0)
             continue
-        # Equal shares on a clique of equal weights leave the dynamics nothing to do.
-        players, cohesiveness = 0, 0.0
-        if even and settings.symmetric and settings.threshold < 1 / size:
-            players, cohesiveness = add_invaders(matrix, settings, state, size)
+        players, cohesiveness = add_invaders(matrix, settings, state, size) if at_rest else (0, 0.0)
         outcome = Outcome(size, cohesiveness, 0, True)
         if players != size:
             outcome = settle(matrix, settings, state, scratch, size)
         if outcome.cohesiveness > 0:
-            _record(result, int(sets), state, outcome)
+            _record(result, int(sets), state, outcome, spent)
             sets += 1
         for i in range(outcome.size):
             vertex = state.members[i]
@@ -89,13 +120,18 @@ def peel(
 
 
 @kernel(**IN_PLACE)
-def _record(result: PeelResult, index: int, state: SearchState, outcome: Outcome) -> None:
-    top, centroid = 0.0, len(result.labels)
+def _recall(replay: Replay, index: int, state: SearchState) -> tuple[int, bool]:
+    """Put an earlier set into the state. Returns its size, and whether all its members remain."""
+    members, whole = replay.members[replay.start[index] : replay.start[index + 1]], True
+    for i in range(len(members)):
+        state.members[i], state.share[i] = members[i], replay.sets.share[members[i]]
+        whole &= state.remaining[members[i]]
+    return len(members), whole
+
+
+@kernel(**IN_PLACE)
+def _record(result: Peeled, index: int, state: SearchState, outcome: Outcome, spent: int) -> None:
     for i in range(outcome.size):
         result.labels[state.members[i]], result.share[state.members[i]] = index + 1, state.share[i]
-        top = max(top, state.share[i])
-    for i in range(outcome.size):
-        if state.share[i] >= top * (1 - SAME_SHARE):
-            centroid = min(centroid, state.members[i])
-    result.cohesiveness[index], result.centroids[index] = outcome.cohesiveness, centroid
-    result.iterations[index], result.converged[index] = outcome.iterations, outcome.converged
+    result.cohesiveness[index], result.converged[index] = outcome.cohesiveness, outcome.converged
+    result.iterations[index] = spent + outcome.iterations

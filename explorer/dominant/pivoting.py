@@ -5,6 +5,7 @@ from explorer.dominant.matrix import IN_PLACE, Game, add_row, irregular, normali
 from explorer.kernels import kernel
 
 LEAST_PIVOT = 1e-9
+ROUNDED_ZERO = 1e-13
 
 
 @kernel(**IN_PLACE)
@@ -18,14 +19,17 @@ def pivot_to_equilibrium(
     cycle. Returns the number of pivots; the shares change only if the walk ended.
     """
     size, centroid = len(share), 0
-    # The tableau has a row for each variable at 0, and a last one with the others' values.
+    # The tableau has a row for each variable at 0, and two more with the others' values: nudged,
+    # which steer the walk, and true, which give the shares.
     # Vertex i's z is named i + 1, and its slack −(i + 1).
     at_zero, basic, value = game.vectors[0, :size], game.vectors[1, :size], tableau[size, :size]
+    true_value = tableau[size + 1, :size]
     for i in range(size):
         for j in range(size):
             tableau[i, j] = 2 - game.alpha * (i == j)
         add_row(game.matrix, i, 1.0, tableau[i])
         at_zero[i], basic[i], value[i] = i + 1, -(i + 1), 1 + nudge * irregular(i)
+        true_value[i] = 1.0
         centroid = i if share[i] > share[centroid] else centroid
     entering = centroid
     for pivots in range(1, limit + 1):
@@ -44,8 +48,8 @@ def pivot_to_equilibrium(
             for i in range(size):
                 share[i] = 0.0
             for i in range(size):
-                if basic[i] > 0:
-                    share[int(basic[i]) - 1] = max(value[i], 0.0)
+                if basic[i] > 0 and true_value[i] > ROUNDED_ZERO:
+                    share[int(basic[i]) - 1] = true_value[i]
             normalise(share)
             return pivots
         for i in range(size):
@@ -57,7 +61,7 @@ def pivot_to_equilibrium(
 def _exchange(tableau: FloatArray, size: int, entering: int, leaving: int) -> None:
     rate = tableau[entering]
     pivot = rate[leaving]
-    for other in range(size + 1):
+    for other in range(size + 2):
         if other != entering:
             row = tableau[other]
             factor = row[leaving] / pivot

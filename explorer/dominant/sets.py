@@ -8,18 +8,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
-from explorer.dominant.invasion import initial_state
-from explorer.dominant.matrix import scratch_for
-from explorer.dominant.peeling import empty_result, peel
-from explorer.dominant.seeding import empty_tournament
+from explorer.dominant.search import find_sets
 from explorer.dominant.validation import (
+    Affinities,
     checked_affinities,
     checked_settings,
+    default_alpha,
     require_count,
     require_number,
 )
 from explorer.errors import InputError
 from explorer.progress import Progress
+
+SAME_SHARE = 1e-7
 
 
 class ConvergenceWarning(UserWarning):
@@ -28,16 +29,18 @@ class ConvergenceWarning(UserWarning):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DominantSets:
-    """Sets in the order of their peeling. In the arrays per set, entry i is label i + 1."""
+    """Sets, the best first. In the arrays per set, entry i is label i + 1."""
 
     labels: IndexArray  # per vertex; 0: in no set
     share: FloatArray  # per vertex; a set's shares sum to 1
     outliers: BoolArray  # per vertex: in no set, or in one below `min_cohesiveness`
     cohesiveness: FloatArray  # xᵀAx, in the affinities' units
-    centroids: IndexArray  # the member with the largest share; the lowest among equals
+    centroids: IndexArray  # the member with the largest share; among equals, the most ties
     sizes: IntegerArray
     iterations: IntegerArray
     converged: BoolArray
+    proved: BoolArray  # no set among the vertices that remained is more cohesive
+    complete: bool  # False if the peeling stopped at `max_sets`
     dynamics: str
     alpha: float
     kappa: float
@@ -64,7 +67,7 @@ def dominant_sets(
     graph_or_matrix: Any,
     dynamics: str = "infection",
     *,
-    alpha: float = 0.0,
+    alpha: float | None = None,
     max_sets: int | None = None,
     min_cohesiveness: float = 0.0,
     start: str | ArrayLike = "neighbourhood",
@@ -78,7 +81,9 @@ def dominant_sets(
     """Find a dominant set, remove it, and repeat while an edge is left.
 
     A dominant set is the support of an equilibrium x of xᵀ(A − αI)x on the simplex, with
-    negative curvature within the support (Pavan and Pelillo, 2007).
+    negative curvature within the support (Pavan and Pelillo, 2007). The set with the highest
+    such payoff gets the label 1. With equal weights and α = 0, each set is a largest clique of
+    what remains for as long as a budget of work lasts, and `proved` says which are.
 
     Parameters
     ----------
@@ -87,13 +92,15 @@ def dominant_sets(
     dynamics
         "infection", "replicator" or "exponential".
     alpha
-        The granularity, in units of the largest affinity. Sets grow with it.
+        The granularity, in units of the largest affinity. Sets grow with it. The default is 0,
+        but in a two-mode Graph it is half the mean weight, which makes the sets dense blocks.
     max_sets
         Stop after this many sets.
     min_cohesiveness
         Members of less cohesive sets count as outliers.
     start
         "neighbourhood" (of the most promising vertex), "uniform", or a weight per vertex.
+        With the last two, as in an asymmetric game, the sets stay in the order of their peeling.
     tolerance
         When the dynamics are at rest, relative to the affinities in play.
     max_iterations
@@ -119,6 +126,7 @@ def dominant_sets(
     affinities = checked_affinities(graph_or_matrix)
     count = affinities.vertex_count
     weights = _start_weights(start, count)
+    alpha = default_alpha(affinities) if alpha is None else alpha
     settings = checked_settings(
         affinities,
         dynamics,
@@ -133,12 +141,9 @@ def dominant_sets(
     require_number("min_cohesiveness", min_cohesiveness)
     if max_sets is not None:
         require_count("max_sets", max_sets)
-    result = empty_result(count, min(count // 2, max_sets or count))
-    state, seeds = initial_state(count, progress.stop), empty_tournament(count)
-    scratch, degree = scratch_for(affinities.matrix), np.zeros(count, np.int32)
-    sets = peel(affinities.matrix, settings, state, scratch, weights, seeds, degree, result)
-    progress.check()
-    cohesiveness, converged = result.cohesiveness[:sets], result.converged[:sets]
+    most_sets = min(count // 2, max_sets or count)
+    result, proved = find_sets(affinities, settings, weights, most_sets, progress)
+    cohesiveness, converged, sets = result.cohesiveness, result.converged, len(result.converged)
     if not converged.all():
         warnings.warn(
             f"{np.count_nonzero(~converged):,} of {sets:,} sets did not converge within "
@@ -151,14 +156,25 @@ def dominant_sets(
         share=result.share,
         outliers=np.append(True, cohesiveness < min_cohesiveness)[result.labels],
         cohesiveness=cohesiveness,
-        centroids=result.centroids[:sets],
+        centroids=_centroids(affinities, result.labels, result.share),
         sizes=np.bincount(result.labels, minlength=1)[1:],
-        iterations=result.iterations[:sets],
+        iterations=result.iterations,
         converged=converged,
+        proved=np.arange(sets) < proved,
+        complete=sets != max_sets,
         dynamics=dynamics,
         alpha=alpha,
         kappa=kappa,
     )
+
+
+def _centroids(affinities: Affinities, labels: IndexArray, share: FloatArray) -> IndexArray:
+    members = np.flatnonzero(labels)
+    top = np.zeros(labels.max(initial=0) + 1)
+    np.maximum.at(top, labels[members], share[members])
+    equals = members[share[members] >= (1 - SAME_SHARE) * top[labels[members]]]
+    equals = equals[np.lexsort((-affinities.ties(equals), labels[equals]))]
+    return equals[np.diff(labels[equals], prepend=0) > 0].astype(np.int32)
 
 
 def _start_weights(start: str | ArrayLike, count: int) -> FloatArray:

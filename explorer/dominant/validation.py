@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.arrays import FloatArray
+from explorer.arrays import FloatArray, IndexArray, IntegerArray
 from explorer.dominant.matrix import Matrix
 from explorer.errors import InputError
 from explorer.graph import Graph
@@ -16,18 +16,47 @@ from explorer.graph import Graph
 DYNAMICS = ("infection", "replicator", "exponential")
 INFECTION, REPLICATOR, EXPONENTIAL = range(3)
 FINEST_TOLERANCE = 1e-13  # below it, rounding alone would make invaders
+BLOCK_ALPHA = 0.5  # in mean weights; any α above 0 favours bicliques over pairs
 TILE = 128  # a tile and its mirror image fit the cache
 ROUNDING = 1e-12  # a smaller relative difference between Aᵢⱼ and Aⱼᵢ is no asymmetry
 
 
 class Affinities(NamedTuple):
-    matrix: Matrix
+    source: Graph | Matrix  # a Graph's rows are built only for those who read them
     largest: float  # 1 if there is no edge
     symmetric: bool
 
     @property
+    def matrix(self) -> Matrix:
+        source = self.source
+        return Matrix(*source.adjacency, False) if isinstance(source, Graph) else source
+
+    @property
     def vertex_count(self) -> int:
-        return len(self.matrix.start) - 1
+        source = self.source
+        return source.vertex_count if isinstance(source, Graph) else len(source.start) - 1
+
+    def edges(self) -> tuple[IndexArray, IndexArray]:
+        """The ends u < v of the pairs of a symmetric matrix, in ascending order."""
+        if isinstance(self.source, Graph):
+            return self.source.u, self.source.v
+        start, neighbour, weight, dense = self.source
+        arcs = np.flatnonzero(weight)
+        u = np.searchsorted(start, arcs, "right") - 1
+        v = arcs - start[u] if dense else neighbour[arcs]
+        return u[u < v].astype(np.int32), v[u < v].astype(np.int32)
+
+    def ties(self, vertices: IntegerArray) -> IntegerArray:
+        """How many others each of the vertices pays."""
+        source = self.source
+        if isinstance(source, Graph):
+            counts = np.zeros(source.vertex_count, np.int64)
+            for ends in (source.u, source.v):
+                np.add.at(counts, ends, 1)
+            return counts[vertices]
+        if source.dense:
+            return np.array([len(source.row(vertex)[0]) for vertex in vertices], np.int64)
+        return np.diff(source.start)[vertices]
 
 
 class Settings(NamedTuple):
@@ -46,9 +75,17 @@ class Settings(NamedTuple):
 
 def checked_affinities(source: Any) -> Affinities:
     if isinstance(source, Graph):
-        return Affinities(Matrix(*source.adjacency, False), _largest(source.weight), True)
+        return Affinities(source, _largest(source.weight), True)
     sparse = sys.modules.get("scipy.sparse")  # whoever has such a matrix has imported it
     return _from_sparse(source) if sparse and sparse.issparse(source) else _from_dense(source)
+
+
+def default_alpha(affinities: Affinities) -> float:
+    """0, except in a two-mode graph. That has no triangle, so at 0 every set would be a pair."""
+    graph = affinities.source
+    if not (isinstance(graph, Graph) and graph.sides and graph.edge_count):
+        return 0.0
+    return BLOCK_ALPHA * float(np.mean(graph.weight / affinities.largest))
 
 
 def checked_settings(
@@ -78,7 +115,6 @@ def checked_settings(
     require_count("max_iterations", max_iterations)
     # A start in a symmetric neighbourhood is near the top already; elsewhere the dynamics choose.
     patience = 1000 + 2 * count if not local_start else 0 if affinities.symmetric else 1000
-    leftover = tolerance if repair and not affinities.symmetric else 0  # of a loser's share
     return Settings(
         dynamics=DYNAMICS.index(dynamics),
         alpha=float(alpha * affinities.largest),
@@ -86,7 +122,7 @@ def checked_settings(
         tolerance=max(float(tolerance), FINEST_TOLERANCE),
         max_iterations=int(max_iterations),
         patience=patience if repair else int(max_iterations),
-        threshold=float(leftover if threshold is None else threshold),
+        threshold=float(threshold or 0),
         relative_threshold=1e-4 if threshold is None and not repair else 0.0,
         repair=bool(repair),
         symmetric=affinities.symmetric,
@@ -104,6 +140,13 @@ def require_number(name: str, value: Any, positive: bool = False, below: float =
 def require_count(name: str, value: Any, least: int = 1) -> None:
     if not (isinstance(value, Integral) and least <= int(value) < 2**62):
         raise InputError(f"{name} is {value!r}. Give a whole number of at least {least}.")
+
+
+def has_equal_weights(weight: FloatArray) -> bool:
+    """Whether all entries other than 0 are the same. Most weighted inputs fail at once."""
+    return all(
+        ((part == part.max(initial=0)) | (part == 0)).all() for part in (weight[:1000], weight)
+    )
 
 
 def dense_limit() -> int:
