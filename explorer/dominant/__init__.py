@@ -3,6 +3,7 @@
 from explorer.dominant.centralities import centrality
 from explorer.dominant.circles import Circle, circle
 from explorer.dominant.clustering import PointClusters, cluster_points
+from explorer.dominant.granularity import PointGraph, point_graph
 from explorer.dominant.history import ShareHistory, share_history
 from explorer.dominant.points import affinities, affinity_graph
 from explorer.dominant.prototypes import (
@@ -21,6 +22,7 @@ __all__ = [
     "DominantSets",
     "LabelledPrototypes",
     "PointClusters",
+    "PointGraph",
     "Prototypes",
     "ShareHistory",
     "affinities",
@@ -29,6 +31,7 @@ __all__ = [
     "circle",
     "cluster_points",
     "dominant_sets",
+    "point_graph",
     "prototypes",
     "select_prototypes",
     "share_history",

@@ -7,10 +7,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from explorer.arrays import FloatArray
 from explorer.dominant.distances import Metric
+from explorer.dominant.granularity import point_graph
 from explorer.dominant.points import Sigma, point_affinities
 from explorer.dominant.prototypes import majority_classes, prototypes
 from explorer.dominant.sets import DominantSets, dominant_sets
+from explorer.graph import Graph
 from explorer.progress import Progress
 
 
@@ -30,6 +33,11 @@ class PointClusters:
     sigma: float
     neighbours: int | None  # None: all pairs
 
+    @property
+    def alpha(self) -> float:
+        """The granularity that was given or chosen."""
+        return float(self.result.alpha)
+
     def summary(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
         return {
@@ -38,7 +46,7 @@ class PointClusters:
             "outliers": int(self.result.outliers.sum()),
             "converged": bool(self.result.converged.all()),
             "dynamics": self.result.dynamics,
-            "alpha": float(self.result.alpha),
+            "alpha": self.alpha,
             "sigma": self.sigma,
             "neighbours": self.neighbours,
             "sizes": self.result.sizes.tolist(),
@@ -46,7 +54,7 @@ class PointClusters:
         }
 
     def __repr__(self) -> str:
-        return f"<PointClusters: σ = {self.sigma:.4g}, {self.result!r}>"
+        return f"<PointClusters: σ = {self.sigma:.4g}, α = {self.alpha:g}, {self.result!r}>"
 
 
 def cluster_points(
@@ -57,7 +65,7 @@ def cluster_points(
     metric: Metric = "euclidean",
     neighbours: int | None = None,
     classes: ArrayLike | None = None,
-    alpha: float = 0.0,
+    alpha: float | None = None,
     max_sets: int | None = None,
     min_cohesiveness: float = 0.0,
     start: str | ArrayLike = "neighbourhood",
@@ -77,10 +85,13 @@ def cluster_points(
     dynamics
         "infection", "replicator" or "exponential".
     sigma, metric, neighbours
-        As in `affinities`.
+        As in `point_graph`, or as in `affinities` if `alpha` is given.
     classes
         A known class for each point. They are only reported, and steer nothing.
-    alpha, max_sets, min_cohesiveness, start, tolerance, max_iterations, threshold, kappa, repair
+    alpha
+        The granularity. By default `point_graph` chooses it from the data; 0 is the paper's method.
+        The result's `alpha`, `sigma` and `neighbours` together give the same sets again.
+    max_sets, min_cohesiveness, start, tolerance, max_iterations, threshold, kappa, repair
         As in `dominant_sets`.
     progress
         Receives the stage of the work, and can cancel it.
@@ -90,7 +101,13 @@ def cluster_points(
     >>> cluster_points([0, 1, 2, 50, 51], sigma=10).points["dominant_set"].tolist()
     [1, 1, 1, 2, 2]
     """
-    source, scale, neighbours = point_affinities(features, sigma, metric, neighbours, progress)
+    source: FloatArray | Graph
+    if alpha is None:
+        source, alpha, scale, neighbours = point_graph(
+            features, sigma=sigma, metric=metric, neighbours=neighbours, progress=progress
+        )
+    else:
+        source, scale, neighbours = point_affinities(features, sigma, metric, neighbours, progress)
     result = dominant_sets(
         source,
         dynamics,

@@ -7,7 +7,7 @@ import numpy as np
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.dominant.cliques import TIE, ceiling, list_neighbours
 from explorer.dominant.equilibrium import Outcome, settle
-from explorer.dominant.invasion import SearchState, add_invaders
+from explorer.dominant.invasion import SearchState, add_invaders, spread
 from explorer.dominant.matrix import IN_PLACE, Matrix, Scratch, head_of
 from explorer.dominant.seeding import Tournament, as_key, best_clique, given_start, set_key, winner
 from explorer.dominant.validation import Settings
@@ -48,7 +48,9 @@ class Replay(NamedTuple):
         members = np.flatnonzero(sets.labels)
         labels = sets.labels[members]
         start = np.cumsum(np.bincount(labels, minlength=1))
-        return cls(sets, members[np.argsort(labels, kind="stable")], start)
+        return cls(
+            sets, members[np.lexsort((-sets.share[members].astype(np.float32), labels))], start
+        )
 
 
 @kernel(_nrt=False)
@@ -85,9 +87,9 @@ def peel(
     while seeds[1] > 0 and sets < len(result.converged) and not state.stop[0]:
         at_rest, spent = False, 0
         if replayed < len(replay.start) - 1:
-            size, at_rest = _recall(replay, int(replayed), state)
+            size, at_rest = _recall(matrix, replay, int(replayed), state)
             spent, replayed = replay.sets.iterations[replayed], replayed + 1
-            if not at_rest:
+            if size == 0:
                 continue
         elif len(start):
             size = given_start(matrix, settings, state, start, winner(seeds))
@@ -120,13 +122,21 @@ def peel(
 
 
 @kernel(**IN_PLACE)
-def _recall(replay: Replay, index: int, state: SearchState) -> tuple[int, bool]:
-    """Put an earlier set into the state. Returns its size, and whether all its members remain."""
-    members, whole = replay.members[replay.start[index] : replay.start[index + 1]], True
-    for i in range(len(members)):
-        state.members[i], state.share[i] = members[i], replay.sets.share[members[i]]
-        whole &= state.remaining[members[i]]
-    return len(members), whole
+def _recall(matrix: Matrix, replay: Replay, index: int, state: SearchState) -> tuple[int, bool]:
+    """Put an earlier set into the state. Returns its size, and whether it is whole.
+
+    A set that has lost members may have fallen apart. It starts anew around the first one left.
+    """
+    members, size = replay.members[replay.start[index] : replay.start[index + 1]], 0
+    for vertex in members:
+        state.members[size], state.share[size] = vertex, replay.sets.share[vertex]
+        size += state.remaining[vertex]
+    if size == len(members) or size == 0:
+        return size, size > 0
+    size = spread(matrix, state, int(size > 0), 2)
+    for i in range(size):
+        state.share[i] = 1 / size
+    return size, False
 
 
 @kernel(**IN_PLACE)

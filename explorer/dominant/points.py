@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.arrays import FloatArray
+from explorer.arrays import FloatArray, IntegerArray
 from explorer.dominant.distances import Metric, blocks, checked_points, distances, nearest
 from explorer.dominant.validation import dense_limit, require_count, require_number
 from explorer.errors import InputError
@@ -23,6 +23,16 @@ class PointAffinities(NamedTuple):
     source: FloatArray | Graph
     sigma: float
     neighbours: int | None  # None: all pairs
+
+
+class Neighbours(NamedTuple):
+    """Row i holds the points nearest to point i, the nearest first."""
+
+    distance: FloatArray
+    row: IntegerArray
+
+    def first(self, count: int) -> "Neighbours":
+        return Neighbours(self.distance[:, :count], self.row[:, :count])
 
 
 def affinities(
@@ -104,55 +114,76 @@ def point_affinities(
 ) -> PointAffinities:
     """A dense matrix or a graph of nearest neighbours, with the choices that were made."""
     points, progress = checked_points(points), progress or Progress()
+    _require_sigma(sigma)
+    if neighbours is None and len(points) > min(MOST_DENSE, dense_limit()):
+        neighbours = DEFAULT_NEIGHBOURS
+    if neighbours is None:
+        progress.report("Measuring distances")
+        return _all_pairs(distances(points, metric, progress), sigma)
+    close = nearest_others(points, metric, neighbours, progress)
+    return PointAffinities(*tie_neighbours(points, close, sigma, metric, progress))
+
+
+def nearest_others(
+    points: FloatArray, metric: Metric, neighbours: int, progress: Progress
+) -> Neighbours:
+    require_count("neighbours", neighbours)
+    count, neighbours = len(points), min(neighbours, len(points) - 1)
+    if count * neighbours > dense_limit() ** 2 // 8:
+        raise InputError(
+            f"{neighbours:,} neighbours for each of {count:,} points do not fit this machine's "
+            "memory. Ask for fewer."
+        )
+    progress.report("Measuring distances")
+    distance, found = nearest(points, points, neighbours + 1, metric, progress)
+    others = found != np.arange(count)[:, None]
+    others[others.all(axis=1), -1] = False  # a point with many copies need not find itself
+    shape = count, neighbours
+    return Neighbours(distance[others].reshape(shape), found[others].reshape(shape))
+
+
+def tie_neighbours(
+    points: FloatArray,
+    close: Neighbours,
+    sigma: Sigma,
+    metric: Metric,
+    progress: Progress,
+    sigma_in_means: float = SIGMA_IN_MEANS,
+) -> tuple[Graph, float, int]:
+    """The graph of the points and their neighbours, its σ, and the neighbours to a point."""
+    _require_sigma(sigma)
+    count, neighbours = close.row.shape
+    if sigma == "dslib":
+        sample = np.random.default_rng(0).permutation(count)[:SIGMA_SAMPLE]
+        sigma = _dslib_sigma(distances(points[sample], metric, progress))
+    u, v = np.repeat(np.arange(count), neighbours), close.row.ravel()
+    _, once = np.unique(np.minimum(u, v) * count + np.maximum(u, v), return_index=True)
+    distance = close.distance.ravel()[once]
+    scale = _scale(sigma, sigma_in_means * (distance.sum() / max(len(distance), 1)))
+    graph = Graph.from_edges(u[once], v[once], np.exp(distance / -scale), vertices=count)
+    return graph, scale, neighbours
+
+
+def _require_sigma(sigma: Sigma) -> None:
     if isinstance(sigma, str) and sigma != "dslib":
         raise InputError(f'sigma is {sigma!r}. Give a number above 0, or "dslib".')
     if sigma not in (None, "dslib"):
         require_number("sigma", sigma, positive=True)
-    if neighbours is None and len(points) > min(MOST_DENSE, dense_limit()):
-        neighbours = DEFAULT_NEIGHBOURS
-    progress.report("Measuring distances")
-    if neighbours is None:
-        return _all_pairs(distances(points, metric, progress), sigma)
-    require_count("neighbours", neighbours)
-    return _nearest_pairs(points, sigma, metric, min(neighbours, len(points) - 1), progress)
 
 
 def _all_pairs(matrix: FloatArray, sigma: Sigma) -> PointAffinities:
     """Turn the distances into affinities where they lie: there may be no room for a copy."""
     count = len(matrix)
     sigma = _dslib_sigma(matrix) if sigma == "dslib" else sigma
-    scale = _scale(sigma, matrix.sum() / max(count * (count - 1), 1))
+    scale = _scale(sigma, SIGMA_IN_MEANS * (matrix.sum() / max(count * (count - 1), 1)))
     in_parallel(lambda rows: np.exp(matrix[rows] / -scale, out=matrix[rows]), blocks(count, count))
     np.fill_diagonal(matrix, 0)
     return PointAffinities(matrix, scale, None)
 
 
-def _nearest_pairs(
-    points: FloatArray, sigma: Sigma, metric: Metric, neighbours: int, progress: Progress
-) -> PointAffinities:
-    count = len(points)
-    if count * neighbours > dense_limit() ** 2 // 8:
-        raise InputError(
-            f"{neighbours:,} neighbours for each of {count:,} points do not fit this machine's "
-            "memory. Ask for fewer."
-        )
-    if sigma == "dslib":
-        sample = np.random.default_rng(0).permutation(count)[:SIGMA_SAMPLE]
-        sigma = _dslib_sigma(distances(points[sample], metric, progress))
-    distance, found = nearest(points, points, neighbours + 1, metric, progress)
-    others = found != np.arange(count)[:, None]
-    others[others.all(axis=1), -1] = False  # a point with many copies need not find itself
-    u, v = np.repeat(np.arange(count), neighbours), found[others]
-    _, once = np.unique(np.minimum(u, v) * count + np.maximum(u, v), return_index=True)
-    distance = distance[others][once]
-    scale = _scale(sigma, distance.sum() / max(len(distance), 1))
-    graph = Graph.from_edges(u[once], v[once], np.exp(distance / -scale), vertices=count)
-    return PointAffinities(graph, scale, neighbours)
-
-
-def _scale(sigma: Sigma, mean_distance: float) -> float:
+def _scale(sigma: Sigma, default: float) -> float:
     """σ. A rule gives 0 only if all distances are equal, and then any σ leads to the same sets."""
-    return float(sigma or SIGMA_IN_MEANS * mean_distance or 1)
+    return float(sigma or default or 1)
 
 
 def _dslib_sigma(matrix: FloatArray) -> float:

@@ -13,7 +13,7 @@ from explorer.graph import Graph
 from explorer.progress import Progress
 
 MOST_LISTED = 20_000_000  # a matrix with more entries than this is not copied into a list of edges
-MOST_ROUNDS = 30
+MOST_ROUNDS = 100
 
 
 def find_sets(

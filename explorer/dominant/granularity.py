@@ -1,0 +1,156 @@
+"""Choosing the affinities and the granularity for a table of points from the points themselves."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.arrays import FloatArray, IndexArray
+from explorer.dominant.distances import Metric, checked_points, distances
+from explorer.dominant.points import Neighbours, Sigma, nearest_others, tie_neighbours
+from explorer.dominant.sets import dominant_sets
+from explorer.graph import Graph
+from explorer.progress import Progress
+
+FEW_NEIGHBOURS, MOST_TIES = 10, 400_000
+SIGMA_IN_MEANS = 2  # small enough that a crowded region is denser than a sparse one
+# The trials' α ÷ the largest eigenvalue. Above 1, each connected component is one set.
+FRACTIONS = (1.1, 0.98, 0.95, 0.9, 0.83, 0.75, 0.65, 0.55, 0.45, 0.35, 0.25, 0.15)
+SPARSE_BORDER = 0.7  # the borders of arbitrary pieces lie at about 0.5
+CLEAR_SILHOUETTE = 0.5  # pieces of one round cloud stay below this
+SILHOUETTE_SAMPLE = 1500
+PATIENCE = 4  # failed trials in a row, after which finer ones only cut the pieces further
+
+
+class PointGraph(NamedTuple):
+    """`dominant_sets(graph, alpha=alpha)` clusters the points. Vertex i is row i."""
+
+    graph: Graph
+    alpha: float
+    sigma: float
+    neighbours: int
+
+
+def point_graph(
+    features: Any,
+    *,
+    sigma: Sigma = None,
+    metric: Metric = "euclidean",
+    neighbours: int | None = None,
+    progress: Progress | None = None,
+) -> PointGraph:
+    """A graph of nearest neighbours, and the granularity at which its sets are the clusters.
+
+    Granularities from coarse to fine are tried on a graph of few neighbours and on one of many.
+    Among the trials whose sets part where points are sparse, the best silhouette wins.
+
+    Parameters
+    ----------
+    features
+        An array or a DataFrame of numbers, with a row for each point.
+    sigma
+        The σ of exp(−d/σ). By default it is twice the mean distance of the pairs that are kept.
+    metric
+        Any that `scipy.spatial.distance.cdist` takes.
+    neighbours
+        Tie each point to this many nearest. By default a few and about 2√n are tried.
+    progress
+        Receives the stage of the work, and can cancel it.
+
+    Examples
+    --------
+    >>> chosen = point_graph([0, 1, 2, 3, 50, 51, 52])
+    >>> dominant_sets(chosen.graph, alpha=chosen.alpha).labels.tolist()
+    [1, 1, 1, 1, 2, 2, 2]
+    """
+    points, progress = checked_points(features), progress or Progress()
+    count = len(points)
+    few = min(math.isqrt(count) // 2 + 2, FEW_NEIGHBOURS)
+    many = max(min(math.isqrt(4 * count), MOST_TIES // count), few)
+    tried = sorted({many, few}, reverse=True) if neighbours is None else [neighbours]
+    nearest = nearest_others(points, metric, tried[0], progress)
+    judge = _Judge(points, metric, nearest, progress)
+    trials: list[tuple[float, PointGraph]] = []
+    for kept in tried:
+        graph, scale, kept = tie_neighbours(
+            points, nearest.first(kept), sigma, metric, progress, SIGMA_IN_MEANS
+        )
+        progress.report("Choosing the granularity")
+        trials += [
+            (quality, PointGraph(graph, alpha, scale, kept))
+            for quality, alpha in _trials(graph, judge, progress)
+        ]
+    return max(trials, key=lambda trial: trial[0])[1]
+
+
+class _Judge:
+    """Rates partitions of one table of points."""
+
+    def __init__(
+        self, points: FloatArray, metric: Metric, nearest: Neighbours, progress: Progress
+    ) -> None:
+        from scipy.stats import rankdata
+
+        close = nearest.first(min(FEW_NEIGHBOURS, 1 + len(points) // 10))
+        self.close = close.row
+        self.sparseness = rankdata(close.distance.sum(axis=1)) / len(points)
+        self.sample = np.random.default_rng(0).permutation(len(points))[:SILHOUETTE_SAMPLE]
+        self.distance = distances(points[self.sample], metric, progress)
+
+    def quality(self, labels: IndexArray) -> float:
+        """The silhouette, with a bonus for detail; −∞ if the sets cut through crowded regions."""
+        width = silhouette(self.distance, labels[self.sample])
+        crossings = np.count_nonzero(labels[self.close] != labels[:, None], axis=1)
+        if (
+            width < CLEAR_SILHOUETTE
+            and crossings @ self.sparseness < SPARSE_BORDER * crossings.sum()
+        ):
+            return -np.inf
+        # Two touching clusters that lie far from a third have the better silhouette as one.
+        fraction = np.unique_counts(labels).counts / len(labels)
+        effective_sets = np.exp(-fraction @ np.log(fraction))
+        return float(width * effective_sets**0.25)
+
+
+def silhouette(distance: FloatArray, labels: IndexArray) -> float:
+    """Rousseeuw's mean of (b − a) ÷ max(a, b).
+
+    a is a point's mean distance to its own set, and b that to the nearest other set. A point
+    alone in its set counts 0, and so does every point if there is one set only.
+    """
+    _, own, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    if len(sizes) == 1:
+        return 0.0
+    everyone = np.arange(len(labels))
+    sums = np.add.reduceat(distance[np.argsort(own)], np.cumsum(sizes) - sizes)
+    within = sums[own, everyone] / np.maximum(sizes[own] - 1, 1)
+    sums[own, everyone] = np.inf
+    between = (sums / sizes[:, None]).min(axis=0)
+    larger = np.maximum(within, between)
+    counted = (sizes[own] > 1) & (larger > 0)
+    return float(np.sum((between - within)[counted] / larger[counted]) / len(labels))
+
+
+def _trials(graph: Graph, judge: _Judge, progress: Progress) -> Iterator[tuple[float, float]]:
+    """Each trial's quality and α."""
+    eigenvalue, failures = _largest_eigenvalue(graph), 0
+    for fraction in FRACTIONS:
+        alpha = float(f"{fraction * eigenvalue:.3g}")
+        quality = judge.quality(dominant_sets(graph, alpha=alpha, progress=progress).labels)
+        yield quality, alpha
+        failures = failures + 1 if quality == -np.inf else 0
+        if failures == PATIENCE:
+            return
+
+
+def _largest_eigenvalue(graph: Graph) -> float:
+    """In units of the largest weight, as α is."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.linalg import eigsh
+
+    if not graph.edge_count:
+        return 0.0
+    start, neighbour, weight = graph.adjacency
+    matrix = csr_array((weight / weight.max(), neighbour, start), shape=(graph.vertex_count,) * 2)
+    return float(eigsh(matrix, 1, which="LA", v0=np.ones(graph.vertex_count), tol=1e-4)[0][0])
