@@ -41,10 +41,16 @@ export function paletteAt({ colour, until, heir, tints, hasForeground }, slider)
   /** @type {ReturnType<typeof variantsOf>[]} */
   const table = [];
   for (let ink = 0; ink < colour.length; ink++) {
-    table.push(until[ink] && until[ink] <= slider ? table[heir[ink]] : variantsOf(colour[ink], tint));
+    table.push(
+      until[ink] && until[ink] <= slider ? table[heir[ink]] : variantsOf(colour[ink], tint),
+    );
   }
   return (ink, level, isBackground) => {
     if (isBackground) return level <= slider ? table[ink].litBehind : table[ink].laterBehind;
-    return level < slider ? table[ink].lit : level === slider ? table[ink].newest : table[ink].later;
+    return level < slider
+      ? table[ink].lit
+      : level === slider
+        ? table[ink].newest
+        : table[ink].later;
   };
 }

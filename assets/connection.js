@@ -2,7 +2,8 @@
 import { element, memory } from "./dom.js";
 import { complain, notify, setWaiting, showTask } from "./status.js";
 
-const GONE = "Density Explorer has stopped or was restarted. Open the address that it printed last.";
+const GONE =
+  "Density Explorer has stopped or was restarted. Open the address that it printed last.";
 const PULSE = 1000; // milliseconds between checks for news
 
 /** @typedef {{name: string, values: Arguments, source: unknown, settle: ((ok: boolean) => void)[]}} Command */

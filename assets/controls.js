@@ -22,7 +22,8 @@ const argumentsOf = (control) => JSON.parse(control.dataset.arguments ?? "{}");
 /** @param {Event} event */
 const fieldOf = (event) => /** @type {Field | null} */ (closest(event, FIELDS));
 /** @param {Field} field */
-const entryOf = (field) => ("checked" in field && field.type === "checkbox" ? field.checked : field.value);
+const entryOf = (field) =>
+  "checked" in field && field.type === "checkbox" ? field.checked : field.value;
 
 /** Text that the server refuses stays, and is marked. Other controls show what holds again.
  * @param {HTMLElement} control A field, or a form. */
@@ -33,7 +34,11 @@ async function submit(control) {
   const values = Object.fromEntries(fields.map((field) => [field.name, entryOf(field)]));
   for (const field of fields) unsent.delete(field);
   const source = "live" in control.dataset ? control : undefined;
-  const isOk = await send(control.dataset.command ?? "", { ...argumentsOf(control), ...values }, source);
+  const isOk = await send(
+    control.dataset.command ?? "",
+    { ...argumentsOf(control), ...values },
+    source,
+  );
   for (const field of fields.filter((each) => entryOf(each) === values[each.name])) {
     if (!edited.has(field)) continue;
     if (isOk || field.matches("select, [type=checkbox]")) edited.set(field, performance.now());

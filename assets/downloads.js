@@ -33,6 +33,9 @@ export function startDownloads(stage) {
     });
   actions.snapshot = ({ dataset }) =>
     runTask(async () => {
-      download(dataset.suffix === ".svg" ? drawSvg(stage) : await drawPng(stage), fileName(dataset));
+      download(
+        dataset.suffix === ".svg" ? drawSvg(stage) : await drawPng(stage),
+        fileName(dataset),
+      );
     });
 }

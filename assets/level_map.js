@@ -24,7 +24,9 @@ export class LevelMap {
    * @param {Inks} inks */
   constructor(canvas, map, inks) {
     this.canvas = Object.assign(canvas, { width: map.view.width, height: map.view.height });
-    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+    this.context = /** @type {CanvasRenderingContext2D} */ (
+      canvas.getContext("2d", { alpha: false })
+    );
     this.image = this.context.createImageData(map.view.width, map.view.height);
     this.map = map;
     this.inks = inks;

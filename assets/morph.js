@@ -35,7 +35,8 @@ function morphChildren(parent, model, askedAt) {
   wanted.reduceRight((/** @type {ChildNode | null} */ next, node) => {
     const isInPlace = node.parentNode === parent && node.nextSibling === next;
     if (!isInPlace && !node.contains(document.activeElement)) parent.insertBefore(node, next);
-    else while (next && node.nextSibling && node.nextSibling !== next) node.before(node.nextSibling);
+    else
+      while (next && node.nextSibling && node.nextSibling !== next) node.before(node.nextSibling);
     return node;
   }, null);
 }
@@ -69,7 +70,10 @@ export function reset(field) {
   edited.delete(field);
   field.removeAttribute("aria-invalid");
   if (field instanceof HTMLSelectElement) {
-    field.selectedIndex = Math.max(0, [...field.options].findIndex((o) => o.defaultSelected));
+    field.selectedIndex = Math.max(
+      0,
+      [...field.options].findIndex((o) => o.defaultSelected),
+    );
   } else if (field instanceof HTMLInputElement && field.type === "checkbox") {
     field.checked = field.defaultChecked;
   } else if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {

@@ -88,7 +88,8 @@ export function startPointer(stage) {
     if (mine.isLasso) return;
     const hover = await hoverAt(mine.path[0]);
     if (press !== mine) return;
-    const isOnDisc = hover && Math.hypot(hover.position[0] - start.x, hover.position[1] - start.y) < 0.6;
+    const isOnDisc =
+      hover && Math.hypot(hover.position[0] - start.x, hover.position[1] - start.y) < 0.6;
     press.vertex = isOnDisc ? hover.draggable : null;
     stage.scene.allowPanning(!press.vertex);
     dragVertex();

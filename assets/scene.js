@@ -75,7 +75,11 @@ function itemsOf({ vertices, edges }) {
       ringed: vertices.isRinged[at],
       background: vertices.isBackground[at],
     };
-    const [offset, diameter, level] = [vertices.offset[at], vertices.diameter[at], vertices.level[at]];
+    const [offset, diameter, level] = [
+      vertices.offset[at],
+      vertices.diameter[at],
+      vertices.level[at],
+    ];
     items.set(`v${number}`, {
       data: { vertex: vertices.id[at], label, offset, diameter, level },
       position: { x: x * UNIT, y: y * UNIT },
@@ -180,7 +184,9 @@ export class Scene {
   load(frame) {
     const [wanted, old] = [itemsOf(frame.scene), this.#items];
     this.cy.batch(() => {
-      this.cy.remove(this.cy.elements().filter((/** @type {any} */ each) => !wanted.has(each.id())));
+      this.cy.remove(
+        this.cy.elements().filter((/** @type {any} */ each) => !wanted.has(each.id())),
+      );
       const fresh = [...wanted].filter(([id]) => !old.has(id));
       this.cy.add(
         fresh.map(([id, { data, position }]) => ({
@@ -223,7 +229,11 @@ export class Scene {
         item.isLayer = data.level === slider && Boolean(position);
         const hasLabel = data.label && (isLit || scene.roomy);
         item.isDrawn = (drawsAll && !item.isBackground) || hasLabel || marks.includes("ringed");
-        const colour = colourOf(item.ink, data.level - Number(data.level === slider), item.isBackground);
+        const colour = colourOf(
+          item.ink,
+          data.level - Number(data.level === slider),
+          item.isBackground,
+        );
         const look = colour + isLit + item.isLayer;
         if (look === item.look) continue;
         item.look = look;
@@ -243,22 +253,26 @@ export class Scene {
     const elements = shown.map((item) => item.element);
     elements.sort((one, other) => one.style("z-index") - other.style("z-index"));
     return {
-      lines: elements.filter((each) => each.isEdge()).map((edge) => ({
-        from: edge.source().renderedPosition(),
-        to: edge.target().renderedPosition(),
-        colour: edge.style("line-color"),
-        width: length(edge, "width"),
-      })),
-      discs: elements.filter((each) => each.isNode()).map((node) => ({
-        ...node.renderedPosition(),
-        radius: length(node, "width") / 2,
-        colour: node.style("background-color"),
-        ring: length(node, "border-width"),
-        isRinged: node.hasClass("ringed"),
-        label: node.style("label"),
-        labelShift: ["x", "y"].map((axis) => length(node, `text-margin-${axis}`)),
-        labelColour: node.style("color"),
-      })),
+      lines: elements
+        .filter((each) => each.isEdge())
+        .map((edge) => ({
+          from: edge.source().renderedPosition(),
+          to: edge.target().renderedPosition(),
+          colour: edge.style("line-color"),
+          width: length(edge, "width"),
+        })),
+      discs: elements
+        .filter((each) => each.isNode())
+        .map((node) => ({
+          ...node.renderedPosition(),
+          radius: length(node, "width") / 2,
+          colour: node.style("background-color"),
+          ring: length(node, "border-width"),
+          isRinged: node.hasClass("ringed"),
+          label: node.style("label"),
+          labelShift: ["x", "y"].map((axis) => length(node, `text-margin-${axis}`)),
+          labelColour: node.style("color"),
+        })),
     };
   }
 }

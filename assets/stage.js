@@ -135,7 +135,8 @@ export class Stage {
     this.#reveals = false;
     if (has.overview !== frame.keys.paint) {
       const whole = frame.map && !current.place.camera ? frame : await this.#fetch(null, 1, signal);
-      if (whole.map) this.maps.overview = new LevelMap(canvas("overview-map"), whole.map, whole.inks);
+      if (whole.map)
+        this.maps.overview = new LevelMap(canvas("overview-map"), whole.map, whole.inks);
       has.overview = frame.keys.paint;
     }
     if (!frame.hasScores) {

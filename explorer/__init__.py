@@ -1,52 +1,15 @@
-"""Density Explorer: the exact chain of nested densest subgraphs, and dominant sets."""
+"""Density Explorer: the exact chain of nested densest subgraphs, communities and dominant sets.
 
-from importlib import import_module
-from typing import Any
+>>> import explorer
+>>> graph = explorer.Graph.from_edges([0, 0, 1, 2], [1, 2, 2, 3], [2, 2, 2, 1])
+>>> explorer.decompose(graph).level.tolist()
+[1, 1, 1, 2]
+"""
 
-# Names load on first use, so that `--help` does not wait for NumPy, pandas and Numba.
-_HOMES = {
-    "Graph": "explorer.graph",
-    "InputError": "explorer.errors",
-    "load": "explorer.loading",
-    "decompose": "explorer.density",
-    "hierarchy": "explorer.density",
-    "communities": "explorer.community",
-    "centrality": "explorer.dominant",
-    "dominant_sets": "explorer.dominant",
-    "circle": "explorer.dominant",
-    "share_history": "explorer.dominant",
-    "affinities": "explorer.dominant",
-    "affinity_graph": "explorer.dominant",
-    "prototypes": "explorer.dominant",
-    "select_prototypes": "explorer.dominant",
-    "cluster_points": "explorer.dominant",
-    "analyze": "explorer.analysis",
-    "find": "explorer.lookup",
-    "shared_contacts": "explorer.links",
-    "similar_contacts": "explorer.links",
-    "neighbourhood": "explorer.links",
-    "shortest_paths": "explorer.links",
-    "betweenness": "explorer.links",
-    "load_log": "explorer.temporal",
-    "changes": "explorer.temporal",
-    "activity": "explorer.temporal",
-    "window": "explorer.temporal",
-    "compare": "explorer.temporal",
-    "compare_periods": "explorer.temporal",
-    "flows": "explorer.temporal",
-    "tie_flows": "explorer.temporal",
-    "directed_paths": "explorer.temporal",
-    "save": "explorer.export.saving",
-    "show": "explorer.app.showing",
-}
-__all__ = list(_HOMES)
+import lazy_loader
 
+__version__ = "0.2.0"
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'explorer' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+# The names are those of `__init__.pyi`. Each loads on first use, so that `--help` does not wait
+# for NumPy, pandas and Numba.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,10 @@ from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.errors import InputError
 from explorer.kernels import kernel
 from explorer.pairs import Pairs, weight_digits
+
+if TYPE_CHECKING:
+    import networkx
+    from scipy.sparse import csr_array
 
 MOST_VERTICES = 500_000_000
 
@@ -66,7 +70,19 @@ class Graph:
         """Build a graph from integer arrays; vertex i is number i.
 
         Loops are dropped. A repeated pair weighs 1 without `weight`, and else the sum.
-        `vertices` is the least number of vertices, for isolated ones at the end.
+
+        Parameters
+        ----------
+        u, v : array of int
+            The two ends of each edge.
+        weight : array of float, optional
+        vertices : int
+            The least number of vertices, for isolated ones at the end.
+
+        Examples
+        --------
+        >>> Graph.from_edges([0, 1, 1], [1, 0, 2], [1, 2, 4])
+        <Graph: 3 vertices, 2 edges, total weight 7>
         """
         u, v = _vertex_numbers(u, "u"), _vertex_numbers(v, "v")
         if len(u) != len(v):
@@ -102,7 +118,18 @@ class Graph:
         return Adjacency(*_both_directions(self.vertex_count, self.u, self.v, self.weight))
 
     def subgraph(self, keep: BoolArray) -> "Graph":
-        """The kept vertices, in their order, and the edges among them."""
+        """The kept vertices, in their order, and the edges among them.
+
+        Parameters
+        ----------
+        keep : array of bool
+            An entry for each vertex.
+
+        Examples
+        --------
+        >>> Graph.from_edges([0, 1], [1, 2]).subgraph(np.array([True, True, False]))
+        <Graph: 2 vertices, 1 edges, total weight 1>
+        """
         if keep.all():
             return self
         number = np.cumsum(keep, dtype=np.int32) - np.int32(1)
@@ -111,6 +138,42 @@ class Graph:
         attributes = self.attributes[keep].reset_index(drop=True)
         sides = self.sides and Sides(self.sides.names, self.sides.is_second[keep])
         return Graph(self.ids[keep], u, v, self.weight[inside], attributes, sides=sides)
+
+    def to_scipy(self) -> "csr_array":
+        """The symmetric matrix of the weights, with the vertices in the order of `ids`.
+
+        Examples
+        --------
+        >>> Graph.from_edges([0], [1], [2.5]).to_scipy().toarray().tolist()
+        [[0.0, 2.5], [2.5, 0.0]]
+        """
+        from scipy.sparse import csr_array
+
+        start, neighbour, weight = self.adjacency
+        return csr_array((weight, neighbour, start), shape=(self.vertex_count,) * 2, copy=True)
+
+    def to_networkx(self) -> "networkx.Graph":
+        """A NetworkX graph with the ids as nodes, their attributes, and a `weight` on each edge.
+
+        A two-mode graph's nodes get `bipartite`, 0 or 1. NetworkX must be installed.
+
+        Examples
+        --------
+        >>> list(Graph.from_edges([0], [1], [2.5]).to_networkx().edges(data="weight"))
+        [('0', '1', 2.5)]
+        """
+        import networkx
+
+        graph = networkx.Graph()
+        graph.add_nodes_from(self.ids)
+        attributes = self.attributes.set_axis(self.ids)
+        if self.sides:
+            attributes = attributes.assign(bipartite=self.sides.is_second.astype(int))
+        for name, values in attributes.items():
+            networkx.set_node_attributes(graph, values.dropna().to_dict(), name)
+        ends = self.ids[self.u], self.ids[self.v]
+        graph.add_weighted_edges_from(zip(*ends, self.weight.tolist(), strict=True))
+        return graph
 
     def __repr__(self) -> str:
         return (

@@ -70,7 +70,7 @@ class _PrivateLocator(InTreeCacheLocator):
 
 
 class _Locations(CompileResultCacheImpl):
-    _locator_classes = (UserProvidedCacheLocator, InTreeCacheLocator, _PrivateLocator)
+    _locator_classes = [UserProvidedCacheLocator, InTreeCacheLocator, _PrivateLocator]  # noqa: RUF012
 
 
 class KernelCache(FunctionCache):

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from explorer.graph import Graph
-from explorer.options import split_options
+from explorer.options import ReadOptions, RowFilter, split_options
 from explorer.progress import Progress
-from explorer.reading import read_graph
+from explorer.provenance import is_workspace
+from explorer.reading import Records, build_graph, read_graph, read_records
 
 
 def load(
@@ -52,6 +54,7 @@ def load(
     ----------
     sources : path, DataFrame, sparse matrix, NetworkX or igraph graph, or a list of them
         A path may be a file, a folder or an archive. All of them make one network.
+        A workspace comes alone, and gives its whole network under its saved filters.
     source, target, time : str, optional
         The columns of the two ends and of the time, by name or by number from 1.
     direction : str, optional
@@ -124,4 +127,26 @@ def load(
         for name, value in locals().items()
         if name not in ("sources", "scheduler", "progress")
     }
-    return read_graph(sources, *split_options(keywords), progress, scheduler)
+    options, row_filter = split_options(keywords)
+    if _workspace_among(sources):
+        return build_graph(*load_records(sources, options, row_filter, progress))
+    return read_graph(sources, options, row_filter, progress, scheduler)
+
+
+def load_records(
+    sources: Any, options: ReadOptions, row_filter: RowFilter, progress: Progress | None = None
+) -> tuple[Records, RowFilter]:
+    """All rows of any input, and the filter that holds: a workspace brings its own."""
+    if not (paths := _workspace_among(sources)):
+        return read_records(sources, options, progress), row_filter
+    from explorer.workspace import open_case  # slow to import
+
+    case = open_case(paths, options, row_filter)
+    return case.dataset(case.start, progress or Progress()).records, case.start.filter
+
+
+def _workspace_among(sources: Any) -> list[Path]:
+    """The paths among the sources, if one of them is a workspace."""
+    listed = sources if isinstance(sources, list | tuple) else [sources]
+    paths = [Path(each) for each in listed if isinstance(each, str | PathLike)]
+    return paths if is_workspace(paths) else []

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections.abc import Iterable
 from pathlib import Path
 
 CREATOR = "Density Explorer"
@@ -39,6 +40,10 @@ _HEAD_BYTES = 1 << 13
 
 ORIGINAL_ID = "original_id"  # the key that a graph file declares if its ids are escaped
 ESCAPED_CHARACTER = re.compile(r"_x([0-9A-F]{4}|00(?:0[0-9A-F]|10)[0-9A-F]{4})_")
+
+
+def is_workspace(paths: Iterable[Path]) -> bool:
+    return any(path.suffix.lower() == WORKSPACE for path in paths)
 
 
 def is_own_output(path: Path) -> bool:

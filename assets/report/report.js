@@ -14,7 +14,11 @@ const { vertices, roomy } = frame.scene;
 const slider = /** @type {HTMLInputElement} */ (element("level-slider"));
 
 readTheme();
-const map = new LevelMap(/** @type {HTMLCanvasElement} */ (element("level-map")), frame.map, frame.inks);
+const map = new LevelMap(
+  /** @type {HTMLCanvasElement} */ (element("level-map")),
+  frame.map,
+  frame.inks,
+);
 element("legend").innerHTML = frame.legend; // escaped by the templates
 element("sampling").textContent = samplingNote(frame.map);
 

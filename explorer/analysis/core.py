@@ -161,7 +161,7 @@ class Analysis:
         level: int | None = None,
         *,
         dynamics: str = "infection",
-        alpha: float = 0.0,
+        alpha: float | None = None,
         progress: Progress | None = None,
     ) -> dict[str, pd.DataFrame]:
         """The tables that `density-explorer analyze --out` writes, by name.
@@ -172,7 +172,7 @@ class Analysis:
             The level whose clusters are scored. By default the last, which holds every vertex.
         dynamics : {"infection", "replicator", "exponential"}
             How dominant sets are found.
-        alpha : float
+        alpha : float, optional
             The granularity of the dominant sets, which grow with it.
         progress : Progress, optional
             Is told of each stage, and can cancel the work.

@@ -9,22 +9,24 @@ from explorer.links import contacts_of
 from explorer.lookup import positions_in
 from explorer.options import RowFilter
 from explorer.reading import Records
-from explorer.reading.weighing import period_of
+from explorer.reading.filtering import kept_rows, persons
 
 BINS = 120
 
 
 def rows_of(records: Records, row_filter: RowFilter, *ids: str) -> IntegerArray:
     """The rows that the filter keeps and that name all of `ids`, which are one or two."""
-    rows = np.arange(len(records))
+    rows, person = kept_rows(records, row_filter), _persons(records, row_filter)
     for vertex in positions_in(records.ids, ids):
-        rows = rows[(records.source[rows] == vertex) | (records.target[rows] == vertex)]
-    for dropped in records.dropped.values():
-        rows = rows[~np.isin(rows, dropped)]
-    period = period_of(row_filter, records.calendar)
-    if period and records.time is not None:
-        rows = rows[(records.time[rows] >= period[0]) & (records.time[rows] <= period[1])]
+        rows = rows[
+            (person[records.source[rows]] == vertex) | (person[records.target[rows]] == vertex)
+        ]
     return rows
+
+
+def _persons(records: Records, row_filter: RowFilter) -> IntegerArray:
+    """Who stands for each id. The last entry is for -1, an empty end."""
+    return np.append(persons(records, row_filter), len(records.ids))
 
 
 def contact_table(
@@ -34,8 +36,9 @@ def contact_table(
     table = contacts_of(graph, [vertex]).drop(columns="ties")
     others = positions_in(records.ids, table["id"])
     rows = rows_of(records, row_filter, graph.ids[vertex])
+    person = _persons(records, row_filter)
     sent, received = (
-        np.bincount(end[rows] + 1, minlength=len(records.ids) + 1)[others + 1]  # -1: an empty end
+        np.bincount(person[end[rows]], minlength=len(person))[others]
         for end in (records.target, records.source)
     )
     table["rows"] = sent + received

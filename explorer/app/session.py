@@ -3,7 +3,7 @@
 import copy
 import threading
 from collections.abc import Hashable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from explorer.app.jobs import Job
@@ -19,7 +19,8 @@ from explorer.viewing.view import View
 LONGEST_HISTORY = 500
 
 
-class Place(NamedTuple):
+@dataclass(frozen=True)
+class Place:
     """The level and the camera. The browser moves them alone, and tells us with each command."""
 
     revision: int

@@ -31,13 +31,19 @@ class Case:
 
         return self.cache.get("rows", (self.source, state.options), read, progress)
 
+    def graph(self, state: PageState, progress: Progress) -> Graph:
+        def build() -> Graph:
+            records = self.dataset(state, progress).records
+            progress.report("Building the graph")
+            return build_graph(records, state.filter)
+
+        return self.cache.get("graph", (self.source, state.options, state.filter), build, progress)
+
     def whole(self, state: PageState, progress: Progress) -> Analysis:
         """The whole network under the state's filter."""
 
         def make() -> Analysis:
-            records = self.dataset(state, progress).records
-            progress.report("Building the graph")
-            return analyze(build_graph(records, state.filter), progress=progress)
+            return analyze(self.graph(state, progress), progress)
 
         return self.cache.get("whole", (self.source, state.options, state.filter), make, progress)
 
@@ -73,5 +79,5 @@ def vertices_in(graph: Graph, members: VertexSet) -> IntegerArray:
     return np.sort(found[found >= 0])
 
 
-def set_of(graph: Graph, vertices: IntegerArray, name: str = "") -> VertexSet:
+def set_of(graph: Graph, vertices: np.ndarray, name: str = "") -> VertexSet:
     return VertexSet.of(graph.ids[vertices].tolist(), name)

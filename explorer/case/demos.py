@@ -7,35 +7,41 @@ from pathlib import Path
 
 from explorer.analysis.points import read_points
 from explorer.case.core import Case
-from explorer.case.sources import Noun, Source, computed_source, file_source
+from explorer.case.sources import (
+    Dataset,
+    Noun,
+    Source,
+    checksums_of,
+    computed_source,
+    file_source,
+    identity_of,
+)
 from explorer.case.state import PageState
-from explorer.dominant import affinity_graph
-from explorer.dominant.points import SIGMA_IN_MEANS
+from explorer.dominant import point_graph
 from explorer.graph import Graph
 from explorer.options import ReadOptions
 from explorer.progress import Progress
+from explorer.reading import Records
 from explorer.resources import DEMO_DATA
 
-DRAWN_TIES = 20_000  # a small table can afford more than ten neighbours to a point
 PEOPLE = ("person", "people")
 
 
 def points_case(path: Path) -> Case:
-    """The affinity graph of a table's numeric columns; all columns become attributes."""
+    """The graph that `cluster_points` works on. All columns of the table become attributes."""
+    checksums = checksums_of([path])
 
-    def make(progress: Progress) -> Graph:
+    def read(options: ReadOptions, progress: Progress) -> Dataset:
         progress.report("Finding nearest neighbours")
-        points = read_points(path, ReadOptions())
-        count = len(points.table)
-        neighbours = max(10, min(count // 6, DRAWN_TIES // count))
-        graph = affinity_graph(points.features, neighbours=neighbours, progress=progress)
-        # With σ at the mean distance, a crowded region is denser than a sparse one.
-        weight = graph.weight**SIGMA_IN_MEANS
-        graph = Graph.from_edges(graph.u, graph.v, weight, vertices=count)
+        points = read_points(path, options)
+        found = point_graph(points.features, progress=progress)
         attributes = points.table.rename(columns={points.features.index.name: "name"})
-        return replace(graph, attributes=attributes.loc[:, ~attributes.columns.duplicated()])
+        graph = replace(found.graph, attributes=attributes.loc[:, ~attributes.columns.duplicated()])
+        return Dataset(Records.of_graph(path.name, graph), checksums, alpha=found.alpha)
 
-    source = replace(computed_source(path.name, make, [path]), noun=("point", "points"))
+    source = Source(
+        path.name, f"points-{identity_of(checksums)}", read, (path,), ("point", "points")
+    )
     return Case(source, PageState(level=sys.maxsize, colour="set"))
 
 
@@ -62,8 +68,8 @@ def demos() -> list[Case]:
         _demo("Call log (invented)", ("phone", "phones"), _stored("calls.csv"), named),
         _demo("Karate club", PEOPLE, _stored("karate.csv")),
         _demo("Les Misérables", ("character", "characters"), _stored("les_miserables.csv")),
+        _demo("Three blobs (invented)", blobs.source.noun, blobs.source, blobs.start),
         _demo(
-            "Three blobs (invented)", blobs.source.noun, blobs.source, replace(blobs.start, alpha=24)
+            "Large social network (invented)", PEOPLE, computed_source("social", _social_network)
         ),
-        _demo("Large social network (invented)", PEOPLE, computed_source("social", _social_network)),
     ]

@@ -38,7 +38,9 @@ class SavedView:
     def applied_to(self, state: PageState) -> PageState:
         """What a view does not mention has its default."""
         defaults = PageState(laid_out_by=state.laid_out_by).kept(Kept.IN_VIEWS)
-        return state.changed(**defaults | parse_settings(self.settings) | {"options": state.options})
+        return state.changed(
+            **defaults | parse_settings(self.settings) | {"options": state.options}
+        )
 
 
 @dataclass(frozen=True)
@@ -80,5 +82,5 @@ class Notes:
                 places = places[places >= 0]
                 joint = np.where(texts[places] == "", "", "; ").astype(object)
                 texts[places] += joint + getattr(note, name)
-            columns[title] = pd.array(np.where(texts == "", None, texts), "str")
+            columns[title] = pd.Series(texts, dtype="str").mask(texts == "").array
         return columns

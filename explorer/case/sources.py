@@ -40,7 +40,7 @@ class Dataset:
     records: Records
     checksums: list[Checksum] = field(default_factory=list)
     placements: dict[str, Placement] = field(default_factory=dict)  # by the layout's name
-    alpha: float = 0.0  # the granularity that suits the data
+    alpha: float | None = None  # the granularity that suits a table of points
 
     @property
     def size(self) -> int:
@@ -59,6 +59,7 @@ class Source:
     read: Callable[[ReadOptions, Progress], Dataset]
     paths: tuple[Path, ...] = ()
     noun: Noun = VERTICES
+    is_workspace: bool = False
 
 
 def checksums_of(paths: Sequence[Path]) -> list[Checksum]:
@@ -122,6 +123,6 @@ def graph_source(graph: Graph) -> Source:
     digest = hashlib.sha256()
     vertices = pd.util.hash_pandas_object(graph.attributes.set_axis(graph.ids).astype("str"))
     for array in (graph.u, graph.v, graph.weight, vertices.to_numpy()):
-        digest.update(np.ascontiguousarray(array))
+        digest.update(np.ascontiguousarray(array).data)
     name = "Network"
     return Source(name, digest.hexdigest(), lambda *_: Dataset(Records.of_graph(name, graph)))

@@ -156,7 +156,7 @@ class PageState:
     def changed(self, **changes: Any) -> "PageState":
         """The state after `changes`, without the settings that lapse with them."""
         differing = {name for name, value in changes.items() if value != getattr(self, name)}
-        lapsed = {
+        lapsed: dict[str, Any] = {
             each.name: each.default
             for each in fields(self)
             if differing.intersection(each.metadata["lapses_with"])

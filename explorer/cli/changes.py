@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from explorer import temporal
-from explorer.cli.inputs import input_paths, recipe_from
-from explorer.export.files import is_workspace, refuse_to_overwrite
+from explorer.cli.inputs import input_paths
+from explorer.export.files import refuse_to_overwrite
 from explorer.export.tables import write_csv_folder
 from explorer.progress import Progress
 
@@ -22,7 +22,7 @@ def changes(
 ) -> None:
     if out:
         refuse_to_overwrite(input_paths(files, options), [out / f"{name}.csv" for name in TABLES])
-    found = temporal.changes(_log_from(files, options, progress), progress=progress)
+    found = temporal.changes(list(files), progress=progress, **options)
     tables = {name: getattr(found, name) for name in TABLES}
     if out:
         write_csv_folder(tables, out, progress)
@@ -31,13 +31,6 @@ def changes(
     else:
         print(_listed("Breaks", found.breaks))
         print(_listed("\nPossible successors (leads to check, not proof)", found.successors))
-
-
-def _log_from(files: Sequence[Path], options: dict[str, Any], progress: Progress) -> temporal.Log:
-    if not is_workspace(files):
-        return temporal.load_log(list(files), progress=progress, **options)
-    recipe, _ = recipe_from(files, options | {"scheduler": None})
-    return temporal.Log(recipe.source.read(recipe.options, progress).records, recipe.selection)
 
 
 def _plain(table: pd.DataFrame) -> list[dict[str, Any]]:

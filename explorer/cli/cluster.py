@@ -1,6 +1,5 @@
 """`density-explorer cluster`."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from explorer.analysis.points import read_points
 from explorer.dominant import cluster_points
 from explorer.export.files import refuse_to_overwrite
-from explorer.export.tables import write_csv_folder
+from explorer.export.tables import as_valid_json, write_csv_folder
 from explorer.options import ReadOptions
 from explorer.progress import Progress
 
@@ -40,11 +39,11 @@ def cluster(
         write_csv_folder(tables, out, progress)
     summary = found.summary() | {"features": list(read.features)}
     if as_json:
-        print(json.dumps(summary, indent=1))
+        print(as_valid_json(summary))
         return
     print(f"{summary['points']:,} points with the features {', '.join(summary['features'])}")
     print(
-        f"σ = {found.sigma:.4g}: {summary['sets']:,} dominant sets, "
+        f"σ = {found.sigma:.4g}, granularity {found.alpha:.4g}: {summary['sets']:,} dominant sets, "
         f"{summary['outliers']:,} outliers\n"
     )
     print(found.sets.to_string(index=False, max_rows=SHOWN_SETS, float_format="{:.4g}".format))

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from explorer import __version__
 from explorer.options import CHOICES
 
 PATH = click.Path(path_type=Path)
@@ -57,10 +58,12 @@ JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON obje
 DYNAMICS = click.option(
     "--dynamics",
     type=click.Choice(["infection", "replicator", "exponential"]),
-    default="infection",
-    show_default=True,
+    help="How dominant sets are found.  [default: infection]",
 )
-ALPHA = click.option("--alpha", type=float, default=0.0, help="Granularity: sets grow with it.")
+ALPHA = click.option(
+    "--alpha", type=float, help="Granularity: sets grow with it.  [default: automatic]"
+)
+COMMUNITY = click.option("--community", type=int, metavar="N", help="This community alone.")
 
 
 def input_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -87,7 +90,7 @@ class _AppByDefault(click.Group):
 
 
 @click.group(cls=_AppByDefault, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="density-explorer")
+@click.version_option(__version__)
 def command() -> None:
     """Explore the nested densest subgraphs of a network.
 
@@ -109,14 +112,15 @@ def app(**arguments: Any) -> None:
 
 @command.command()
 @click.argument("files", nargs=-1, type=PATH, required=True)
-@click.option("--out", type=PATH, metavar="DIR", help="Write the four tables into this folder.")
+@click.option("--out", type=PATH, metavar="DIR", help="Write the six tables into this folder.")
 @LEVEL
 @JSON
+@COMMUNITY
 @DYNAMICS
 @ALPHA
 @input_options
 def analyze(**arguments: Any) -> None:
-    """Print a summary of the chain, and write its tables."""
+    """Print a summary of the chain and the communities, and write their tables."""
     _run("summarise", arguments)
 
 
@@ -126,6 +130,9 @@ def analyze(**arguments: Any) -> None:
 @click.option(
     "--level", type=int, metavar="K", help="The level to open at and score.  [default: 1]"
 )
+@COMMUNITY
+@DYNAMICS
+@ALPHA
 @input_options
 def report(level: int | None, **arguments: Any) -> None:
     """Write one offline HTML page with a working slider."""
@@ -142,6 +149,9 @@ def report(level: int | None, **arguments: Any) -> None:
     help="Ends in .xlsx, .csv, .parquet, .graphml, .gexf or .density.",
 )
 @LEVEL
+@COMMUNITY
+@DYNAMICS
+@ALPHA
 @input_options
 def export(**arguments: Any) -> None:
     """Write members and scores, the level-k subgraph, or a workspace."""

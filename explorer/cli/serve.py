@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from explorer.app.server import Server
-from explorer.cli.inputs import recipe_from
+from explorer.cli.inputs import case_from
 from explorer.errors import InputError
 from explorer.progress import Progress
-from explorer.viewing.studio import Studio
 
 
 def serve(
@@ -20,18 +19,18 @@ def serve(
     no_browser: bool,
     **options: Any,
 ) -> None:
-    studio, first = Studio(), None
-    if files:
-        # Bad input should end the command, not wait in a browser tab.
-        first = recipe_from(files, options)
-        studio.graph(first[0], first[0].selection, progress)
-    elif any(options.values()):
+    if not files and any(options.values()):
         raise InputError("Input options need a file to apply to. Name one, or leave them out.")
+    server = Server(host, port)
+    session = server.sessions[server.add(case_from(files, options) if files else None)]
+    if files and (going := session.destination):
+        # Bad input should end the command, not wait in a browser tab.
+        going.case.graph(going.state, progress)
     progress.report("")
-    server = Server(first, studio, host, port)
-    print(server.address(), flush=True)
+    server.serve()
+    print(server.listener.address(), flush=True)
     if not no_browser:
-        server.open_browser()
+        server.listener.open_browser()
     while True:
         time.sleep(0.1)
         progress.check()

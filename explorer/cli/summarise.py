@@ -1,18 +1,20 @@
 """`density-explorer analyze`."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from explorer.analysis import Analysis, Scoring, analyze
-from explorer.cli.inputs import graph_from, input_paths
+from explorer.analysis import Analysis, analyze
+from explorer.analysis.finding import finding
+from explorer.cli.inputs import input_paths
 from explorer.export.files import refuse_to_overwrite
-from explorer.export.tables import write_csv_folder
+from explorer.export.tables import as_valid_json, write_csv_folder
+from explorer.loading import load
 from explorer.progress import Progress
 
-TABLES = ("vertices", "levels", "clusters", "dominant_sets")
-SHOWN_LEVELS = 10
+TABLES = ("vertices", "levels", "clusters", "dominant_sets", "communities", "memberships")
+SHOWN_LEVELS = SHOWN_COMMUNITIES = 10
+COMMUNITY_COLUMNS = ["community", "parent", "vertices", "share_of_ties", "times_chance", "leader"]
 
 
 def summarise(
@@ -21,17 +23,24 @@ def summarise(
     out: Path | None,
     level: int | None,
     as_json: bool,
-    dynamics: str,
-    alpha: float,
+    community: int | None,
+    dynamics: str | None,
+    alpha: float | None,
     **options: Any,
 ) -> None:
     if out:
         refuse_to_overwrite(input_paths(files, options), [out / f"{name}.csv" for name in TABLES])
-    analysis = analyze(graph_from(files, options, progress), progress)
+    analysis = analyze(
+        load(list(files), progress=progress, **options), progress, community=community
+    )
     level = analysis.checked_level(level)
     if out:
-        write_csv_folder(analysis.tables(level, Scoring(dynamics, alpha), progress), out, progress)
-    print(json.dumps(analysis.summary(), indent=1) if as_json else _in_words(analysis, level))
+        tables = analysis.tables(
+            level, dynamics=dynamics or "infection", alpha=alpha, progress=progress
+        )
+        write_csv_folder(tables, out, progress)
+    analysis.communities(progress)
+    print(as_valid_json(analysis.summary()) if as_json else _in_words(analysis, level))
 
 
 def _in_words(analysis: Analysis, level: int) -> str:
@@ -50,5 +59,10 @@ def _in_words(analysis: Analysis, level: int) -> str:
         f"{chain.level_count:,} levels, exact{rounded if chain.rounding_error else ''}",
         "",
         shown.to_string(index=False, float_format="{:.7g}".format),
+        "",
+        finding(analysis, ("vertex", "vertices")),
     ]
+    if len(listed := analysis.community_table()):
+        shown = listed.head(SHOWN_COMMUNITIES)[COMMUNITY_COLUMNS]
+        lines += ["", shown.to_string(index=False, float_format="{:.4g}".format)]
     return "\n".join(lines)

@@ -61,8 +61,8 @@ def colour_communities(
         used[colour[community]] += sizes[community]
     of_vertex = colour[primary]
     # A community that gives no vertex its colour is listed with the one that most of it has.
-    community, vertex = found.memberships
-    nested = _majority(community, of_vertex[vertex], slots)
+    members = found.memberships
+    nested = _majority(members.community, of_vertex[members.vertex], slots)
     return CommunityColours(of_vertex, np.where(sizes > 0, colour, nested))
 
 

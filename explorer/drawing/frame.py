@@ -22,7 +22,12 @@ class Frame(NamedTuple):
 
 
 def draw_frame(
-    picture: Picture, paint: Paint, view: Viewport, emphasis: Emphasis, names: Names, map_ratio: float
+    picture: Picture,
+    paint: Paint,
+    view: Viewport,
+    emphasis: Emphasis,
+    names: Names,
+    map_ratio: float,
 ) -> Frame:
     """`map_ratio` is the number of map pixels per pixel of `view`; 0 leaves the map out."""
     header = {

@@ -58,7 +58,7 @@ class Picture:
         return int(near[distance.argmin()]) if len(near) and distance.min() <= reach else None
 
     def vertices_inside(self, corners: FloatArray) -> IntegerArray:
-        """The vertices in a polygon: a ray from each of them crosses its sides an odd number of times."""
+        """The vertices in a polygon: a ray from each crosses an odd number of its sides."""
         in_box = (self.positions >= corners.min(axis=0)) & (self.positions <= corners.max(axis=0))
         vertices = np.flatnonzero(in_box.all(axis=1))
         vertices = vertices[np.argsort(self.positions[vertices, 1], kind="stable")]

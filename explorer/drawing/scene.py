@@ -55,7 +55,9 @@ def compose_scene(
     # Larger type needs the room that the usual type would in a smaller window.
     zoom = emphasis.text_scale
     smaller = Viewport(view.left, view.top, *(length / zoom for length in view[2:]))
-    placed = place_labels(picture, candidates, len(sure), points / zoom, size / zoom, smaller, names)
+    placed = place_labels(
+        picture, candidates, len(sure), points / zoom, size / zoom, smaller, names
+    )
     labels = [placed.get(vertex, Label("", [0, 0])) for vertex in vertices.tolist()]
     edge_tone = np.maximum(tones.of_edge[graph.u[edges]], tones.of_edge[graph.v[edges]])
     return {
@@ -78,7 +80,9 @@ def compose_scene(
             "number": edges.tolist(),
             "source": graph.u[edges].tolist(),
             "target": graph.v[edges].tolist(),
-            "level": np.maximum(picture.level[graph.u[edges]], picture.level[graph.v[edges]]).tolist(),
+            "level": np.maximum(
+                picture.level[graph.u[edges]], picture.level[graph.v[edges]]
+            ).tolist(),
             "ink": tones.ink[edge_tone].tolist(),
             "isBackground": tones.is_background[edge_tone].tolist(),
         },

@@ -9,11 +9,7 @@ from typing import IO
 
 from explorer.errors import InputError
 from explorer.folders import draft_beside
-from explorer.provenance import WORKSPACE, is_own_output
-
-
-def is_workspace(paths: Iterable[Path]) -> bool:
-    return any(path.suffix.lower() == WORKSPACE for path in paths)
+from explorer.provenance import is_own_output
 
 
 @contextmanager

@@ -1,27 +1,20 @@
-"""One way to every export, chosen by the file's suffix."""
+"""`explorer.save`, and saving from the command line."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
-from typing import IO
+from typing import Any
 
-import pandas as pd
-
-from explorer.analysis import Analysis, Scoring
+from explorer.analysis import Scoring, analyze
+from explorer.case import Case, Scope
+from explorer.case.sources import graph_source
 from explorer.errors import InputError
-from explorer.export.excel import write_excel
-from explorer.export.files import WORKSPACE, replacing
-from explorer.export.graph_files import write_gexf, write_graphml
-from explorer.export.report import write_report
-from explorer.export.tables import write_csv, write_parquet
-from explorer.export.workspace import write_workspace
+from explorer.export.files import replacing
+from explorer.export.results import TABLE_WRITERS, Results, write_results
 from explorer.graph import Graph
 from explorer.progress import Progress
-from explorer.viewing.choices import Choices
-from explorer.viewing.recipe import Recipe, first_recipe, graph_source
-from explorer.viewing.studio import Studio
+from explorer.provenance import WORKSPACE
 
-SUFFIXES = (".xlsx", ".csv", ".parquet", ".graphml", ".gexf", ".html", WORKSPACE)
+WITH_SLIDER = (".html", WORKSPACE)
+SUFFIXES = (*TABLE_WRITERS, ".graphml", ".gexf", *WITH_SLIDER)
 
 
 def checked_suffix(path: Path) -> str:
@@ -30,59 +23,77 @@ def checked_suffix(path: Path) -> str:
     return path.suffix.lower()
 
 
-def write_export(
+def save(
+    graph: Graph,
+    path: str | Path,
+    level: int | None = None,
+    *,
+    dynamics: str = "infection",
+    alpha: float | None = None,
+    community: int | None = None,
+    progress: Progress | None = None,
+) -> None:
+    """Write the results in the format that the suffix names.
+
+    Parameters
+    ----------
+    graph : Graph
+    path : str or Path
+        .xlsx, .csv and .parquet hold the members of the level with their scores, and .graphml and
+        .gexf their subgraph too. .html is the report, and .density a workspace.
+    level : int, optional
+        By default the last. A report and a workspace open at the first.
+    dynamics : {"infection", "replicator", "exponential"}
+        How dominant sets are found.
+    alpha : float, optional
+        The granularity of the dominant sets, which grow with it.
+    community : int, optional
+        Write this community alone, with its own levels and scores.
+    progress : Progress, optional
+        Is told of each stage, and can cancel the work.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     save(Graph.from_edges([0, 0, 1], [1, 2, 2]), f"{folder}/triangle.csv")
+    """
+    path, progress = Path(path), progress or Progress()
+    suffix = checked_suffix(path)
+    if suffix not in TABLE_WRITERS:
+        case = Case(graph_source(graph))
+        save_case(case, path, suffix, level, community, progress, dynamics=dynamics, alpha=alpha)
+        return
+    analysis = analyze(graph, progress, community=community)
+    scope = {"scope": f"Community {community}" if community else "the whole network"}
+    level, scoring = analysis.checked_level(level), Scoring(dynamics, alpha)
+    with replacing(path) as file:
+        write_results(Results(analysis, level, scoring, progress, settings=scope), suffix, file)
+
+
+def save_case(
+    case: Case,
+    path: Path,
     suffix: str,
-    studio: Studio,
-    recipe: Recipe,
-    choices: Choices,
-    file: IO[bytes],
+    level: int | None,
+    community: int | None,
     progress: Progress,
+    **scoring: Any,
 ) -> None:
-    if suffix == WORKSPACE:
-        write_workspace(studio, recipe, choices, file)
-    elif suffix == ".html":
-        write_report(studio.view(recipe, progress), choices, file)
-    else:
-        analysis = studio.analysis(recipe, recipe.selection, progress)
-        _write_members(suffix, analysis, choices.level, choices.scoring, file)
+    """What is None is taken from how the case opens, which a workspace has saved."""
+    # Imported here, since saving a table of a graph needs no drawing code.
+    from explorer.export.downloads import write_download
+    from explorer.viewing.view import View
 
-
-def _write_members(
-    suffix: str, analysis: Analysis, level: int, scoring: Scoring, file: IO[bytes]
-) -> None:
-    """The level-k subgraph, with all that is known of its vertices."""
-    scores, tables = analysis.scores(level, scoring), analysis.tables(level, scoring)
-    members = tables["vertices"].iloc[scores.vertices]
-    graph = scores.graph
-    edges = pd.DataFrame({"source": graph.u, "target": graph.v, "weight": graph.weight})
-    writers: dict[str, Callable[[], None]] = {
-        ".xlsx": lambda: write_excel(tables | {"vertices": members}, file),
-        ".csv": lambda: write_csv(members, file),
-        ".parquet": lambda: write_parquet(members, file),
-        ".graphml": lambda: write_graphml(members, edges, file),
-        ".gexf": lambda: write_gexf(members, edges, file),
-    }
-    writers[suffix]()
-
-
-def save_recipe(
-    path: Path, suffix: str, recipe: Recipe, choices: Choices, level: int | None, progress: Progress
-) -> None:
-    """Without a `level`, what has a slider opens at the first, and the rest holds the last."""
-    studio = Studio()
-    level = 1 if level is None and suffix in (".html", WORKSPACE) else level
-    level = studio.analysis(recipe, recipe.selection, progress).checked_level(level)
+    given = {name: value for name, value in scoring.items() if value is not None}
+    view = View.of(case, case.start.changed(**given), progress)
+    if community is not None:
+        scopes = (Scope(view.community_set(community)),)
+        view = view.with_state(view.state.changed(scopes=scopes))
+    elif level is None and (suffix in WITH_SLIDER or case.source.is_workspace):
+        level = view.clamped().state.level
+    view = view.with_state(view.state.changed(level=view.analysis.checked_level(level)))
     progress.report(f"Writing {path.name}")
     with replacing(path) as file:
-        write_export(suffix, studio, recipe, replace(choices, level=level), file, progress)
+        write_download(view, suffix, False, file)
         progress.check()
-
-
-def save(graph: Graph, path: str | Path, level: int | None = None) -> None:
-    """Write the results at `level` in the format that the suffix names.
-
-    .xlsx, .csv and .parquet hold members and scores; .graphml and .gexf the level-k subgraph
-    with them; .html is the report, and .density a workspace.
-    """
-    recipe = first_recipe(graph_source("Network", lambda _: graph))
-    save_recipe(Path(path), checked_suffix(Path(path)), recipe, Choices(), level, Progress())

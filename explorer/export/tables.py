@@ -1,5 +1,6 @@
 """Tables as CSV and Parquet."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import IO
@@ -60,3 +61,8 @@ def write_parquet(table: pd.DataFrame, file: IO[bytes]) -> None:
     arrow = pa.Table.from_pandas(table.astype(dict.fromkeys(mixed, "str")), preserve_index=False)
     marked = arrow.replace_schema_metadata(arrow.schema.metadata | PARQUET_MARK)
     parquet.write_table(marked, file)
+
+
+def as_valid_json(value: object) -> str:
+    """JSON has no NaN and no infinity, so they become null."""
+    return json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None), indent=1)

@@ -11,10 +11,11 @@ from explorer.arrays import FloatArray, IndexArray, IntegerArray
 from explorer.errors import InputError
 from explorer.graph import Graph
 from explorer.kernels import kernel
+from explorer.loading import load_records
 from explorer.lookup import positions_in
 from explorer.options import RowFilter, split_options
 from explorer.progress import Progress
-from explorer.reading import Records, build_graph, read_records
+from explorer.reading import Records, build_graph
 from explorer.reading.filtering import kept_rows, persons
 from explorer.reading.times import parse_bound
 
@@ -147,8 +148,7 @@ def load_log(sources: Any, /, *, progress: Progress | None = None, **options: An
     """
     if options.pop("scheduler", None):
         raise InputError("Time and direction need all rows here. Leave out the scheduler.")
-    reading, row_filter = split_options(options)
-    return Log(read_records(sources, reading, progress), row_filter)
+    return Log(*load_records(sources, *split_options(options), progress))
 
 
 @kernel

@@ -125,8 +125,8 @@ def _first_labels(view: View) -> tuple[IntegerArray, IntegerArray]:
     central = others[0][:0]
     # A frame does not wait for scores: the page asks for another when they have come.
     if scores := analysis.scores_at_hand(state.level, view.scoring):
-        central = scores.vertices[scores.ranking(view.cluster)[:MOST_CENTRAL]]
+        central = scores.vertices[scores.ranking(view.cluster, most=MOST_CENTRAL)]
         clusters = analysis.hierarchy.clusters_at(state.level)["cluster"].head(OTHER_CLUSTERS)
-        others += [scores.vertices[scores.ranking(cluster)[:2]] for cluster in clusters]
+        others += [scores.vertices[scores.ranking(cluster, most=2)] for cluster in clusters]
     rest = np.concatenate(others)
     return central, rest[rest >= 0]

@@ -22,13 +22,13 @@ def hover_at(view: View, x: float, y: float, scale: float) -> dict[str, Any] | N
     picture = view.picture
     vertex_id = picture.graph.ids[vertex]
     community = int(view.communities.primary[view.analysis.vertices[vertex]])
-    leader = community and view.communities.table["leader"].iloc[community - 1]
+    leaders = view.communities.table["leader"]
     markup = render(
         "tip",
         id=vertex_id,
         name=view.name_of(vertex_id),
         level=int(picture.level[vertex]),
-        leader=community and view.name_of(leader),
+        leader=community and view.name_of(leaders.iloc[community - 1]),
         note=view.notes.about_vertex(vertex_id),
     )
     return {

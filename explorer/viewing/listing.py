@@ -18,7 +18,7 @@ class Page(NamedTuple):
 
     setting: str
     number: int
-    count: int
+    last: int
     items: slice
 
 
@@ -26,7 +26,7 @@ def page_of(view: View, setting: str, length: int, size: int, wanted: int = 0) -
     """The chosen page, or else the one that holds item number `wanted`."""
     count, number = max(1, -(-length // size)), getattr(view.state, setting)
     number = min(max(wanted // size if number is None else number, 0), count - 1)
-    return Page(setting, number, count, slice(number * size, (number + 1) * size))
+    return Page(setting, number, count - 1, slice(number * size, (number + 1) * size))
 
 
 def id_rows(view: View, ids: Any) -> list[Row]:
@@ -65,6 +65,7 @@ def set_rows(view: View, labels: IntegerArray) -> list[Row]:
             "size": int(sets.sizes[label - 1]),
             "cohesiveness": float(sets.cohesiveness[label - 1]),
             "converged": bool(sets.converged[label - 1]),
+            "proved": bool(sets.proved[label - 1]) and sets.sizes[label - 1] > 2,
             "centroid": centroid,
         }
         for label, centroid in zip(labels.tolist(), centroids, strict=True)

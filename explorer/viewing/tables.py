@@ -45,7 +45,13 @@ def table_of(view: View, wanted: TableView) -> Table:
         return table._replace(rows=rows)
 
     state = view.state
-    shown: tuple[object, ...] = state.level, view.scoring, state.columns, state.baseline, view.notes.entries
+    shown: tuple[object, ...] = (
+        state.level,
+        view.scoring,
+        state.columns,
+        state.baseline,
+        view.notes.entries,
+    )
     shown += (view.notes.watch,)
     picked = view.picked if wanted.kind in ("picked", "shared", "paths") else None
     key = view.case.source, state.key(Redoes.LAYOUT), shown, picked, wanted
@@ -126,7 +132,9 @@ def _paths(view: View) -> Table:
     rows = [(way[0], way[-1], len(way) - 1, " – ".join(way[1:-1])) for way in named]
     is_cut = (found.table["paths"] > MOST_PATHS).any()
     remark = f"Each pair has its first {MOST_PATHS} here." if is_cut else ""
-    return Table("Shortest paths", pd.DataFrame(rows, columns=["from", "to", "ties", "via"]), remark)
+    return Table(
+        "Shortest paths", pd.DataFrame(rows, columns=["from", "to", "ties", "via"]), remark
+    )
 
 
 def _rows(view: View, *ids: str) -> Table:

@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,11 +23,6 @@ from explorer.options import RowFilter
 from explorer.progress import Progress
 from explorer.reading import Records
 from explorer.viewing.positions import placement, positions_of
-
-
-class _KeptMatcher(NamedTuple):
-    matcher: Matcher
-    size: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +75,8 @@ class View:
     def scoring(self) -> Scoring:
         state = self.state
         suggested = self.case.dataset(state, self.progress).alpha
-        return Scoring(state.dynamics, suggested if state.alpha is None else state.alpha)
+        scoring = Scoring(state.dynamics, suggested if state.alpha is None else state.alpha)
+        return scoring.for_page(self.analysis.graph)
 
     @property
     def scores(self) -> Scores:
@@ -177,11 +172,11 @@ class View:
         """Finds vertices by their numbers in `records`, which has the excluded ones too."""
         records, aliases = self.records, self.notes.aliases
 
-        def make() -> _KeptMatcher:
-            return _KeptMatcher(Matcher(records.ids, records.attributes, aliases), len(records.ids))
+        def make() -> Matcher:
+            return Matcher(records.ids, records.attributes, aliases)
 
         key = self.case.source, self.state.options, tuple(aliases.items())
-        return self.case.cache.get("matcher", key, make, self.progress).matcher
+        return self.case.cache.get("matcher", key, make, self.progress)
 
     def names(self, ids: ArrayLike) -> list[str]:
         """What each id is called: its alias, or else its name, or else the id itself."""

@@ -2,7 +2,6 @@
 
 import json
 import zipfile
-from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, Any
 
@@ -30,13 +29,9 @@ from explorer.reading import Records, limits
 from explorer.reading.files import refusing
 from explorer.workspace.migrations import VERSION, Tables, migrated
 
-SUFFIX, FORMAT, MANIFEST = ".density", "density-explorer workspace", "workspace.json"
+FORMAT, MANIFEST = "density-explorer workspace", "workspace.json"
 POSITIONS = "positions/"  # before a layout's name
 REMEDY = "The workspace is damaged: open another copy, or the original files."
-
-
-def is_workspace(paths: Iterable[Path]) -> bool:
-    return any(path.suffix.lower() == SUFFIX for path in paths)
 
 
 def write_workspace(
@@ -54,6 +49,7 @@ def write_workspace(
         "noun": case.source.noun,
         "inputs": [checksum._asdict() for checksum in dataset.checksums],
         "records": facts,
+        "alpha": dataset.alpha,
         "settings": state.to_json(Kept.IN_VIEWS),
         "notes": msgspec.to_builtins(case.notes),
     }
@@ -85,7 +81,9 @@ def read_workspace(path: Path) -> Case:
             check()
             return _dataset(*_contents(path))
 
-    source = Source(name, identity_of(checksums_of([path])), read, noun=(one, many))
+    source = Source(
+        name, identity_of(checksums_of([path])), read, noun=(one, many), is_workspace=True
+    )
     return Case(source, start, notes)
 
 
@@ -124,7 +122,9 @@ def _dataset(manifest: dict[str, Any], tables: Tables) -> Dataset:
         if name.startswith(POSITIONS)
     }
     checksums = [Checksum(**entry) for entry in manifest["inputs"]]
-    return Dataset(Records.from_tables(tables, manifest["records"]), checksums, placements)
+    return Dataset(
+        Records.from_tables(tables, manifest["records"]), checksums, placements, manifest["alpha"]
+    )
 
 
 def _placement(table: pd.DataFrame) -> Placement:

@@ -20,7 +20,7 @@ def _from_version_1(manifest: Manifest, tables: Tables) -> tuple[Manifest, Table
     tables, facts = upgrade_version_1(tables, manifest["records"])
     choices = manifest["choices"]
     same = ("level", "anchor", "dynamics", "colour", "size", "sort")
-    settings = {name: choices[name] for name in same} | {
+    settings: dict[str, Any] = {name: choices[name] for name in same} | {
         "alpha": float(choices["alpha"]),
         "options": manifest["options"] | {"nodes": None},
         "filter": manifest["selection"],
@@ -42,7 +42,12 @@ def _from_version_1(manifest: Manifest, tables: Tables) -> tuple[Manifest, Table
         name = PageState(scopes=(Scope(members),), layout=settings["layout"]).layout_name
         tables[f"positions/{name}"] = shown
     notes = {"watch": choices["watch"]}
-    return manifest | {"records": facts, "settings": settings, "notes": notes}, tables
+    return manifest | {
+        "records": facts,
+        "alpha": None,
+        "settings": settings,
+        "notes": notes,
+    }, tables
 
 
 MIGRATIONS: dict[int, Callable[[Manifest, Tables], tuple[Manifest, Tables]]] = {1: _from_version_1}

@@ -9,8 +9,9 @@ from explorer.case.core import weighting_of
 from explorer.case.sources import file_source
 from explorer.errors import InputError
 from explorer.options import ReadOptions, RowFilter
+from explorer.provenance import is_workspace
 from explorer.reading import split_vertex_table
-from explorer.workspace.archive import is_workspace, read_workspace
+from explorer.workspace.archive import read_workspace
 
 
 def open_case(

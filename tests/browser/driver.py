@@ -10,15 +10,16 @@ ROOT = Path(__file__).resolve().parents[2]
 COMMAND = [sys.executable, "-m", "explorer"]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
-PATIENCE = 90_000  # milliseconds; the first run compiles the kernels
+PATIENCE = 120_000  # milliseconds; the first run compiles the kernels
+KEYSTROKE = 60  # milliseconds between keys, as a quick typist has them
 
-SETTLED = """() => {
-  const app = window.densityExplorer, stage = document.getElementById("stage");
-  const panel = app?.state.panel && document.getElementById(app.state.panel);
-  const parts = panel ? [...panel.querySelectorAll("[aria-busy]")] : [];
-  return stage?.dataset.settled === "true" && document.getElementById("progress").hidden
-    && app.state.level === app.level && parts.length
-    && parts.every((part) => part.ariaBusy !== "true");
+# At rest for two frames running, since a resize is noticed only with the next frame.
+SETTLED = """async () => {
+  for (let frame = 0; frame < 3; frame++) {
+    if (document.body.dataset.settled !== "true") return false;
+    await new Promise(requestAnimationFrame);
+  }
+  return document.body.dataset.settled === "true";
 }"""
 
 
@@ -46,6 +47,8 @@ def serving(*arguments, command=COMMAND, **popen):
 
 
 class Tab:
+    """Each action waits until the page has come to rest."""
+
     def __init__(self, browser, address, size=(1280, 720), ratio=1):
         viewport = {"width": size[0], "height": size[1]}
         self.context = browser.new_context(viewport=viewport, device_scale_factor=ratio)
@@ -60,52 +63,80 @@ class Tab:
         page.goto(address)
 
     def settle(self):
-        self.page.wait_for_function(SETTLED)
+        while not self.page.evaluate(SETTLED):
+            self.page.wait_for_selector("body[data-settled=true]", state="attached")
         return self
 
-    def state(self, key):
-        return self.page.evaluate(f"densityExplorer.state.{key}")
+    def reload(self):
+        self.page.reload()
+        return self.settle()
 
-    @contextmanager
-    def new_view(self):
-        """Wait afterwards for the view that the block leads to."""
-        before = self.state("view")
-        yield
-        self.page.wait_for_function("view => densityExplorer.state.view !== view", arg=before)
-        self.page.wait_for_function("() => document.getElementById('menus').ariaBusy !== 'true'")
-        self.settle()
+    def click(self, selector, **options):
+        self.page.locator(selector).first.click(timeout=10_000, **options)
+        return self.settle()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+        return self.settle()
+
+    def type(self, selector, text, then="Enter"):
+        """Replace a field's text key by key."""
+        self.page.click(selector, timeout=10_000)
+        self.page.keyboard.press("Control+a")
+        self.page.keyboard.type(text, delay=KEYSTROKE) if text else self.press("Delete")
+        return self.press(then) if then else self.settle()
+
+    def choose(self, selector, label):
+        """Open a drop-down list, and walk to the entry that begins with `label`."""
+        labels = self.page.locator(f"{selector} option").all_inner_texts()
+        place = next(at for at, text in enumerate(labels) if text.startswith(label))
+        self.page.click(selector, timeout=10_000)
+        return self.press("Home", *["ArrowDown"] * place, "Enter")
 
     def text(self, selector):
-        return self.page.locator(selector).inner_text()
+        return self.page.locator(selector).inner_text(timeout=10_000)
+
+    def value(self, selector):
+        return self.page.input_value(selector, timeout=10_000)
 
     def cells(self, selector):
         rows = self.page.locator(f"{selector} tbody tr")
         return rows.evaluate_all("rows => rows.map(r => [...r.cells].map(c => c.innerText.trim()))")
 
-    def open_panel(self, name):
-        self.page.click(f"#{name}-tab")
-        return self.settle()
+    @property
+    def level(self):
+        return int(self.value("#level-slider"))
 
-    def choose_demo(self, name):
-        with self.new_view():
-            self.page.select_option("#network-select", label=name)
+    @property
+    def notice(self):
+        return self.text("#notice-text") if self.page.is_visible("#notice") else ""
+
+    def open_panel(self, name):
+        return self.click(f"#{name}-tab")
+
+    def open_case(self, name):
+        self.page.click("#case-menu summary")
+        return self.click(f"#case-menu button:has-text('{name}')")
 
     def drop(self, *paths):
         self.page.set_input_files("#file-input", paths)
+        return self.settle()
 
     def slider_point(self, level):
         track = self.page.locator("#track").bounding_box()
-        first, last = self.page.eval_on_selector("#level-slider", "s => [+s.min, +s.max]")
-        along = (level - first) / max(last - first, 1)
+        last = int(self.page.get_attribute("#level-slider", "max"))
+        along = (level - 1) / max(last - 1, 1)
         return track["x"] + along * track["width"], track["y"] + track["height"] / 2
 
     def drag_to(self, level, release=True):
-        self.page.mouse.move(*self.slider_point(int(self.page.input_value("#level-slider"))))
+        self.page.mouse.move(*self.slider_point(self.level))
         self.page.mouse.down()
         self.page.mouse.move(*self.slider_point(level), steps=4)
         if release:
             self.page.mouse.up()
             self.settle()
+        return self
 
     def vertices(self):
         """The scene's vertices by id, as Cytoscape draws them."""
@@ -113,7 +144,7 @@ class Tab:
             """() => document.getElementById("graph")._cyreg.cy.nodes().map((node) => ({
               id: node.data("vertex"), classes: node.classes(), position: node.position(),
               screen: node.renderedPosition(), size: node.renderedWidth(),
-              colour: node.pstyle("background-color").value, label: node.style("label"),
+              colour: node.data("colour"), label: node.style("label"),
             }))"""
         )
         return {vertex["id"]: vertex for vertex in listed}
@@ -125,10 +156,32 @@ class Tab:
         stage, at = self.page.locator("#stage").bounding_box(), self.vertices()[vertex_id]["screen"]
         return stage["x"] + at["x"], stage["y"] + at["y"]
 
-    def export(self, suffix, folder):
-        self.page.click("#export-menu summary")
+    def click_vertex(self, vertex_id, shift=False):
+        return self.stroke([self.point_of(vertex_id)], shift)
+
+    def stroke(self, points, shift=False):
+        """Press at the first point, move through the others, and let go."""
+        mouse, keyboard = self.page.mouse, self.page.keyboard
+        mouse.move(*points[0])
+        if shift:
+            keyboard.down("Shift")
+        mouse.down()
+        self.page.wait_for_timeout(KEYSTROKE)
+        for point in points[1:]:
+            mouse.move(*point, steps=4)
+        mouse.up()
+        if shift:
+            keyboard.up("Shift")
+        return self.settle()
+
+    def download(self, selector, folder):
         with self.page.expect_download() as download:
-            self.page.click(f"#export-menu [data-suffix='{suffix}']")
+            self.page.click(selector, timeout=10_000)
         path = folder / download.value.suggested_filename
         download.value.save_as(path)
+        self.settle()
         return path
+
+    def export(self, suffix, folder):
+        self.page.click("#export-menu summary")
+        return self.download(f"#export-menu [data-suffix='{suffix}']", folder)

@@ -57,8 +57,7 @@ def click(session: Session, x: float, y: float, scale: float, adds: bool = False
 def lasso(session: Session, corners: list[tuple[float, float]]) -> None:
     """Add those inside a polygon to what is picked."""
     picture = session.view.picture
-    inside = picture.vertices_inside(np.array(corners).reshape(-1, 2)) if corners else []
-    ids = picture.graph.ids[inside].tolist()
+    ids = picture.graph.ids[picture.vertices_inside(np.array(corners))].tolist() if corners else []
     before = session.view.picked
     pick_set(session, VertexSet.of([*ids, *before.ids] if before else ids), reveals=False)
 
@@ -105,7 +104,7 @@ def pick_value(session: Session, attribute: str, value: str) -> None:
 @command
 def pick_own_set(session: Session, vertex: str) -> None:
     view = session.view
-    graph, (dynamics, alpha) = view.whole.graph, view.scoring
+    graph, dynamics, alpha = view.whole.graph, view.scoring.dynamics, view.scores.sets.alpha
     found = circle(graph, int(vertices_named(graph, vertex)[0]), dynamics, alpha=alpha)
     pick_set(session, set_of(graph, found.members, f"Dominant set of {view.name_of(vertex)}"))
 

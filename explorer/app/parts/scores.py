@@ -42,8 +42,14 @@ def scores(session: Session) -> str:
         set_page=set_page,
         figure=view.chosen_set and _shares_figure(view, view.chosen_set),
         dynamics=DYNAMICS,
-        alphas={alpha: f"{alpha:.3g}" for alpha in sorted({*ALPHAS, view.scoring.alpha})},
+        alphas=_alpha_choices(view),
     )
+
+
+def _alpha_choices(view: View) -> dict[object, str]:
+    chosen = view.state.alpha
+    automatic = "automatic" + (f" ({view.scores.sets.alpha:.3g})" if chosen is None else "")
+    return {"null": automatic} | {each: f"{each:.3g}" for each in sorted({*ALPHAS, chosen or 0.0})}
 
 
 def _index(items: np.ndarray, wanted: int | None) -> int:
