@@ -231,7 +231,10 @@ class Session:
         else:
             case, state = (going.case, going.state) if going else (self.view.case, self.state)
             other.append(HistoryEntry(case, state, {}))
-            self._start(entry.case, replace(entry.state, panel=state.panel), is_new=False)
+            earlier = replace(entry.state, panel=state.panel, step=state.step)
+            if entry.case is case:
+                earlier = replace(earlier, table=state.table)
+            self._start(entry.case, earlier, is_new=False)
 
     def _swap_notes(self, case: Case, changes: dict[str, Any]) -> HistoryEntry:
         """Change the notes, and return the entry that changes them back."""

@@ -37,7 +37,7 @@ def _figure(data: list[Figure], x: Figure, y: Figure, **layout: Any) -> Figure:
 
 
 def _whole_ticks(last: int) -> Figure:
-    return {"tickformat": ",d"} | ({"dtick": 1} if last < 16 else {})
+    return {"tickformat": ",d"} | ({"dtick": 1} if last < 6 else {})
 
 
 def _level_axis(count: int) -> Figure:
