@@ -63,6 +63,9 @@ class Table:
     directed: bool | None = None  # None where the format does not say
     sides: tuple[str, str] | None = None  # of a two-mode network: the sources' and the targets'
     until: int | None = None  # the column in which the intervals end, if rows last for a time
+    since: int | None = None  # the column in which they begin. A null is an open bound.
+    continues: int | None = None  # the column that marks a further spell of the edge above
+    encoding: Callable[[], str | None] = lambda: None  # known once it is read; None for Unicode
 
     def pieces(self) -> Iterator[Piece]:
         return (part() for part in self.parts())
@@ -147,6 +150,8 @@ def _plain(chunks: pa.ChunkedArray) -> pa.Array:
         return _plain(pa.chunked_array([column.dictionary_decode()]))
     if pa.types.is_floating(kind):
         return pc.if_else(pc.is_nan(column), None, column)
+    if pa.types.is_decimal(kind):  # databases keep ids so, and 71.00 is the id 71
+        return pc.replace_substring_regex(as_text(column), r"\.0+$|^(0)E-\d+$", r"\1")
     if pa.types.is_integer(kind) or pa.types.is_timestamp(kind) or pa.types.is_duration(kind):
         return column
     try:
