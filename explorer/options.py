@@ -9,12 +9,15 @@ from explorer.errors import InputError
 
 TIES = "ties"
 COUNT = "count"
-LAYOUTS = EDGES, MATRIX, NEIGHBOURS, GROUPS, VERTICES, SKIP = (
+ALL_SHEETS = "*"  # which Excel forbids in a sheet's name
+FILE_NAME = "{file}"  # as the owner of a log
+LAYOUTS = EDGES, MATRIX, NEIGHBOURS, GROUPS, VERTICES, POINTS, SKIP = (
     "edges",
     "matrix",
     "neighbours",
     "groups",
     "vertices",
+    "points",
     "skip",
 )
 CHOICES = {

@@ -21,6 +21,17 @@ INPUT_OPTIONS = [
     click.option("--source", metavar="COL", help="The column of callers or first ends."),
     click.option("--target", metavar="COL", help="The column of callees or second ends."),
     click.option("--time", metavar="COL", help="The column of times."),
+    click.option("--direction", metavar="COL", help='The column that says "in" or "out".'),
+    click.option("--owner", metavar="ID", help="Whose log it is; {file} is the file's name."),
+    click.option("--layout", type=click.Choice(CHOICES["layout"]), help="What a row holds."),
+    click.option(
+        "--per-file",
+        nargs=3,
+        multiple=True,
+        metavar="FILE OPTION VALUE",
+        callback=lambda _context, _option, given: _by_file(given),
+        help="Set an option for one file or sheet; repeatable.",
+    ),
     click.option("--weight", metavar="ties|count|COL", help="What a pair weighs."),
     click.option("--log-weights", is_flag=True, help="Use log(1 + weight)."),
     click.option("--min-weight", type=float, default=0.0, help="Leave out lighter pairs."),
@@ -61,6 +72,14 @@ DYNAMICS = click.option(
     show_default=True,
 )
 ALPHA = click.option("--alpha", type=float, default=0.0, help="Granularity: sets grow with it.")
+
+
+def _by_file(given: tuple[tuple[str, str, str], ...]) -> dict[str, dict[str, Any]]:
+    files: dict[str, dict[str, Any]] = {}
+    for file, option, value in given:
+        meant = click.BOOL(value) if option == "header" else value
+        files.setdefault(file, {})[option.lstrip("-").replace("-", "_")] = meant
+    return files
 
 
 def input_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -34,7 +34,7 @@ def run(work: Callable[[Progress], None], stopping_is_normal: bool = False) -> N
             status = 1
         except (InputError, OSError, MemoryError) as error:
             status = 1
-            print(in_words(error), file=sys.stderr)
+            print(in_words(error, flags=True), file=sys.stderr)
         except Exception:
             status = 2
             traceback.print_exc()

@@ -2,18 +2,18 @@
 
 from explorer.reading.building import build_graph
 from explorer.reading.loading import read_graph, read_records
-from explorer.reading.previews import Preview, preview
+from explorer.reading.points import Points, read_points
+from explorer.reading.previews import Preview, previews
 from explorer.reading.records import Records, upgrade_version_1
-from explorer.reading.vertex_tables import read_table, split_vertex_table
 
 __all__ = [
+    "Points",
     "Preview",
     "Records",
     "build_graph",
-    "preview",
+    "previews",
     "read_graph",
+    "read_points",
     "read_records",
-    "read_table",
-    "split_vertex_table",
     "upgrade_version_1",
 ]

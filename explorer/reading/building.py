@@ -40,7 +40,7 @@ def build_graph(records: Records, selection: RowFilter | None = None) -> Graph:
     scale = Scale(period_of(selection, records.calendar), tests_mirrors)
     rows = Pairs(records.source, records.target, {})
     dropped = dropped_rows(records, selection)
-    pairs, skipped = scale.weigh(rows, records.numbers.get(weight), records.time, dropped)
+    pairs, skipped = scale.weigh(rows, records.numbers.get(weight), records.time, dropped, records.until)
     network = Network(
         name,
         records.ids,
@@ -80,7 +80,7 @@ def assemble(
         once = True
         notes.append(
             "Every row has a mirror of equal weight, so each pair counts once. "
-            "To add both directions, say --mirrored sum."
+            'To add both directions, set "mirrored" to "sum".'
         )
     pairs.totals.pop(SIGNATURE, None)
     if ROWS in pairs.totals:

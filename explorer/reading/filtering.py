@@ -69,7 +69,8 @@ def kept_rows(records: Records, row_filter: RowFilter) -> IntegerArray:
     scale = Scale(period_of(row_filter, records.calendar), tests_mirrors=False)
     weight = records.numbers.get(row_filter.weight or records.default_weight)
     rows = Pairs(records.source, records.target, {})
-    weighed, _ = scale.weigh(rows, weight, records.time, dropped_rows(records, row_filter))
+    dropped = dropped_rows(records, row_filter)
+    weighed, _ = scale.weigh(rows, weight, records.time, dropped, records.until)
     return np.flatnonzero(weighed.total(ROWS))
 
 

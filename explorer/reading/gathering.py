@@ -13,6 +13,7 @@ from explorer.progress import Progress
 from explorer.reading.building import Network
 from explorer.reading.inputs import Input, Inputs
 from explorer.reading.numbering import HashArray, Numbering, repeated
+from explorer.reading.repeats import Drops, repeats_by_piece
 from explorer.reading.roster import Roster
 from explorer.reading.rows import Plan, Values
 from explorer.reading.table import Part, no_edges
@@ -36,36 +37,37 @@ class Gathering:
         self._workers, self._progress = workers, progress
         self._roster = Roster(options.phone_region)
         self._read = 0
+        self._lists_tables = False
         self._notes: list[str] = []
         self._fingerprints: list[HashArray] = []
-        self._repeats: Iterator[IntegerArray] = iter(())
+        self._repeats: Iterator[Drops] = iter(())
 
     def run(self, inputs: Inputs, plans: list[Plan]) -> tuple[Network, Tally]:
         """The vertices, and pairs of their numbers in which -1 is an empty end."""
-        if self._options.drop_duplicates:
-            self._repeats = self._repeats_by_piece(inputs, plans)
+        self._repeats = repeats_by_piece(
+            inputs, plans, self._options, self._workers, self._progress
+        )
+        self._lists_tables = len(inputs.entries) > 1
         tally = Tally(merging=self._scale is not None)
         for each, plan in zip(inputs.edges, plans, strict=True):
             tally.add(self._table_pairs(each, plan))
         if not self._read:
             raise no_edges(inputs.name)
-        if self._compares_rows and (repeats := len(repeated(self._fingerprints))):
+        if identical := self._identical:
             self._notes.append(
-                f"Rows that repeat an earlier row exactly: {repeats:,}. They were kept; "
-                "--drop-duplicates drops them."
+                f"Rows that repeat an earlier row exactly: {identical:,}. They were kept; "
+                "you can choose to drop duplicates."
             )
         if self._read > COMPARED_ROWS and not self._options.drop_duplicates:
-            self._notes.append(
-                "Among so many rows only --drop-duplicates looks for identical ones."
-            )
+            self._notes.append("Among so many rows, identical ones are looked for only to drop them.")
         known, options = self._roster.known, self._options
-        described = [(table.name, vertex_frame(table, known, options)) for table in inputs.vertices]
+        described = [(entry.name, vertex_frame(entry, known)) for entry in inputs.vertices]
         pairs = tally.pairs()
         ids, attributes, numbers, sides, notes = self._roster.close(
             pairs, inputs.sides, described, self._progress
         )
         sides = None if options.two_mode is False else sides
-        notes = (*self._notes, *notes)
+        notes = (*self._notes, *notes, *inputs.notes())
         network = Network(
             inputs.name, ids, attributes, notes, options.mirrored, options.phone_region, sides
         )
@@ -76,11 +78,16 @@ class Gathering:
     def _compares_rows(self) -> bool:
         return not self._options.drop_duplicates and self._read <= COMPARED_ROWS
 
+    @property
+    def _identical(self) -> int:
+        return len(repeated(self._fingerprints)) if self._compares_rows else 0
+
     def _table_pairs(self, each: Input, plan: Plan) -> Pairs:
         table, stage = each.table, f"Reading {each.table.name}"
         numbering, tally, ignored = Numbering(), Tally(merging=self._scale is not None), 0
         self.values.append([])
         self._progress.report(stage)
+        before = self._read
         for count in self._workers.run((self._job(plan), part) for part in table.parts()):
             self._progress.report(stage, count.fraction)
             number = numbering.numbers(count.ids, count.hashes)
@@ -91,30 +98,13 @@ class Gathering:
                 self._fingerprints.append(count.fingerprints)
             if count.values is not None:
                 self.values[-1].append(count.values)
+        if self._lists_tables:
+            self._notes.append(f"{table.name}: rows read: {self._read - before:,}.")
         self._notes += [*table.notes, *each.roles.notes]
         if ignored:
-            self._notes.append(f"{table.name}: comments, headers and totals skipped: {ignored:,}.")
+            self._notes.append(f"{table.name}: comments, headers, totals and footers skipped: {ignored:,}.")
         return self._roster.enrol(table, each.roles, numbering.texts, tally.pairs())
 
     def _job(self, plan: Plan) -> Job:
-        repeats = next(self._repeats, np.empty(0, np.int64))
+        repeats = next(self._repeats, {})
         return Job(plan, self._scale, self._compares_rows, repeats, self._workers.remote)
-
-    def _repeats_by_piece(self, inputs: Inputs, plans: list[Plan]) -> Iterator[IntegerArray]:
-        """A pass of its own, since a row's twin may be in any earlier piece."""
-        tasks = (
-            (partial(_fingerprints, plan), part)
-            for each, plan in zip(inputs.edges, plans, strict=True)
-            for part in each.table.parts()
-        )
-        pieces = []
-        for fingerprints in self._workers.run(tasks):
-            self._progress.report("Looking for identical rows")
-            pieces.append(fingerprints)
-        starts, repeats = np.cumsum([0, *map(len, pieces)]), repeated(pieces)
-        groups = np.split(repeats, np.searchsorted(repeats, starts[1:]))
-        return (group - start for group, start in zip(groups, starts, strict=True))
-
-
-def _fingerprints(plan: Plan, part: Part) -> HashArray:
-    return plan.fingerprints(part())

@@ -11,13 +11,27 @@ from explorer.reading.text import (
     Text,
     amounts,
     from_buffers,
-    mask,
+    holds,
+    is_blank,
     matches,
     text_of,
     to_buffers,
 )
 
-PLACEHOLDERS = ("WITHHELD", "UNKNOWN", "PRIVATE", "ANONYMOUS")
+EMAIL = r"""[^\s@,;<>"'\[\](){}][^\s@,;<>"\[\]()]*@[^\s@,;<>"'\[\](){}]+"""
+PARTY_TAG = r"(?:from|to): *"  # as phone extractions write before a party
+# What carriers write for a party that is not known, in the languages of their exports.
+HIDDEN_NAMES = (
+    r"[^\pL\pN]*(?:(?:number|caller|id|num[eé]ro|nummer|номер) )?"
+    r"(?:withheld|unknown|priv(?:ate?|é|ado|ato)|an[oó]n[iy]m(?:ous|e|o)?|restri(?:cted|ngido|to)|"
+    r"blocked|hidden|unavailable|undisclosed|suppressed|no (?:caller|number|id|cli|data)|"
+    r"not (?:available|known|provided)|unbekannt|unterdrückt|inconnu|masqué|oc+ult[oa]|"
+    r"descon(?:ocido|hecido)|sconosciuto|nascosto|onbekend|okänt|ukjent|ukendt|zastrzeżony|"
+    r"nieznany|gizli|bilinmeyen|скрыт\pL*|неизвест\pL*|未知|隐藏|非通知|不明)"
+    r"(?:[^\pL\pN@][^\pN@]*|号码)?"
+)
+# Among phone numbers and addresses, these are nobody either.
+HIDDEN = rf"{HIDDEN_NAMES}|[^\pL\pN]*|\+?0+|-\d|[(<\[]?(?:n[/.]?a\.?|nan|null|none|nil|x+)[)>\]]?|\\N"
 _PHONE = r"\(?\+?[\d\s().\-/\x{a0}]{7,25}"
 _TELLING_DIGITS = 9
 
@@ -46,8 +60,14 @@ def without_point_zero(ids: Text) -> Text:
     return pc.replace_substring_regex(ids, r"^(\d+)\.0$", r"\1")
 
 
-def placeholders(ids: Text) -> BoolArray:
-    return mask(pc.is_in(pc.ascii_upper(ids), text_of(PLACEHOLDERS)))
+def stand_ins(ids: Text, pattern: str) -> BoolArray:
+    """Which ids stand in for a hidden party."""
+    return matches(ids, pattern) & ~is_blank(ids)
+
+
+def without_tags(ids: Text) -> Text:
+    has_tags = holds(ids, b": ")
+    return pc.replace_substring_regex(ids, f"(?i)^{PARTY_TAG}", "") if has_tags else ids
 
 
 def international(ids: Text, region: str | None, progress: Progress | None = None) -> Text:
@@ -100,7 +120,7 @@ def spelling_notes(ids: Text) -> list[str]:
         return []
     return [
         f'Some ids look like one phone number written in two ways, such as "{alike[0][0]}" and '
-        f'"{alike[0][1]}". Give --phone-region to merge them.'
+        f'"{alike[0][1]}". A phone region would merge them.'
     ]
 
 

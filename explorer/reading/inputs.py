@@ -1,17 +1,21 @@
 """Several tables as one input, even when they name their columns differently."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from explorer.errors import InputError
-from explorer.options import COUNT, TIES, ReadOptions
-from explorer.reading.formats import open_tables
+from explorer.options import COUNT, POINTS, SKIP, TIES, VERTICES, ReadOptions
 from explorer.reading.names import column_called, named_like, squashed
-from explorer.reading.roles import Roles, find_roles, numeric_columns
+from explorer.reading.numbers import seconds_per_unit
+from explorer.reading.questions import posed
+from explorer.reading.roles import Roles, numeric_columns
 from explorer.reading.rows import Plan, make_plan
+from explorer.reading.strays import StrayTest
+from explorer.reading.survey import Entry, survey
 from explorer.reading.table import Table, no_edges
-from explorer.reading.vertex_tables import describes_vertices
 
 _NAMED_FILES = 3
 
@@ -19,16 +23,55 @@ _NAMED_FILES = 3
 @dataclass(frozen=True)
 class Input:
     table: Table
+    file: str
+    options: ReadOptions
+    strays: StrayTest | None
     roles: Roles
     numbers: dict[str, int]  # its numeric columns, under the names that all tables share
     others: dict[str, int]  # likewise, every column but the ends and the time
+
+    @property
+    def unit(self) -> float | None:
+        """Of its durations, in seconds."""
+        column = self.roles.duration
+        return None if column is None else seconds_per_unit(self.table.columns[column])
+
+    def plan(self, numbers: dict[str, int], with_time: bool, in_seconds: bool) -> Plan:
+        plan = make_plan(self.table, self.roles, self.options, numbers, with_time)
+        scaled = {
+            name: replace(column, factor=self.unit or 1.0)
+            for name, column in plan.numbers.items()
+            if in_seconds and column.index == self.roles.duration
+        }
+        return replace(plan, numbers=plan.numbers | scaled, strays=self.strays)
 
 
 @dataclass(frozen=True)
 class Inputs:
     edges: list[Input]
-    vertices: list[Table]
-    sides: tuple[str, str] | None
+    entries: list[Entry]  # every file and sheet
+
+    @property
+    def vertices(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.layout == VERTICES]
+
+    @property
+    def sides(self) -> tuple[str, str] | None:
+        return next((each.roles.sides for each in self.edges if each.roles.sides), None)
+
+    @property
+    def mixes_units(self) -> bool:
+        return len({each.unit for each in self.edges} - {None}) > 1
+
+    def notes(self) -> Iterator[str]:
+        """What was left out, and what was converted. Encodings are known once all is read."""
+        if self.mixes_units:
+            yield "The files give durations in different units. All were converted to seconds."
+        for entry in self.entries:
+            if entry.layout == SKIP:
+                yield f"{entry.name} was left out: {entry.left_out}."
+            elif entry.table and (encoding := entry.table.encoding()):
+                yield f"{entry.name} was read as text in the encoding {encoding}."
 
     @property
     def name(self) -> str:
@@ -59,7 +102,7 @@ class Inputs:
             if weight not in (TIES, COUNT, *each.numbers):
                 return InputError(
                     f'{each.table.name}: there is no column "{weight}", which another file has. '
-                    "Choose --weight ties or count, or read this file apart.",
+                    "Weigh by ties or count, or read this file apart.",
                     "weight",
                     (TIES, COUNT),
                 )
@@ -68,18 +111,44 @@ class Inputs:
     def lack_of_time(self) -> InputError | None:
         for each in self.edges:
             if each.roles.time is None:
-                return InputError(
-                    f"{each.table.name}: there is no column of times to choose a period by. "
-                    "Name one with --time."
-                )
+                message = f"{each.table.name}: there is no column of times to choose a period by."
+                return InputError(message, "time", each.table.columns, (), each.table.name)
         return None
 
-    def plans(self, options: ReadOptions, wanted: list[str], with_time: bool) -> list[Plan]:
+    def event_plans(self) -> list[Plan]:
+        """How to know one event in two files; none unless two files have times."""
+        if len({each.file for each in self.edges if each.roles.time is not None}) < 2:
+            return []
+        plans = []
+        for each in self.edges:
+            sizes = [each.roles.duration, each.roles.weight, *named_like("amount", each.table.columns)]
+            numbers = {"size": size for size in sizes[::-1] if size in each.numbers.values()}
+            # Rows that are alike in all else are one event, whichever way a date is read.
+            lenient = replace(each.options, skip_bad_rows=True)
+            lenient = replace(lenient, date_order=lenient.date_order or self._usual_date_order)
+            plan = replace(each, options=lenient).plan(numbers, True, in_seconds=True)
+            is_log = plan.calendar or each.roles.duration is not None
+            plans.append(replace(plan, reads_time=plan.reads_time and is_log and not plan.until))
+        return plans if sum(plan.reads_time for plan in plans) > 1 else []
+
+    @cached_property
+    def _usual_date_order(self) -> str:
+        for each in self.edges:
+            with suppress(InputError):
+                if order := each.plan({}, with_time=True, in_seconds=False).date_order:
+                    return order
+        return "dmy"
+
+    def plans(self, wanted: list[str], with_time: bool) -> list[Plan]:
         """How to read each table's ends, its wanted numeric columns and perhaps its times."""
-        plans, kinds = [], {}
+        plans, kinds, currencies = [], {}, dict[str, str]()
         for each in self.edges:
             numbers = {name: column for name, column in each.numbers.items() if name in wanted}
-            plans.append(plan := make_plan(each.table, each.roles, options, numbers, with_time))
+            plans.append(plan := each.plan(numbers, with_time, self.mixes_units))
+            for name, column in plan.numbers.items():
+                if column.currency:  # the first file's holds for all
+                    sign = currencies.setdefault(name, column.currency)
+                    plan.numbers[name] = replace(column, currency=sign)
             if plan.reads_time:
                 kinds[plan.calendar] = each.table.name
         if len(kinds) > 1:
@@ -90,44 +159,40 @@ class Inputs:
         return plans
 
 
+def answered(entries: list[Entry]) -> list[Entry]:
+    """The entries that are not left out. The first question that is open is raised."""
+    for entry in entries:
+        if entry.question:
+            raise posed(entry, entries) from entry.question.__cause__
+    if not (used := [entry for entry in entries if entry.layout != SKIP]):
+        raise no_edges(joint_name([entry.name for entry in entries]))
+    return used
+
+
 def open_inputs(sources: Any, options: ReadOptions) -> Inputs:
-    sources = list(sources) if isinstance(sources, list | tuple) else [sources]
-    if not sources:
-        raise InputError("No input was given. Name at least one file.")
-    tables = open_tables(sources, options)
-    name = joint_name([table.name for table in tables])
-    tables = [table for table in tables if not _is_empty(table)]
-    if not tables:
-        raise no_edges(name)
-    describing = describes_vertices(tables)
-    vertices = [table for table, flag in zip(tables, describing, strict=True) if flag]
-    tables = [table for table, flag in zip(tables, describing, strict=True) if not flag]
-    if options.nodes is not None:
-        vertices += open_tables([options.nodes], ReadOptions(), edges=False)
+    entries = survey(sources, options)
     edges, shared = [], dict[str, str]()
-    for table in tables:
-        roles = find_roles(table, _options_for(table, tables, options))
+    for entry in answered(entries):
+        table, roles = entry.edges, entry.roles
+        if entry.layout == POINTS:
+            raise InputError(f"{entry.name}: a table of points is clustered, not read as edges.")
+        if table is None or roles is None:
+            continue
         role_of, numeric, others = roles.by_column(), numeric_columns(table, roles), {}
         titles = dict(enumerate(table.columns)) | {column: name for name, column in numeric.items()}
         for column, name in titles.items():
-            if column in (roles.source, roles.target, roles.time, roles.clock):
+            if column in (*roles.ends, roles.time, roles.clock, table.until, table.continues):
                 continue
-            kind = f"the {role_of[column]}" if column in role_of else squashed(name) or name
+            kind = f"the {role_of[column]}" if column in (roles.weight, roles.duration) else squashed(name) or name
             common = shared.setdefault(kind, name)
             others[name if common in others else common] = column
         numbers = {name: column for name, column in others.items() if column in numeric.values()}
-        edges.append(Input(table, roles, numbers, others))
-    return Inputs(edges, vertices, _sides(edges, options))
-
-
-def _sides(edges: list[Input], options: ReadOptions) -> tuple[str, str] | None:
-    stated = next((each.table.sides for each in edges if each.table.sides), None)
-    if stated or not options.two_mode:
-        return stated
-    table, roles = edges[0].table, edges[0].roles
-    if not table.named:
-        return "left", "right"
-    return table.columns[roles.source], table.columns[roles.target]
+        is_plain = table is entry.table and table.vertices is None
+        strays = StrayTest.of(entry.columns, roles) if is_plain else None
+        edges.append(Input(table, entry.file, entry.options, strays, roles, numbers, others))
+    if not edges:
+        raise no_edges(joint_name([entry.name for entry in entries]))
+    return Inputs(edges, entries)
 
 
 def joint_name(names: Sequence[str]) -> str:
@@ -148,24 +213,8 @@ def chosen_weight(wanted: str, choices: list[str], name: str) -> str:
     if column is None and not alike:
         raise InputError(
             f'{name}: there is no column of numbers "{wanted}" to weigh by. '
-            f"The choices for --weight are: {', '.join(choices)}.",
+            f"The choices are: {', '.join(choices)}.",
             "weight",
             tuple(choices),
         )
     return choices[alike[0] if column is None else column]
-
-
-def _is_empty(table: Table) -> bool:
-    """Whether it is a header alone, as for a day without calls: its columns show no contents."""
-    return table.vertices is None and not len(table.sample[0]) and not any(map(len, table.pieces()))
-
-
-def _options_for(table: Table, tables: list[Table], options: ReadOptions) -> ReadOptions:
-    """A column that is named for one of the files is left to be found in the others."""
-    for option in ("source", "target", "time"):
-        name = getattr(options, option)
-        if name is None or column_called(name, table.columns) is not None:
-            continue
-        if any(column_called(name, other.columns) is not None for other in tables):
-            options = replace(options, **dict[str, Any]({option: None}))
-    return options

@@ -43,7 +43,7 @@ def read_graph(
             has_period(selection) and inputs.lack_of_time()
         ):
             raise fault
-        plans = inputs.plans(reading, [weight], with_time=has_period(selection))
+        plans = inputs.plans([weight], with_time=has_period(selection))
         period = period_of(selection, calendar=any(plan.calendar for plan in plans))
         scale = Scale(period, tests_mirrors=not inputs.are_timed and reading.mirrored is None)
         gathering = Gathering(reading, scale, workers, progress or Progress())
@@ -57,7 +57,7 @@ def read_records(
     """Read every row of what `load` takes, for `build_graph` to select from."""
     options = options or ReadOptions()
     inputs = open_inputs(sources, options)
-    plans = inputs.plans(options, inputs.numeric_columns, with_time=True)
+    plans = inputs.plans(inputs.numeric_columns, with_time=True)
     plans = [
         replace(plan, kept=each.others) for plan, each in zip(plans, inputs.edges, strict=True)
     ]
@@ -74,7 +74,7 @@ def read_records(
             [np.full(len(of), np.nan) if part is None else part for of, part in own]
         )
 
-    numbers, faults = {}, {}
+    numbers, faults, nothing = {}, {}, np.empty(0, np.int64)
     for name in inputs.numeric_columns:
         numbers[name] = column([piece.numbers.get(name) for piece in pieces])
         found = [inputs.lack_of_weight(name), *(piece.faults.get(name) for piece in pieces)]
@@ -82,6 +82,7 @@ def read_records(
             faults[name] = fault
     time_faults = [inputs.lack_of_time(), *(piece.time_fault for piece in pieces)]
     sizes = [sum(map(len, table)) for table in gathering.values]
+    has_spells = any(piece.until is not None for piece in pieces)
     return Records(
         ids=network.ids,
         attributes=network.attributes,
@@ -96,7 +97,7 @@ def read_records(
         line=np.concatenate([piece.lines for piece in pieces]),
         dropped={
             reason: np.concatenate(
-                [piece.dropped[reason] + start for piece, start in zip(pieces, starts, strict=True)]
+                [piece.dropped.get(reason, nothing) + start for piece, start in zip(pieces, starts, strict=True)]
             )
             for reason in DROPS
         },
@@ -109,8 +110,12 @@ def read_records(
         directed=any(each.roles.directed for each in inputs.edges),
         columns=_written_columns(pieces),
         in_utc=any(plan.in_utc for plan in plans),
-        until=None,
+        until=column([_until(piece) for piece in pieces]) if has_spells else None,
     )
+
+
+def _until(piece: Values) -> FloatArray | None:
+    return piece.time if piece.until is None else piece.until
 
 
 def _written_columns(pieces: list[Values]) -> pd.DataFrame:

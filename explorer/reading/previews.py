@@ -1,52 +1,79 @@
-"""A look at a file's first rows, which works even when reading it raises a question."""
+"""A look at each file and sheet, which works even when reading them raises a question."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from explorer.errors import InputError
-from explorer.options import ReadOptions
-from explorer.reading.formats import open_tables
-from explorer.reading.roles import find_roles, numeric_columns
-
-SHOWN_ROWS = 8
+from explorer.options import EDGES, ReadOptions
+from explorer.reading.kinds import SEARCHED_COLUMNS
+from explorer.reading.questions import network_in_words, posed
+from explorer.reading.roles import numeric_columns
+from explorer.reading.survey import Entry, survey
+from explorer.reading.table import SHOWN_ROWS
 
 
 @dataclass(frozen=True)
 class Preview:
+    """One file or sheet as it is being read. `ReadOptions.changed(changes, name)` corrects it."""
+
     name: str
+    file: str
     format: str
+    layout: str | None  # one of `options.LAYOUTS`, or None while there is a question
+    left_out: str  # why its layout is "skip"
     columns: tuple[str, ...]
-    roles: tuple[str, ...]  # source, target, time, clock, weight, duration, number or ""
+    kinds: tuple[str, ...]  # what each column holds, such as "phone numbers"
+    roles: tuple[str, ...]  # source, target, direction, time, clock, weight, duration, number or ""
     rows: tuple[tuple[str, ...], ...]
     has_header: bool
-    sheets: tuple[str, ...]
+    encoding: str | None  # None for Unicode
+    given: ReadOptions  # what the user has said that holds for this table
+    outcome: str  # the network of its first rows, in a few words
+    question: InputError | None
 
 
-def preview(path: Any, options: ReadOptions | None = None) -> Preview:
-    """The first table of a file. Only a file that is no table at all raises `InputError`."""
-    options = options or ReadOptions()
-    try:
-        table = open_tables([path], options)[0]
-    except InputError as question:
-        assumed: dict[str, Any] = {"header": False, "sheet": "".join(question.choices[:1])}
-        if (
-            question.option not in assumed
-            or getattr(options, question.option) == assumed[question.option]
-        ):
-            raise
-        return preview(path, replace(options, **{question.option: assumed[question.option]}))
-    try:
-        roles = find_roles(table, options)
-        role_of = dict.fromkeys(numeric_columns(table, roles).values(), "number")
-        role_of |= roles.by_column()
-    except InputError:
-        role_of = {}
+def previews(sources: Any, options: ReadOptions | None = None) -> list[Preview]:
+    """Every file and sheet of what `load` takes, from their first rows alone.
+
+    Parameters
+    ----------
+    sources : path, DataFrame or a list of them
+        Only a path that cannot be opened at all raises `InputError`.
+    options : ReadOptions, optional
+        What the user has said so far.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> calls = pd.DataFrame({"caller": ["ora", "pim"], "callee": ["pim", "vex"]})
+    >>> previews(calls)[0].outcome
+    '3 vertices and 2 edges, such as ora – pim'
+    """
+    entries = survey(sources, options or ReadOptions())
+    return [_preview(entry, entries) for entry in entries]
+
+
+def _preview(entry: Entry, entries: list[Entry]) -> Preview:
+    table, question = entry.table, entry.question and posed(entry, entries)
+    columns = table.columns if table else question.columns if question else ()
+    kinds = {column.index: column.description for column in entry.columns[:SEARCHED_COLUMNS]}
+    role_of = {}
+    if table and entry.roles and entry.layout == EDGES:
+        role_of = dict.fromkeys(numeric_columns(table, entry.roles).values(), "number")
+        role_of |= entry.roles.by_column()
     return Preview(
-        name=table.name,
-        format=table.format,
-        columns=table.columns,
-        roles=tuple(role_of.get(column, "") for column in range(len(table.columns))),
-        rows=tuple(zip(*(cells[:SHOWN_ROWS].to_pylist() for cells in table.sample), strict=True)),
-        has_header=table.named,
-        sheets=table.sheets,
+        name=entry.name,
+        file=entry.file,
+        format=table.format if table else "",
+        layout=None if question else entry.layout,
+        left_out=entry.left_out,
+        columns=columns,
+        kinds=tuple(kinds.get(column, "") for column in range(len(columns))),
+        roles=tuple(role_of.get(column, "") for column in range(len(columns))),
+        rows=table.first_rows(SHOWN_ROWS) if table else question.rows if question else (),
+        has_header=bool(table and table.named),
+        encoding=table.encoding() if table else None,
+        given=entry.options,
+        outcome="" if entry.left_out else network_in_words(entry),
+        question=question,
     )

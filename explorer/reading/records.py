@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from explorer.arrays import FloatArray, IndexArray, IntegerArray
-from explorer.errors import InputError
+from explorer.errors import InputError, Reading
 from explorer.graph import MOST_VERTICES, Graph, Sides
 from explorer.options import COUNT, TIES, ReadOptions, RowFilter
 from explorer.reading.files import refusing
@@ -25,7 +25,7 @@ class Records:
     attributes: pd.DataFrame
     source: IndexArray  # numbers into `ids`; -1 for an empty end
     target: IndexArray
-    time: FloatArray | None  # NaN where it is unreadable
+    time: FloatArray | None  # NaN where it is unreadable; minus infinity for an open start
     calendar: bool  # whether times are seconds since 1970 (UTC) rather than plain numbers
     numbers: dict[str, FloatArray]  # the columns that can weigh the rows
     default_weight: str
@@ -86,7 +86,7 @@ class Records:
     def raise_fault(self, weight: str, selection: RowFilter) -> None:
         fault = self.faults.get(weight) or (self.time_fault if has_period(selection) else None)
         if fault:
-            raise InputError(str(fault), fault.option, fault.choices)
+            raise _restored(_stored(fault))  # a copy, so that the records keep no traceback
 
     def rows(self, indices: ArrayLike) -> pd.DataFrame:
         """The given rows as people read them: file, line, ends, time and every other column."""
@@ -98,7 +98,7 @@ class Records:
             "target": self.ids.array.take(self.target[chosen], allow_fill=True, fill_value=""),
         }
         if self.time is not None:
-            time = self.time[chosen]
+            time = np.where(np.isinf(self.time[chosen]), np.nan, self.time[chosen])
             shown["time"] = (time * 1e6).round().astype("datetime64[us]") if self.calendar else time
         others: dict[str, Any] = {str(name): cells.array for name, cells in self.columns.items()}
         others |= {name: values for name, values in self.numbers.items() if name not in others}
@@ -209,8 +209,16 @@ def _array(column: pd.Series, kind: Any) -> Any:
 
 
 def _stored(fault: InputError) -> dict[str, Any]:
-    return {"message": str(fault), "option": fault.option, "choices": list(fault.choices)}
+    return {
+        "message": str(fault),
+        "option": fault.option,
+        "choices": list(fault.choices),
+        "readings": list(map(list, fault.readings)),
+        "table": fault.table,
+    }
 
 
 def _restored(fault: dict[str, Any]) -> InputError:
-    return InputError(str(fault["message"]), str(fault["option"]), tuple(fault["choices"]))
+    readings = [Reading(*each) for each in fault.get("readings", [])]
+    message, option, table = (str(fault.get(key, "")) for key in ("message", "option", "table"))
+    return InputError(message, option, tuple(fault["choices"]), readings, table)

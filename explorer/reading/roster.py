@@ -44,15 +44,15 @@ class Roster:
         if table.vertices is not None:
             self._described.append(table.vertices)
             self._numbering.numbers(_ids_of(table.vertices))
-        elif roles.is_call_log:
-            self._has_calls = True
-            if (hidden := spelling.placeholders(ids)).any():
+        elif roles.hidden:
+            self._has_calls, ids = True, spelling.without_tags(ids)
+            if (hidden := spelling.stand_ins(ids, roles.hidden)).any():
                 found = ", ".join(sorted(set(ids.filter(hidden).to_pylist())))
                 self._notes.append(f"{table.name}: {found} counted as empty.")
                 ids = pc.if_else(hidden, "", ids)
         if table.vertices is None and holds(ids, b".0"):
             return pairs.renumbered(
-                self._mended(table, roles.source, ids, pairs.source),
+                self._mended(table, roles.ends[0], ids, pairs.source),
                 self._mended(table, roles.target, ids, pairs.target),
             )
         number = self._numbering.numbers(ids)
@@ -91,7 +91,7 @@ class Roster:
             attributes = _overlaid(attributes, self._aligned(described, ids))
         for name, described in vertex_tables:
             aligned = self._aligned(described, ids)
-            attributes = _overlaid(attributes, aligned)
+            attributes = _overlaid(attributes, aligned) if len(aligned) else attributes
             notes.append(
                 f"{name}: {len(aligned):,} of its {len(described):,} rows matched a vertex; "
                 f"{len(ids) - len(aligned):,} of {len(ids):,} vertices are not in it."

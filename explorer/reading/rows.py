@@ -1,20 +1,35 @@
 """The plan by which a table is read, and what it takes from each piece."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.arrays import BoolArray, FloatArray, IntegerArray
-from explorer.errors import InputError
+from explorer.errors import InputError, Reading, about
 from explorer.options import ReadOptions
+from explorer.reading.ids import phone_endings, without_tags
+from explorer.reading.lists import one_party_per_row
+from explorer.reading.names import INCOMING
 from explorer.reading.numbering import HashArray, hashes
-from explorer.reading.numbers import decimal_mark, parse_numbers, piece_mark
+from explorer.reading.numbers import (
+    CURRENCY,
+    currency_of,
+    decimal_mark,
+    holds_durations,
+    parse_numbers,
+    piece_mark,
+)
 from explorer.reading.roles import Roles
+from explorer.reading.strays import StrayTest
 from explorer.reading.table import Piece, Table
-from explorer.reading.text import Text, as_text, floats, holds, is_text, matches
+from explorer.reading.text import Text, as_text, floats, holds, is_blank, is_text, matches, text_of
 from explorer.reading.times import (
+    DAY,
     LAST_MOMENT,
     Axis,
     date_order,
@@ -25,6 +40,7 @@ from explorer.reading.times import (
     parse_dates,
     spreadsheet_axis,
 )
+from explorer.reading.weighing import FURTHER_SPELL, scrambled
 
 _ROUNDED_BY_EXCEL = r"\d(?:[.,]\d+)?E\+\d{2,3}"
 
@@ -35,6 +51,7 @@ class Values:
 
     lines: IntegerArray
     time: FloatArray | None
+    until: FloatArray | None
     numbers: dict[str, FloatArray]
     faults: dict[str, InputError]  # by column: raised if it is chosen as the weight
     time_fault: InputError | None  # raised if a period is chosen
@@ -46,27 +63,55 @@ class Values:
 
 
 @dataclass(frozen=True)
+class NumberColumn:
+    """How one column's numbers are written."""
+
+    index: int
+    mark: str | None
+    holds_durations: bool
+    currency: str | None  # the sign that is passed over; any other makes a cell unreadable
+    factor: float = 1.0  # which brings the files' durations to one unit
+
+
+@dataclass(frozen=True)
 class Plan:
     """All that a worker must know to read any piece of one table."""
 
+    name: str
     columns: tuple[str, ...]
     roles: Roles
-    numbers: dict[str, int]  # the columns to parse
-    marks: dict[str, str | None]
+    numbers: dict[str, NumberColumn]  # the columns to parse
     point_is_decimal: bool
     skip_bad_rows: bool
     checks_ids: bool
+    strays: StrayTest | None = None
     reads_time: bool = False
     date_order: str | None = None
     axis: Axis | None = None  # where times are numbers
     calendar: bool = False
     in_utc: bool = False
+    until: int | None = None
+    continues: int | None = None
     kept: dict[str, int] = field(default_factory=dict)  # the columns to keep as they are written
+
+    def rows(self, part: Callable[[], Piece]) -> Piece:
+        """A piece without footers and totals, and with one party at each end of a row."""
+        piece = self.strays.records(part()) if self.strays else part()
+        piece = replace(piece, column=cache(piece.column))
+        for column, separator in self.roles.lists.items():
+            piece = one_party_per_row(piece, column, separator)
+        return piece
 
     def ends(self, piece: Piece) -> tuple[Text, Text, IntegerArray]:
         """The ids at both ends, and the damaged rows, whose ends are left empty."""
-        columns = self.roles.source, self.roles.target
-        source, target = (id_text(piece, column, self.columns[column]) for column in columns)
+        ends = [id_text(piece, column, self.columns[column]) for column in self.roles.ends]
+        if self.roles.owner is not None:
+            ends.insert(0, pa.repeat(text_of([self.roles.owner])[0], len(piece)))
+        source, target = ends
+        if self.roles.direction is not None:
+            said = piece.text(self.roles.direction).dictionary_encode()
+            turned = matches(said.dictionary, INCOMING)[said.indices.to_numpy()]
+            source, target = pc.if_else(turned, target, source), pc.if_else(turned, source, target)
         damaged = self._damaged(piece, source, target)
         if len(damaged):
             intact = np.ones(len(piece), np.bool_)
@@ -80,18 +125,45 @@ class Plan:
             strict[indices] = False
         parsed = {name: self._numbers(piece, name, strict) for name in self.numbers}
         numbers = {name: values for name, (values, _) in parsed.items()}
-        faults = {name: fault for name, (_, fault) in parsed.items() if fault}
-        time, time_fault = self._times(piece, strict) if self.reads_time else (None, None)
+        faults = {name: fault.place(self.name) for name, (_, fault) in parsed.items() if fault}
+        time, until, time_fault = None, None, None
+        if self.reads_time and self.until is not None:
+            time = self._bounds(piece, self.roles.time, -np.inf)
+            until = self._bounds(piece, self.until, np.inf)
+        elif self.reads_time:
+            time, time_fault = self._times(piece, strict)
+        if self.continues is not None:
+            dropped = dropped | {FURTHER_SPELL: np.flatnonzero(floats(piece.column(self.continues)))}
         written = {name: piece.text(column) for name, column in self.kept.items()}
-        return Values(piece.lines, time, numbers, faults, time_fault, dropped, written)
+        return Values(piece.lines, time, until, numbers, faults, time_fault, dropped, written)
 
     def fingerprints(self, piece: Piece) -> HashArray:
         """A hash of each row's cells. The ends come first, wherever a file has them."""
         state = np.zeros(len(piece), np.uint64)
-        ends = self.roles.source, self.roles.target
-        for column in dict.fromkeys([*ends, *range(len(self.columns))]):
+        if self.roles.owner is not None:
+            state += hashes(text_of([self.roles.owner]))[0]
+        for column in dict.fromkeys([*self.roles.ends, *range(len(self.columns))]):
             hashes(piece.text(column), state)
         return state
+
+    def events(self, piece: Piece, by_endings: bool) -> HashArray:
+        """A hash of each row's ends, second and number; 0 for a row without a time of day."""
+        if not self.reads_time:
+            return np.zeros(len(piece), np.uint64)
+        source, target, _ = self.ends(piece)
+        values = self.values(piece, {})
+        assert values.time is not None
+        state = np.zeros(len(piece), np.uint64)
+        for end in map(without_tags, (source, target)):
+            hashes(phone_endings(end) if by_endings else end, state)
+        sizes = [np.abs(numbers).round(2) for numbers in values.numbers.values()]
+        for numbers in (np.floor(values.time), *sizes):
+            bits = np.nan_to_num(numbers + 0.0, nan=-1.0).view(np.int64)
+            state = scrambled(state.view(np.int64) ^ bits).view(np.uint64)
+        is_timed = np.isfinite(values.time) & ~is_blank(source) & ~is_blank(target)
+        if self.roles.duration is None:  # two payments on one day may well be alike
+            is_timed &= np.nan_to_num(values.time, posinf=0, neginf=0) % DAY > 0
+        return state * is_timed
 
     def _damaged(self, piece: Piece, source: Text, target: Text) -> IntegerArray:
         damaged = piece.overfull
@@ -115,22 +187,34 @@ class Plan:
     def _numbers(
         self, piece: Piece, name: str, strict: BoolArray
     ) -> tuple[FloatArray, InputError | None]:
-        cells, title = piece.column(self.numbers[name]), self.columns[self.numbers[name]]
+        column = self.numbers[name]
+        cells, title = piece.column(column.index), self.columns[column.index]
         try:
-            mark = self.marks[name] or piece_mark(piece, cells, title, self.point_is_decimal)
+            mark = column.mark or piece_mark(piece, cells, title, self.point_is_decimal)
         except InputError as question:
             return np.full(len(piece), np.nan), question
-        values = parse_numbers(cells, mark)
+        currency = rf"\s?{re.escape(column.currency)}\s?" if column.currency else CURRENCY
+        values = parse_numbers(cells, mark, column.holds_durations, currency)
+        if column.factor != 1 and not pa.types.is_duration(cells.type):
+            values *= np.where(matches(as_text(cells), r"[\d.,\s]+"), column.factor, 1)
         bad = strict & ~(np.isfinite(values) & (values >= 0))
         if not bad.any():
             return values, None
         row = int(bad.argmax())
         cell, value = as_text(cells[row : row + 1])[0].as_py()[:80], values[row]
         cause = "negative" if value < 0 else "infinite" if value > 0 else "not a number"
+        if column.currency and currency_of(text_of([cell])) not in (None, column.currency):
+            cause = f"in another currency than {column.currency}"
         return values, _skippable(
             f'{piece.at(row)}: the weight "{cell}" in column "{title}" is '
-            f"{cause if cell else 'blank'}. Count the rows (--weight count)"
+            f"{cause if cell else 'blank'}. Weigh by the count of rows"
         )
+
+    def _bounds(self, piece: Piece, column: int | None, if_open: float) -> FloatArray:
+        assert column is not None
+        cells = piece.column(column)
+        times = parse_dates(cells, None) if self.calendar else floats(cells)
+        return np.where(np.isnan(times), if_open, times)
 
     def _times(self, piece: Piece, strict: BoolArray) -> tuple[FloatArray, InputError | None]:
         assert self.roles.time is not None
@@ -139,25 +223,27 @@ class Plan:
             is_comma = is_text(cells) and holds(cells, b",")
             time = self.axis.times(parse_numbers(cells, "," if is_comma else "."))
         else:
-            time = parse_dates(cells, self.date_order)
+            time = parse_dates(cells, self.date_order, self.in_utc)
         if self.roles.clock is not None:
-            time = time + np.nan_to_num(parse_clocks(piece.text(self.roles.clock)))
+            clocks = piece.text(self.roles.clock)
+            time = time + np.where(is_blank(clocks), 0, parse_clocks(clocks, self.in_utc))
         time[np.abs(time) >= (LAST_MOMENT if self.calendar else np.inf)] = np.nan
         bad = strict & np.isnan(time)
         if not bad.any():
             return time, None
         row = int(bad.argmax())
+        columns = [column for column in (self.roles.time, self.roles.clock) if column is not None]
+        cell = " ".join(piece.text(column)[row].as_py()[:80] for column in columns)
         return time, _skippable(
-            f'{piece.at(row)}: the time "{as_text(cells)[row].as_py()[:80]}" in column '
-            f'"{self.columns[self.roles.time]}" cannot be read. Write it like 2031-03-01 09:00'
-        )
+            f'{piece.at(row)}: the time "{cell}" in column "{self.columns[self.roles.time]}" '
+            "cannot be read. Write it like 2031-03-01 09:00"
+        ).place(self.name)
 
 
 def _skippable(message: str) -> InputError:
     """An error whose remedy goes on with the choice of skipping such rows."""
-    return InputError(
-        f"{message}, or skip such rows (--skip-bad-rows).", "skip_bad_rows", ("true",)
-    )
+    skip = Reading("Skip and count such rows", {"skip_bad_rows": True})
+    return InputError(f"{message}, or skip such rows.", "skip_bad_rows", ("true",), [skip])
 
 
 def id_text(piece: Piece, column: int, name: str) -> Text:
@@ -180,26 +266,37 @@ def id_text(piece: Piece, column: int, name: str) -> Text:
 def make_plan(
     table: Table, roles: Roles, options: ReadOptions, numbers: dict[str, int], with_time: bool
 ) -> Plan:
-    marks = {name: options.decimal or decimal_mark(table, numbers[name]) for name in numbers}
     plan = Plan(
+        table.name,
         table.columns,
         roles,
-        numbers,
-        marks,
+        {name: _number_column(table, roles, index, options) for name, index in numbers.items()},
         table.point_is_decimal,
         options.skip_bad_rows,
         checks_ids=table.vertices is None,
+        until=table.until,
+        continues=table.continues,
     )
     if not with_time or roles.time is None:
         return plan
     sample = table.sample[roles.time]
+    if table.until is not None:
+        calendar = is_dated(sample) or is_dated(table.sample[table.until])
+        return replace(plan, reads_time=True, calendar=calendar)
     if is_dated(sample):
-        order = options.date_order or date_order(table, roles.time)
-        in_utc = has_zones(sample)
+        with about(table.name):
+            order = date_order(table, roles.time, options.date_order)
+        in_utc = has_zones(sample if roles.clock is None else table.sample[roles.clock])
         return replace(plan, reads_time=True, date_order=order, calendar=True, in_utc=in_utc)
     epoch = epoch_axis(sample)
-    axis, plan = (
-        epoch or spreadsheet_axis(sample, table.columns[roles.time]),
-        replace(plan, in_utc=bool(epoch)),
+    axis = epoch or spreadsheet_axis(sample, table.columns[roles.time])
+    return replace(
+        plan, reads_time=True, axis=axis or Axis(), calendar=axis is not None, in_utc=bool(epoch)
     )
-    return replace(plan, reads_time=True, axis=axis or Axis(), calendar=axis is not None)
+
+
+def _number_column(table: Table, roles: Roles, index: int, options: ReadOptions) -> NumberColumn:
+    sample = table.sample[index]
+    is_duration = index == roles.duration or holds_durations(sample)
+    mark = decimal_mark(table, index, options.decimal)
+    return NumberColumn(index, mark, is_duration, currency_of(sample))

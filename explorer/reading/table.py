@@ -1,7 +1,7 @@
 """What every format turns into: named columns, delivered piece by piece."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -16,7 +16,8 @@ from explorer.options import ReadOptions
 from explorer.reading.names import named_like
 from explorer.reading.text import Text, as_text, text_of
 
-SAMPLE_ROWS = 1000
+SAMPLE_ROWS = 5000
+SHOWN_ROWS = 8
 PIECE_ROWS = 1 << 18
 ID = "id"
 LABEL = "name"
@@ -33,6 +34,7 @@ class Piece:
     overfull: IntegerArray = field(default_factory=lambda: np.empty(0, np.int64))  # row indices
     ignored: int = 0  # comments, repeated headers and a total
     fraction: float | None = None  # of the table that is read after this piece
+    grid: Any = None  # of text and workbooks: the cells row by row, however many a row has
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -42,6 +44,20 @@ class Piece:
 
     def at(self, row: int) -> str:
         return f"{self.place} {self.lines[row]}"
+
+    def take(self, rows: IntegerArray) -> "Piece":
+        """The given rows, which may repeat."""
+        overfull = np.flatnonzero(np.isin(rows, self.overfull))
+        grid = None if self.grid is None else self.grid.where(rows)
+
+        def column(index: int) -> pa.Array:
+            return self.column(index).take(rows) if grid is None else grid.column(index)
+
+        return replace(self, lines=self.lines[rows], column=column, overfull=overfull, grid=grid)
+
+    def without(self, rows: IntegerArray) -> "Piece":
+        kept = self.take(np.delete(np.arange(len(self)), rows))
+        return replace(kept, ignored=self.ignored + len(rows))
 
 
 Part = Callable[[], Piece]  # the work of making a piece, for a thread or a cluster's worker
@@ -69,6 +85,9 @@ class Table:
 
     def pieces(self) -> Iterator[Piece]:
         return (part() for part in self.parts())
+
+    def first_rows(self, count: int) -> tuple[tuple[str, ...], ...]:
+        return tuple(zip(*(cells[:count].to_pylist() for cells in self.sample), strict=True))
 
 
 @dataclass(frozen=True)
@@ -160,5 +179,9 @@ def _plain(chunks: pa.ChunkedArray) -> pa.Array:
         return text_of("" if value is None else str(value) for value in column.to_pylist())
 
 
+class NoEdges(InputError):
+    """Among other files, one that raises this is merely left out."""
+
+
 def no_edges(name: str) -> InputError:
-    return InputError(f"{name}: there are no edges. An edge is a row that names two vertices.")
+    return NoEdges(f"{name}: there are no edges. An edge is a row that names two vertices.")

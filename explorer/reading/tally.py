@@ -7,12 +7,13 @@ import numpy as np
 import pyarrow as pa
 
 from explorer.arrays import IntegerArray
+from explorer.errors import about
 from explorer.pairs import Pairs
 from explorer.reading.numbering import HashArray, Numbering, hashes
 from explorer.reading.rows import Plan, Values
 from explorer.reading.table import Part
 from explorer.reading.text import Text, is_blank
-from explorer.reading.weighing import DAMAGED, DUPLICATE, EMPTY, Scale
+from explorer.reading.weighing import DAMAGED, EMPTY, Scale
 
 WAITING_BYTES = 1 << 27  # of rows that may wait unmerged, however few the pairs are
 
@@ -39,21 +40,22 @@ class Job:
     plan: Plan
     scale: Scale | None  # without one the rows are kept as they are
     fingerprinted: bool
-    repeats: IntegerArray  # rows to drop as identical to earlier ones
+    repeats: dict[str, IntegerArray]  # by reason, the rows to drop as repeating earlier ones
     travels: bool  # whether the result crosses a network, and so should hold each pair only once
 
     def __call__(self, part: Part) -> Count:
-        piece = part()
-        source, target, damaged = self.plan.ends(piece)
+        with about(self.plan.name):
+            piece = self.plan.rows(part)
+            source, target, damaged = self.plan.ends(piece)
         empty = np.flatnonzero(is_blank(source) | is_blank(target))
-        values = self.plan.values(piece, {DAMAGED: damaged, DUPLICATE: self.repeats, EMPTY: empty})
+        values = self.plan.values(piece, {DAMAGED: damaged, **self.repeats, EMPTY: empty})
         ids, places = pa.concat_arrays([source, target]), np.arange(len(piece), dtype=np.int32)
         pairs, skipped = Pairs(places, places + len(piece), {}), Counter[str]()
         if self.scale:
             if fault := next(iter(values.faults.values()), values.time_fault):
                 raise fault
             weight = next(iter(values.numbers.values()), None)
-            pairs, skipped = self.scale.weigh(pairs, weight, values.time, values.dropped)
+            pairs, skipped = self.scale.weigh(pairs, weight, values.time, values.dropped, values.until)
         if self.travels:
             numbering = Numbering()
             number = numbering.numbers(ids)

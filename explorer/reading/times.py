@@ -1,6 +1,7 @@
 """Dates and times as people write them, as seconds since 1970. A time without a zone is UTC."""
 
 import re
+from calendar import month_name
 from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
@@ -10,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.arrays import FloatArray
-from explorer.errors import InputError
+from explorer.errors import InputError, Reading
 from explorer.reading.numbers import SECONDS, parse_numbers
 from explorer.reading.table import Table
 from explorer.reading.text import (
@@ -19,6 +20,7 @@ from explorer.reading.text import (
     captured,
     filled,
     half_of,
+    holds,
     is_text,
     mask,
     matches,
@@ -31,10 +33,18 @@ _RECENT = (3e8, 4.2e9)  # 1979 to 2103
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _CLOCK = (
     r"(?P<hours>[01]?\d|2[0-4]):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-6]\d(?:[.,]\d+)?))?"
-    r"[\s\x{202f}]*(?:(?P<half>[ap])\.?m\.?)?\s*(?:z|utc|gmt)?"
-    r"(?:(?P<sign>[-+])(?P<zone_hours>\d\d?):?(?P<zone_minutes>\d\d)?)?"
+    r"[\s\x{202f}]*(?:(?P<half>[ap])\.?m\.?)?\s*\(?(?P<zone>z|[a-z]{2,4}t|utc|msk|mes?z)?\s?"
+    r"(?:(?P<sign>[-+])(?P<zone_hours>\d\d?):?(?P<zone_minutes>\d\d)?)?\)?"
 )
-_STAMP = rf"(?P<day>.*?)(?:(?:^|[\sT_,:]+){_CLOCK}(?P<rest>\s[\s\w]*)?)?"
+_STAMP = rf"(?P<day>.*?)(?:(?:^|[\sT_,:]+){_CLOCK}(?P<rest>\s[\s\w()]*)?)?"
+_PACKED_CLOCK = r"([01]?\d|2[0-3])[.h]?([0-5]\d)[.]?([0-5]\d)"  # 210533 or 21.05.33
+_SHORT_CLOCK = r"([01]?\d|2[0-3])[.h]([0-5]\d)"
+# Hours ahead of UTC. IST, which is used in India, Ireland and Israel, is not among them.
+_ZONES = {"": 0, "z": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 1, "bst": 1, "cet": 1, "mez": 1}
+_ZONES |= {"cest": 2, "mesz": 2, "eet": 2, "sast": 2, "eest": 3, "msk": 3, "hkt": 8, "sgt": 8}
+_ZONES |= {"jst": 9, "kst": 9, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13, "hst": -10}
+_ZONES |= {"akst": -9, "akdt": -8, "pst": -8, "pdt": -7, "mst": -7, "mdt": -6, "cst": -6}
+_ZONES |= {"cdt": -5, "est": -5, "edt": -4}
 _COMPACT = r"^((?:19|20)\d\d)([01]\d)([0-3]\d)[T _]?([0-2]\d)([0-5]\d)([0-6]\d)?(Z?)$"
 _DIGITS_DATE = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d(?:[0-2]\d[0-5]\d(?:[0-5]\d)?)?"
 _DAY_OR_MONTH_FIRST = r"(?:[a-z]+,? )?(?P<first>\d\d?)[-./] ?(?P<second>\d\d?)[-./] ?\d\d.*"
@@ -80,68 +90,98 @@ def is_dated(sample: Text) -> bool:
 
 
 def has_zones(sample: Text) -> bool:
-    return bool(matches(sample, r".*:\d\d.*(?:z|utc|gmt|[-+]\d\d?:?(?:\d\d)?)").any())
+    """CST is China's time too, so it counts as Chicago's only beside other zones."""
+    names = "|".join(zone for zone in _ZONES if zone not in ("", "cst"))
+    zone = rf"[\s(]*(?:(?:{names})\b.*|[-+]\d\d?:?(?:\d\d)?(?:\s.*)?)"
+    return bool(matches(sample, rf".*:\d\d(?:[.,]\d+)?(?:\s*[ap]m)?{zone}").any())
 
 
-def is_clock(sample: Text) -> bool:
-    return half_of(matches(filled(sample), _CLOCK))
+def is_clock(sample: Text, is_named: bool) -> bool:
+    """Bare digits are a time of day only in a column that is named so, or at their full length."""
+    bare = rf"\d{{1,6}}|{_SHORT_CLOCK}" if is_named else r"0\d{5}"
+    cells = filled(sample)
+    is_spelled = half_of(matches(cells, rf"{_CLOCK}|\d\d?\.\d\d\.\d\d"))
+    return is_spelled or (half_of(matches(cells, bare)) and not np.isnan(parse_clocks(cells)).any())
 
 
-def date_order(table: Table, column: int) -> str | None:
-    """Whether days or months come first, from the first date that can be read only one way."""
+def date_order(table: Table, column: int, given: str | None) -> str | None:
+    """Whether days or months come first, from the first date that can be read only one way.
+
+    An order that was given for several files yields to dates that all contradict it.
+    """
     if not matches(table.sample[column], _DAY_OR_MONTH_FIRST).any():
-        return None
+        return given
     doubt = None
     for piece in table.pieces():
         cells = piece.text(column)
         groups = captured(cells, _DAY_OR_MONTH_FIRST)[1]
         first, second = amounts(groups["first"]), amounts(groups["second"])
-        days_first, months_first = (first > 12).sum(), (second > 12).sum()
-        if days_first or months_first:
-            return "dmy" if days_first >= months_first else "mdy"
+        evidence = {"dmy": (first > 12).sum(), "mdy": (second > 12).sum()}
+        if any(evidence.values()):
+            return given if given and evidence[given] else max(evidence, key=evidence.__getitem__)
         if doubt is None and (first != second).any():
             row = int((first != second).argmax())
-            doubt = f'{piece.at(row)}: "{cells[row]}" in column "{table.columns[column]}"'
-    if doubt is None:
-        return "dmy"
+            doubt = piece.at(row), cells[row].as_py(), int(first[row]), int(second[row])
+    if given or doubt is None:
+        return given or "dmy"
+    place, cell, one, other = doubt
     raise InputError(
-        f"{doubt} may have the day or the month first. Say which with --date-order dmy or mdy.",
+        f'{place}: "{cell}" in column "{table.columns[column]}" may have the day or the month first.',
         "date_order",
         ("dmy", "mdy"),
+        [
+            Reading(f"The day is first: {one} {month_name[other]}", {"date_order": "dmy"}),
+            Reading(f"The month is first: {month_name[one]} {other}", {"date_order": "mdy"}),
+        ],
     )
 
 
-def parse_dates(column: pa.Array, order: str | None) -> FloatArray:
-    """Each cell's date and time, or NaN."""
+def parse_dates(column: pa.Array, order: str | None, in_utc: bool = False) -> FloatArray:
+    """Each cell's date and time, or NaN. A zone's name counts only if the times are `in_utc`."""
     if not pa.types.is_timestamp(column.type):
         text = column if is_text(column) else column.cast(pa.large_string()).fill_null("")
         for zone in (None, "UTC"):
             with suppress(pa.ArrowInvalid):
                 return parse_dates(text.cast(pa.timestamp("us", zone)), order)
-        return _spelled_dates(text, order)
+        return _spelled_dates(text, order, in_utc)
     return (column.to_numpy(zero_copy_only=False) - np.datetime64(0, "s")) / np.timedelta64(1, "s")
 
 
-def parse_clocks(text: Text) -> FloatArray:
+def parse_clocks(text: Text, in_utc: bool = False) -> FloatArray:
     """Each cell's time of day in seconds, or NaN."""
+    is_bare = matches(text, r"\d{1,6}")
+    if is_bare.any():  # a spreadsheet drops leading zeros, and 2105 is 21:05 unless others are longer
+        width = 6 if matches(text, r"\d{5,6}").any() else 4
+        text = pc.if_else(is_bare, pc.utf8_lpad(text, width, "0"), text)
+        text = pc.replace_substring_regex(text, r"^(\d\d)(\d\d)$", r"\1:\2")
+    text = pc.replace_substring_regex(text, f"^{_SHORT_CLOCK}$", r"\1:\2")
+    text = pc.replace_substring_regex(text, f"^{_PACKED_CLOCK}$", r"\1:\2:\3")
     found, groups = captured(text, _CLOCK)
-    return np.where(found, _time_of_day(groups), np.nan)
+    return np.where(found, _time_of_day(groups, in_utc), np.nan)
 
 
-def _spelled_dates(text: Text, order: str | None) -> FloatArray:
+def _spelled_dates(text: Text, order: str | None, in_utc: bool) -> FloatArray:
     text = pc.replace_substring_regex(text, _COMPACT, r"\1-\2-\3 \4:\5:\6\7")
+    if not holds(text, b":") or not matches(text, ".*:.*").all():
+        dated = r"^(\d+[-./]\d+[-./]\d+)[ T_-]+"
+        text = pc.replace_substring_regex(text, rf"{dated}{_PACKED_CLOCK}\b", r"\1 \2:\3:\4")
+        text = pc.replace_substring_regex(text, rf"{dated}{_SHORT_CLOCK}$", r"\1 \2:\3")
     groups = captured(pc.utf8_rtrim(text, ":"), _STAMP)[1]
     days = pc.binary_join_element_wise(groups["day"], groups["rest"], text_of([" "])[0])
     encoded = days.dictionary_encode()
     midnights = np.array([_midnight(day, order) for day in encoded.dictionary.to_pylist()])
-    return midnights[encoded.indices.to_numpy()] + _time_of_day(groups)
+    return midnights[encoded.indices.to_numpy()] + _time_of_day(groups, in_utc)
 
 
-def _time_of_day(groups: dict[str, Text]) -> FloatArray:
+def _time_of_day(groups: dict[str, Text], in_utc: bool) -> FloatArray:
     hours, half = amounts(groups["hours"]), pc.utf8_lower(groups["half"])
     hours = np.where(mask(pc.equal(half, "")), hours, hours % 12 + 12 * mask(pc.equal(half, "p")))
     zone = 60 * amounts(groups["zone_hours"]) + amounts(groups["zone_minutes"])
     zone[mask(pc.equal(groups["sign"], "-"))] *= -1
+    if in_utc:
+        names = pc.utf8_lower(groups["zone"]).dictionary_encode()
+        ahead = np.array([_ZONES.get(name, np.nan) for name in names.dictionary.to_pylist()])
+        zone += 60 * ahead[names.indices.to_numpy()]
     return 3600 * hours + 60 * (amounts(groups["minutes"]) - zone) + amounts(groups["seconds"])
 
 
@@ -168,12 +208,12 @@ def _midnight(day: str, order: str | None) -> float:
 def parse_bound(bound: object, option: str, calendar: bool) -> float:
     """The first moment of `since`, or the last of `until`."""
     text = text_of([str(bound).strip()])
-    moment = parse_dates(text, None)[0] if calendar else np.nan
+    moment = parse_dates(text, None, has_zones(text))[0] if calendar else np.nan
     if np.isnan(moment):
         moment = parse_numbers(text)[0]
     elif option == "until" and not matches(text, r".*:.*|\d{8}.+")[0]:
         moment = np.nextafter(moment + DAY, -np.inf)
     if np.isnan(moment):
         wanted = "an ISO date such as 2031-03-01" if calendar else "a number, as the times are"
-        raise InputError(f'--{option} must be {wanted}, not "{bound}".')
+        raise InputError(f'"{option}" must be {wanted}, not "{bound}".')
     return float(moment)

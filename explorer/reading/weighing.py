@@ -12,7 +12,13 @@ from explorer.pairs import ROWS, Pairs, weight_digits
 from explorer.reading.times import parse_bound
 
 SIGNATURE = "signature"  # the sum of a hash of each row's weight, by which mirrors are known
-DROPS = DAMAGED, DUPLICATE, EMPTY = "damaged row", "identical row", "empty end"
+DROPS = DAMAGED, DUPLICATE, IN_ANOTHER_FILE, EMPTY, FURTHER_SPELL = (
+    "damaged row",
+    "identical row",
+    "also in another file",
+    "empty end",
+    "further spell",  # of the edge above: skipped if an earlier spell of it is in the period
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,7 @@ class Scale:
         weight: FloatArray | None,
         time: FloatArray | None,
         dropped: dict[str, IntegerArray],
+        until: FloatArray | None = None,
     ) -> tuple[Pairs, Counter[str]]:
         """A pair for each row, and the count of skipped rows, which add nothing to theirs."""
         kept, skipped = np.ones(len(rows), np.bool_), Counter[str]()
@@ -37,7 +44,8 @@ class Scale:
             kept[unwanted] = False
 
         for reason, indices in dropped.items():
-            skip(reason, indices)
+            if reason != FURTHER_SPELL:
+                skip(reason, indices)
         pairs = Pairs(rows.source, rows.target, {})
         if weight is not None:
             skip("bad weight", ~(np.isfinite(weight) & (weight >= 0)))
@@ -46,7 +54,11 @@ class Scale:
                 pairs.totals[SIGNATURE] = scrambled(weight.view(np.int64)) * kept
         if self.period and time is not None:
             skip("bad time", np.isnan(time))
-            skip("outside the period", (time < self.period[0]) | (time > self.period[1]))
+            last = time if until is None else until
+            skip("outside the period", (last < self.period[0]) | (time > self.period[1]))
+        if FURTHER_SPELL in dropped:
+            spells = dropped[FURTHER_SPELL]
+            skip(FURTHER_SPELL, spells[kept[spells - 1]])
         if weight is not None:
             pairs.totals.update(weight_digits(np.where(kept, weight, 0.0)))
         if skipped.total():
@@ -61,7 +73,7 @@ def period_of(selection: RowFilter, calendar: bool) -> tuple[float, float] | Non
     first = -np.inf if since is None else parse_bound(since, "since", calendar)
     last = np.inf if until is None else parse_bound(until, "until", calendar)
     if first > last:
-        raise InputError(f"The period is empty: --since {since} is later than --until {until}.")
+        raise InputError(f"The period is empty: its start, {since}, is after its end, {until}.")
     return first, last
 
 

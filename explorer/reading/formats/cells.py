@@ -9,13 +9,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from explorer.arrays import BoolArray, IntegerArray
 from explorer.errors import InputError
 from explorer.kernels import kernel
-from explorer.reading.text import ByteArray, Text, as_text, from_buffers, text_of
+from explorer.reading.text import ByteArray, Text, as_text, from_buffers, holds, text_of, to_buffers
 
 TAB, LF, CR, SPACE, QUOTE, BRACE = b'\t\n\r "{'
+_GUARDED = r"""(?s)^(?:'([^']*\d[^']*|[\w-]*)'|'([=+\-@\t\r].*)|'(\d{7,})|="([^"]*)")$"""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,17 @@ class Grid:
         short = self.width <= index
         chosen = pa.array(self.first + index, mask=short if short.any() else None)
         return as_text(self.cells.take(chosen))
+
+    def initials(self, index: int) -> ByteArray:
+        """The first byte of each row's cell in a column; any byte at all if the cell is blank."""
+        offsets, data = to_buffers(self.cells)
+        return data.take(offsets.take(self.first + index, mode="clip"), mode="clip")
+
+    def unguarded(self) -> "Grid":
+        """Without the apostrophes or ="…" that keep a spreadsheet from changing a cell."""
+        if not holds(self.cells, b"'", b'="'):
+            return self
+        return replace(self, cells=pc.replace_substring_regex(self.cells, _GUARDED, r"\1\2\3\4"))
 
     def row(self, index: int) -> list[str]:
         return self.cells.slice(self.first[index], self.width[index]).to_pylist()

@@ -19,7 +19,7 @@ from explorer.reading.names import names_both_ends
 from explorer.reading.table import Part, Piece, Table, column_names, numbered_columns, sample_of
 from explorer.reading.text import Text, as_text
 
-HEAD_BYTES, HEAD_LINES = 1 << 16, 30
+HEAD_BYTES, HEAD_LINES = 1 << 16, 1000
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 _LONGEST_QUOTE_LINES = 1000
 _ATTRIBUTES = re.compile(rb"[ \t,;]\{(?:'.*)?\}[ \t]*(?:\r|\n|$)")
@@ -38,7 +38,9 @@ class _Dialect:
     def piece(self, block: bytes, first_line: int, fraction: float) -> Piece:
         grid = split_cells(self.name, block, self.separator, self.keys is not None, first_line)
         piece = self.layout.piece(f"{self.name}, line", grid, fraction)
-        return replace(piece, column=partial(self._column, piece))
+        if self.keys is None:
+            return piece
+        return replace(piece, column=partial(self._column, piece), grid=None)
 
     def _column(self, piece: Piece, index: int) -> Text:
         if index < 2 or self.keys is None:

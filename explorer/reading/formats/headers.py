@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from itertools import takewhile
+from itertools import chain, takewhile
 
-from explorer.errors import InputError
-from explorer.options import ReadOptions
+from explorer.errors import InputError, Reading
+from explorer.options import GROUPS, NEIGHBOURS, ReadOptions
 from explorer.reading import limits
 from explorer.reading.formats.cells import Grid
 from explorer.reading.formats.layouts import Layout, comments, is_value
+from explorer.reading.lists import are_lists_of_ids
 from explorer.reading.names import PATTERNS, named_like, names_both_ends, squashed
 from explorer.reading.table import column_names, no_edges, numbered_columns
 
@@ -23,12 +24,21 @@ def find_layout(
     """Lay out a table, of edges or of other things, from its first rows."""
     remedy = "Give each edge a row of its own."
     limits.check(name, "the number of columns", grid.width.max(initial=0), limits.COLUMNS, remedy)
+    grid = grid.unguarded()
     is_comment = comments(grid, spaced)
     plain = grid.where(~is_comment)
     rows = [plain.row(index) for index in range(min(len(plain), 3 * TITLE_ROWS))]
     if not rows:
         raise no_edges(name)
+    is_listing = options.layout in (NEIGHBOURS, GROUPS)
+    if not any(_names_the_ends(row, options) for row in rows[:TITLE_ROWS]) and not options.header:
+        has_names = set(rows[0]).isdisjoint(chain(*rows[1:]))
+        if (is_listing or (edges and are_lists_of_ids(rows))) and not has_names:
+            return Layout(numbered_columns(int(plain.width.max())), (), 0, spaced, ())
     start = _first_table_row(rows, options)
+    remark = _last_remark(grid.where(is_comment & (grid.lines < plain.lines[start])))
+    if options.header is None and not start and _is_header_in_a_comment(remark, rows):
+        return Layout(column_names(remark), (), int(plain.lines[0]), spaced, ())
     line, first, body = int(plain.lines[start]), rows[start], rows[start + 1 :]
     notes: tuple[str, ...] = ()
     if start:
@@ -40,8 +50,7 @@ def find_layout(
         has_header = _counts_columns(first) and not any(is_value(row[0]) for row in body or [first])
     elif has_header is None:
         has_header = not edges or _is_header(f"{name}, line {line}", first, body)
-        reading = "a header; see --no-header" if has_header else "an edge; see --header"
-        notes += (f"{name}: line {line} was read as {reading}.",)
+        notes += (f"{name}: line {line} was read as {'a header' if has_header else 'data'}.",)
     if has_header and _counts_columns(first):
         return Layout(numbered_columns(len(first)), (), line + 1, spaced, notes)
     if has_header:
@@ -49,10 +58,14 @@ def find_layout(
         return Layout(column_names(header), tuple(header), line + 1, spaced, notes)
     usual = Counter(plain.width[start:].tolist()).most_common(1)[0][0]
     width = int(plain.width[start:].max()) if spaced and usual > 2 else max(usual, len(first))
-    remark = _last_remark(grid.where(is_comment & (grid.lines < line)))
-    if options.header is None and len(remark) == width and names_both_ends(remark):
-        return Layout(column_names(remark), (), line, spaced, ())
     return Layout(numbered_columns(width), (), line, spaced, notes)
+
+
+def _is_header_in_a_comment(remark: Row, rows: list[Row]) -> bool:
+    """As "# source target weight" and "# index, name" are, above rows of as many cells."""
+    if not len(remark) == max(map(len, rows[:20])) > 1 or names_both_ends(rows[0]):
+        return False
+    return names_both_ends(remark) or named_like("id", remark)[:1] == [0]
 
 
 def _last_remark(remarks: Grid) -> Row:
@@ -64,8 +77,9 @@ def _last_remark(remarks: Grid) -> Row:
 def _first_table_row(rows: list[Row], options: ReadOptions) -> int:
     """The first row that names the ends, or else the first that is no title by its looks."""
     for index, row in enumerate(rows[:TITLE_ROWS]):
-        if _names_the_ends(row, options):
-            return index
+        if options.header is not False and _names_the_ends(row, options):
+            if not _recurs(row, rows[:index]) or not index:
+                return index
     filled = [sum(map(bool, row)) for row in rows]
     usual = Counter(filled[::-1]).most_common(1)[0][0]
     for index, row in enumerate(rows[:TITLE_ROWS]):
@@ -106,10 +120,10 @@ def _is_header(place: str, row: Row, body: list[Row]) -> bool:
     if len(body) < 3 or sum(count == 1 for count in ends.values()) > len(body) / 2:
         return False  # ids seldom recur here, so it says nothing that these do not
     raise InputError(
-        f'{place}: "{", ".join(row)[:80]}" may be a header or the first edge. '
-        "Say which with --header or --no-header.",
+        f'{place}: "{", ".join(row)[:80]}" may be a header or the first edge.',
         "header",
         ("true", "false"),
+        [Reading("It names the columns", {"header": True}), Reading("It is an edge", {"header": False})],
     )
 
 

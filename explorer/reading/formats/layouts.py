@@ -8,11 +8,12 @@ import pyarrow.compute as pc
 
 from explorer.arrays import BoolArray
 from explorer.reading.formats.cells import Grid
+from explorer.reading.names import TOTAL
 from explorer.reading.table import Piece
 from explorer.reading.text import mask, matches, to_buffers
 
 is_value = re.compile(r"[-+(]?\.?\d[\d\s.,:/()+eETZ-]*").fullmatch  # a number, date or phone
-is_total_label = re.compile(r"(?i)(?:grand )?(?:totals?|sum|summe):?").fullmatch
+is_total_label = re.compile(f"(?i){TOTAL}").fullmatch
 _HASH, _PERCENT = b"#%"
 _LOWER_CASE = 0x20  # the bit that tells a from A
 
@@ -27,14 +28,14 @@ class Layout:
 
     def piece(self, place: str, grid: Grid, fraction: float | None = None) -> Piece:
         """The data rows of a grid."""
-        grid = grid.where(slice(np.searchsorted(grid.lines, self.first_line), None))
+        grid = grid.where(slice(np.searchsorted(grid.lines, self.first_line), None)).unguarded()
         ignored = comments(grid, self.spaced, bool(self.header)) | self._repeated_headers(grid)
         if fraction == 1 and len(grid) and self.header:
             ignored[-1] |= _is_total(grid.row(len(grid) - 1), self.header)
         if ignored.any():
             grid = grid.where(~ignored)
         overfull = np.flatnonzero(grid.width > len(self.columns))
-        return Piece(place, grid.lines, grid.column, overfull, int(ignored.sum()), fraction)
+        return Piece(place, grid.lines, grid.column, overfull, int(ignored.sum()), fraction, grid)
 
     def _repeated_headers(self, grid: Grid) -> BoolArray:
         repeats = np.zeros(len(grid), np.bool_)

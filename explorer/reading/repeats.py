@@ -1,0 +1,74 @@
+"""Rows that repeat others, found in a pass of their own, since a twin may be in any piece."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from explorer.arrays import IntegerArray
+from explorer.options import ReadOptions
+from explorer.progress import Progress
+from explorer.reading.inputs import Inputs
+from explorer.reading.numbering import HashArray, repeated
+from explorer.reading.rows import Plan
+from explorer.reading.table import Part
+from explorer.reading.weighing import DUPLICATE, IN_ANOTHER_FILE, scrambled
+from explorer.reading.workers import Workers
+
+Drops = dict[str, IntegerArray]
+
+
+def repeats_by_piece(
+    inputs: Inputs, plans: list[Plan], options: ReadOptions, workers: Workers, progress: Progress
+) -> Iterator[Drops]:
+    """For each piece in turn, by reason, the rows to drop."""
+
+    def hashed(work: Callable[[Plan, Part], HashArray], own: list[Plan]) -> list[list[HashArray]]:
+        tables = []
+        for each, plan in zip(inputs.edges, own, strict=True):
+            tables.append([])
+            for piece in workers.run((partial(work, plan), part) for part in each.table.parts()):
+                progress.report("Looking for rows that repeat")
+                tables[-1].append(piece)
+        return tables
+
+    found: dict[str, list[IntegerArray]] = {}
+    if options.drop_duplicates:
+        pieces = [piece for table in hashed(_fingerprints, plans) for piece in table]
+        found[DUPLICATE] = _by_piece(repeated(pieces), pieces)
+    if event_plans := inputs.event_plans():
+        tables = hashed(partial(_events, bool(options.phone_region)), event_plans)
+        seen = defaultdict[str, list[HashArray]](list)
+        for each, table in zip(inputs.edges, tables, strict=True):
+            seen[each.file] += table
+        # The second of two like rows in one file is the same event as the second in another.
+        events = np.concatenate([_with_ranks(np.concatenate(own)) for own in seen.values()])
+        timed = np.flatnonzero(events)
+        pieces = [piece for own in seen.values() for piece in own]
+        found[IN_ANOTHER_FILE] = _by_piece(timed[repeated([events[timed]])], pieces)
+    return (dict(zip(found, drops, strict=True)) for drops in zip(*found.values(), strict=True))
+
+
+def _fingerprints(plan: Plan, part: Part) -> HashArray:
+    return plan.fingerprints(plan.rows(part))
+
+
+def _events(by_endings: bool, plan: Plan, part: Part) -> HashArray:
+    return plan.events(plan.rows(part), by_endings)
+
+
+def _with_ranks(events: HashArray) -> HashArray:
+    """Hashes that also tell how many equal ones came before. A 0, for no event, stays."""
+    if not len(repeated([events])):
+        return events
+    order = np.argsort(events, kind="stable")
+    ranks = np.empty(len(events), np.int64)
+    ranks[order] = np.arange(len(events)) - np.searchsorted(events[order], events[order])
+    return np.where(events == 0, events, events + scrambled(ranks).view(np.uint64))
+
+
+def _by_piece(rows: IntegerArray, pieces: list[HashArray]) -> list[IntegerArray]:
+    starts = np.cumsum([0, *map(len, pieces)])[:-1]
+    groups = np.split(rows, np.searchsorted(rows, starts[1:]))
+    return [group - start for group, start in zip(groups, starts, strict=True)]
