@@ -3,23 +3,36 @@
 import bz2
 import codecs
 import gzip
+import io
 import lzma
-import math
+import os
+import re
+import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
+from types import SimpleNamespace
 from typing import IO, Any
 
+import pyarrow as pa
+
 from explorer.errors import InputError
+from explorer.provenance import is_own_output
 from explorer.reading import limits
 
 BLOCK_BYTES = 1 << 21
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 ZIP_MAGIC = b"PK\x03\x04"
-_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
+# These are offered when a file does not decode. Any name that Python knows may be given.
+ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "gb18030", "big5", "cp932", "cp949")
+_UNPACKERS: dict[bytes, Any] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+    b"\x28\xb5\x2f\xfd": lambda stream: pa.CompressedInputStream(stream, "zstd"),
+}
 # zipfile reports a password as a RuntimeError, and so an unknown method of compression.
 ARCHIVE_DAMAGE = (
     OSError,
@@ -28,62 +41,84 @@ ARCHIVE_DAMAGE = (
     RuntimeError,
     zlib.error,
     lzma.LZMAError,
+    tarfile.TarError,
     zipfile.BadZipFile,
 )
+_HIDDEN = re.compile(r"(?i)(?:^|/)(?:\.|_|~\$|thumbs\.db$|desktop\.ini$)")
+_BESIDE_THE_DATA = {
+    r"(?:^|/)(?:readme|licen[cs]e|citing|citation\.cff|meta\.|ent\.)": "it describes the data",
+    r"(?:^|/)gprops\.csv$": "it describes Netzschleuder's data set",
+    r"\.(?:pdf|docx?|pptx?|rtf|md|rst|html?|bib|tex)$": "it is a document",
+    r"\.(?:png|jpe?g|gif|svg|eps|bmp|tiff?)$": "it is a picture",
+    r"\.(?:py|ipynb|r|rmd|m|sh|js|css)$": "it is a program",
+    r"\.(?:clu|vec|per|cls)$": "it holds Pajek's values for vertices, and no network",
+}
 
 
-@dataclass(frozen=True)
+@dataclass
 class File:
-    """A file on disk, or one member of a zip archive. Compression is undone on the way."""
+    """A file on disk, or one member of an archive. Compression is undone on the way."""
 
+    name: str
     path: Path
-    member: str | None = None
-
-    @property
-    def name(self) -> str:
-        return self.path.name if self.member is None else f"{self.path.name}/{self.member}"
+    member: zipfile.ZipInfo | tarfile.TarInfo | bytes | None = None
+    left_out: str = ""  # why it is passed over in its folder or archive
+    encoding: str | None = None  # as the user gave it, or once it has been detected
 
     @property
     def suffix(self) -> str:
         """The ending that tells the format: ".csv" for "Calls.CSV.gz"."""
-        endings = PurePosixPath(self.name.lower()).suffixes
-        return next((end for end in endings[::-1] if end not in (".gz", ".bz2", ".xz")), "")
+        endings = PurePosixPath(self.name.lower()).suffixes[::-1]
+        return next((end for end in endings if end not in (".gz", ".bz2", ".xz", ".zst")), "")
+
+    @property
+    def size(self) -> int:
+        """The bytes that it takes in its folder, or in its archive once that is unpacked."""
+        match self.member:
+            case None:
+                return self.path.stat().st_size
+            case zipfile.ZipInfo():
+                return self.member.file_size
+            case tarfile.TarInfo():
+                return self.member.size
+        return len(self.member)
 
     def blocks(self, size: int | None = None) -> Iterator[tuple[bytes, float]]:
         """The unpacked bytes, each block with the fraction of the file that has been read."""
         with refusing(self.name, *ARCHIVE_DAMAGE), ExitStack() as stack:
-            stream: IO[bytes]
-            if self.member is None:
-                stream = stack.enter_context(self.path.open("rb"))
-                stored = packed = self.path.stat().st_size
-            else:
-                archive = stack.enter_context(zipfile.ZipFile(self.path))
-                stream = stack.enter_context(archive.open(self.member))
-                entry = archive.getinfo(self.member)
-                stored, packed = entry.file_size, min(entry.compress_size, self.path.stat().st_size)
+            stream, stored = stack.enter_context(self._opened(stack)), self.size
+            packed = min(getattr(self.member, "compress_size", stored), self.path.stat().st_size)
             start, unpacking, unpacked = stream.read(8), stream, 0
             stream.seek(0)
             for magic, unpacker in _UNPACKERS.items():
                 if start.startswith(magic):
-                    unpacking = stack.enter_context(unpacker.open(stream))
+                    unpacking = stack.enter_context(unpacker(stream))
             while block := unpacking.read(size or BLOCK_BYTES):
                 unpacked += len(block)
                 fraction = stream.tell() / max(stored, 1)
                 limits.check_unpacked(self.name, unpacked, fraction * packed)
                 yield block, fraction
 
+    def head(self, size: int) -> bytes:
+        return next(self.blocks(size), (b"", 0))[0]
+
     def utf8_blocks(self, size: int | None = None) -> Iterator[tuple[bytes, float]]:
-        """The same as UTF-8. The first block that is more than ASCII tells the encoding."""
+        """The same as UTF-8. The first block that is not plain ASCII tells the encoding."""
         decoder = None
-        for block, fraction in self.blocks(size):
-            if decoder is None and not block.isascii():
-                whole = len(block) < (size or BLOCK_BYTES)
-                decoder = self._decoder(block if whole else _whole_characters(block))
-            with refusing(self.name, UnicodeError, remedy="Save it as UTF-8."):
-                text = decoder.decode(block).encode() if decoder else block
-            if b"\0" in text:
-                raise self._not_text()
-            yield text, fraction
+        for block, fraction in self.blocks():
+            if decoder is None and (self.encoding or not block.isascii() or b"\0" in block):
+                self.encoding = self.encoding or _detected(self.name, block)
+                decoder = self._decoder(self.encoding)
+            if decoder:
+                try:
+                    block = decoder.decode(block).removeprefix("\ufeff").encode()
+                except UnicodeError as error:
+                    raise self._undecodable(f"it is not all text in {self.encoding}") from error
+                if b"\0" in block:
+                    raise self._undecodable(f"as {self.encoding} it holds NUL characters")
+            step = size or BLOCK_BYTES
+            for start in range(0, len(block), step):
+                yield block[start : start + step], fraction
 
     def whole(self, *, as_utf8: bool = True) -> bytes:
         content = bytearray()
@@ -92,27 +127,48 @@ class File:
             limits.check_document(self.name, len(content))
         return bytes(content)
 
-    def _decoder(self, block: bytes) -> codecs.IncrementalDecoder:
-        from charset_normalizer import from_bytes
+    def lines(self) -> list[str]:
+        content = self.whole().rstrip(b"\x1a")  # with which DOS ended its files
+        return [line.decode() for line in content.splitlines()]
 
-        # The first encoding that fits: by likeliness alone "€" in UTF-8 is taken for "â‚¬".
-        fitting = from_bytes(block, cp_isolation=ENCODINGS, threshold=math.inf)
-        if not fitting:
-            raise self._not_text()
-        encoding = min((match.encoding for match in fitting), key=ENCODINGS.index)
-        return codecs.getincrementaldecoder(encoding.replace("utf_8", "utf_8_sig"))()
+    def legacy_encoding(self) -> str | None:
+        """The encoding of the text that has been read, unless it is Unicode."""
+        name = self.encoding and codecs.lookup(self.encoding).name
+        return None if not name or name.startswith(("utf", "ascii")) else name
 
-    def _not_text(self) -> InputError:
-        return InputError(
-            f"{self.name}: this is neither text in UTF-8, UTF-16 or Windows-1252 nor a known "
-            "binary format, or it holds NUL characters. Save it as CSV in UTF-8."
+    def _opened(self, stack: ExitStack) -> IO[bytes]:
+        match self.member:
+            case None:
+                return self.path.open("rb")
+            case zipfile.ZipInfo():
+                return stack.enter_context(zipfile.ZipFile(self.path)).open(self.member.filename)
+            case tarfile.TarInfo():
+                archive = stack.enter_context(tarfile.TarFile.open(self.path))
+                return archive.extractfile(self.member) or io.BytesIO()
+        return io.BytesIO(self.member)
+
+    def _decoder(self, encoding: str) -> codecs.IncrementalDecoder:
+        try:
+            "a".encode(encoding)  # which fails too for codecs that are not for text, such as "hex"
+        except (LookupError, ValueError) as error:
+            raise self._undecodable(f'there is no encoding "{encoding}"') from error
+        return codecs.getincrementaldecoder(encoding)()
+
+    def _undecodable(self, cause: str) -> InputError:
+        remedy = "Choose the encoding that it was saved in, or save it as UTF-8."
+        return InputError(f"{self.name}: {cause}. {remedy}", "encoding", ENCODINGS)
+
+
+def _detected(name: str, block: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(block, max_bytes=len(block), prefer_superset=True)
+    if found["encoding"] is None:
+        raise InputError(
+            f"{name}: this is not text, or it holds NUL characters, and its format "
+            f"({found['mime_type']}) is not read. Save it as CSV in UTF-8."
         )
-
-
-def _whole_characters(block: bytes) -> bytes:
-    """The block up to an even place after a byte below 128, where no encoding splits a letter."""
-    ends = (end for end in range(len(block) // 2 * 2, 0, -2) if block[end - 1] < 128)
-    return block[: next(ends, 0)]
+    return found["encoding"]
 
 
 @contextmanager
@@ -131,47 +187,96 @@ def refusing(
 
 
 def files_in(path: Path) -> list[File]:
-    """The file itself, or the data files in a folder or a zip archive."""
+    """The file itself, or the files in a folder or an archive, apart from the hidden ones."""
     with refusing(path.name or str(path), *ARCHIVE_DAMAGE, remedy="Check the path."):
         if path.is_dir():
-            inside = sorted(child for child in path.rglob("*") if child.is_file())
-            found = [File(child) for child in inside if _is_data(child.relative_to(path).parts)]
+            found = _unpacked_once(_folder_files(path))
         elif path.exists() and not path.is_file():
             raise InputError(f"{path.name}: this is a pipe or a device. Save it to a file first.")
         else:
-            with path.open("rb") as stream:
-                is_archive = stream.read(4) == ZIP_MAGIC
-            found = _members(path) if is_archive else [File(path)]
-    if not found:
-        raise InputError(f"{path.name}: there are no data files in it.")
+            path.open("rb").close()
+            found = _members(File(path.name, path))
+    if all(file.left_out for file in found):
+        reasons = "".join(f" {file.name} was left out: {file.left_out}." for file in found[:3])
+        raise InputError(f"{path.name}: there are no data files in it.{reasons}")
     return found
 
 
-def _members(path: Path) -> list[File]:
-    with refusing(path.name, *ARCHIVE_DAMAGE), zipfile.ZipFile(path) as archive:
+def input_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
+    """The files on disk that these inputs would be read from."""
+    found = []
+    for path in map(Path, paths):
+        files = _folder_files(path) if path.is_dir() else [File(path.name, path)]
+        found += [file.path for file in files if not file.left_out]
+    return found
+
+
+def _folder_files(folder: Path) -> list[File]:
+    inside = sorted(child for child in folder.rglob("*") if child.is_file())
+    return [
+        replace(file, left_out="Density Explorer wrote it") if is_own_output(file.path) else file
+        for file in _sifted([File(path.relative_to(folder).as_posix(), path) for path in inside])
+    ]
+
+
+def _sifted(files: list[File]) -> list[File]:
+    """The files that are not hidden, with a mark on those that only stand beside the data."""
+    reasons = dict(_BESIDE_THE_DATA)
+    if any(re.search(r"(?:^|/)out\.(?!csv$)", file.name) for file in files):
+        reasons[r"(?:^|/)rel\.(?!csv$)"] = "it holds KONECT's values for edges, and no edges"
+
+    def reason(name: str) -> str:
+        return next((why for like, why in reasons.items() if re.search(like, name.lower())), "")
+
+    shown = (file for file in files if not _HIDDEN.search(file.name))
+    return [replace(file, left_out=reason(file.name)) for file in shown]
+
+
+def _unpacked_once(files: list[File]) -> list[File]:
+    """A folder's files with those in its archives, which often lie unpacked beside them too."""
+    loose, found = {(file.path.name, file.size) for file in files}, []
+    for file in files:
+        members = [file]
+        if not file.left_out:
+            with suppress(InputError):  # which comes again when this one file is opened
+                members = _members(file)
+        for each in members:
+            if each is not file and (each.name.rpartition("/")[2], each.size) in loose:
+                each.left_out = "it lies unpacked in the folder too"
+            found.append(each)
+    return found
+
+
+def _members(file: File) -> list[File]:
+    """The files in a zip or tar archive, or else the file itself."""
+    with refusing(file.name, *ARCHIVE_DAMAGE):
+        if file.head(512)[257:].startswith((b"ustar\0", b"ustar  \0")):
+            members = dict(_tar_members(file))
+        elif file.head(4) == ZIP_MAGIC:
+            members = _zip_members(file)
+            if "[Content_Types].xml" in members or "mimetype" in members:  # a workbook
+                return [file]
+        else:
+            return [file]
+    inside = [File(str(PurePosixPath(name)), file.path, members[name]) for name in sorted(members)]
+    return [replace(each, name=f"{file.name}/{each.name}") for each in _sifted(inside)]
+
+
+def _zip_members(file: File) -> dict[str, Any]:
+    with zipfile.ZipFile(file.path) as archive:
         members = archive.infolist()
-    remedy = "Unpack it and open the folder."
-    limits.check(path.name, "the number of files", len(members), limits.ARCHIVE_MEMBERS, remedy)
-    unpacked = sum(member.file_size for member in members)
-    limits.check_unpacked(path.name, unpacked, path.stat().st_size)
-    names = sorted(member.filename for member in members if not member.is_dir())
-    if "[Content_Types].xml" in names or "mimetype" in names:  # a workbook is a zip archive too
-        return [File(path)]
-    return [File(path, name) for name in names if _is_data(PurePosixPath(name).parts)]
+    limits.check_members(file.name, len(members))
+    limits.check_unpacked(file.name, sum(member.file_size for member in members), file.size)
+    return {member.filename: member for member in members if not member.is_dir()}
 
 
-def _is_data(parts: tuple[str, ...]) -> bool:
-    """Whether a path is more than what systems and publishers leave beside the data."""
-    beside = (
-        ".",
-        "_",
-        "~$",
-        "readme",
-        "license",
-        "licence",
-        "citing",
-        "meta.",
-        "ent.",
-        "thumbs.db",
-    )
-    return not any(part.lower().startswith(beside) for part in parts)
+def _tar_members(file: File) -> Iterator[tuple[str, Any]]:
+    """Small members come as their bytes, since finding one again unpacks all that is before it."""
+    blocks = (block for block, _ in file.blocks(1 << 16))
+    stream: Any = SimpleNamespace(read=lambda _: next(blocks, b""))
+    with tarfile.open(fileobj=stream, mode="r|") as archive:
+        for count, member in enumerate(archive, 1):
+            limits.check_members(file.name, count)
+            if member.isfile() and not member.issparse():
+                content = archive.extractfile(member) if member.size < BLOCK_BYTES else None
+                yield member.name, content.read() if content else member

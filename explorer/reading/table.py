@@ -78,8 +78,15 @@ class Sheet:
     file: str
     name: str | None
     open: Callable[[ReadOptions], Table]
-    exclusive: bool = False  # whether the file's parts are different networks, to choose from
     left_out: str = ""  # why it is passed over, as a README is
+
+    @property
+    def title(self) -> str:
+        return self.title_of(self.file, self.name)
+
+    @staticmethod
+    def title_of(file: str, name: str | None) -> str:
+        return file if name is None else f'{file}, sheet "{name}"'
 
 
 def numbered_columns(count: int) -> tuple[str, ...]:

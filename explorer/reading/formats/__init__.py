@@ -1,59 +1,182 @@
-"""Any source as tables. A file's format is told by its content, whatever it is called."""
+"""Any source as sheets, each of which opens as a table. Content tells a format before the name."""
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from explorer.options import ReadOptions
+from explorer.errors import InputError
+from explorer.options import VERTICES, ReadOptions
 from explorer.reading.files import ZIP_MAGIC, File, files_in
+from explorer.reading.formats import lists, neo4j, unread
 from explorer.reading.formats.delimited import delimited_table
 from explorer.reading.formats.gml import gml_table
 from explorer.reading.formats.json_graphs import json_table
 from explorer.reading.formats.matrices import market_table, matrix_as_edges
 from explorer.reading.formats.objects import object_table
-from explorer.reading.formats.pajek import pajek_table
-from explorer.reading.formats.parquet import parquet_table
-from explorer.reading.formats.sif import sif_table
-from explorer.reading.formats.workbooks import OLD_EXCEL_MAGIC, workbook_table
-from explorer.reading.formats.xml_graphs import xml_table
-from explorer.reading.table import Table
+from explorer.reading.formats.pajek import pajek_networks
+from explorer.reading.formats.parquet import dataset_name, parquet_table
+from explorer.reading.formats.ucinet import dl_networks, gdf_table, vna_table
+from explorer.reading.formats.workbooks import OLD_EXCEL_MAGIC, workbook_sheets
+from explorer.reading.formats.xml_graphs import declared_encoding, xml_table
+from explorer.reading.names import column_called, names_both_ends
+from explorer.reading.table import Sheet, Table
 
-_OPENINGS = {
-    rb"\s*<(?:[?!]|(?:\w+:)?(?:graphml|gexf|html)\b)": xml_table,
-    rb'\s*(?:\{\s*["}]|\[\s*[\[{\]])': json_table,
-    rb"\s*%+\s*MatrixMarket": market_table,
-    rb"(?:\s|%[^\r\n]*+)*+\*(?:vertices|network)\s": pajek_table,
-    rb'(?:\s|#[^\r\n]*+|(?!graph\b)\w+[ \t]+(?:"[^"]*+"|[\d.]++))*+graph\s*\[': gml_table,
-}
-# A file of these names that opens otherwise is damaged, and must not pass for an edge list.
-_SUFFIXES = {".graphml": xml_table, ".gexf": xml_table, ".xml": xml_table, ".gml": gml_table}
-_SUFFIXES |= {".json": json_table, ".cyjs": json_table, ".mtx": market_table, ".sif": sif_table}
 _OPENING_BYTES = 1 << 16
+_COMMENTS = rb"(?:\s|[%#][^\r\n]*+|/\*[^\r\n]*+)*+"
+_PAJEK = rb"\*\s*(?:vertices|network|partition|vector|permutation|cluster|description)\b"
+_SEVERAL_NETWORKS = {
+    _COMMENTS + _PAJEK: pajek_networks,
+    rb"\s*dl\b[\s,:]*+(?:n[rcm]?[\s=]+\d|format\b|(?:row |col\w* )?labels\b|data:)": dl_networks,
+}
+_OPENINGS = {
+    rb"\s*<(?:[?!]|(?:\w+:)?(?:graphml|gexf|html)\b|[\w:]+\s+[\w:]+=[\"'])": xml_table,
+    rb'\s*(?:\{\s*["}]|\[\s*[\[{\]])': json_table,
+    rb'(?:\s|#[^\r\n]*+|(?!graph\b)\w+[ \t]+(?:"[^"]*+"|[\d.]++))*+graph\s*\[': gml_table,
+    rb"\s*\*(?:node|tie) (?:data|properties)": vna_table,
+    _COMMENTS + rb"(?:node|edge)def>": gdf_table,
+    rb"(?:\s|c\b[^\r\n]*+)*+p[ \t]+[a-z]+[ \t]+\d+[ \t]+\d": lists.dimacs_table,
+}
+# Formats without a mark of their own, and damaged files, which must not pass for edge lists.
+_SUFFIXES = {
+    ".graphml .gexf .xml": xml_table,
+    ".gml": gml_table,
+    ".json .cyjs .jsonl .ndjson": json_table,
+    ".sif": lists.sif_table,
+    ".adjlist .adjacencylist": lists.adjacency_table,
+    ".lgl": lists.lgl_table,
+    ".tgf": lists.tgf_table,
+    ".metis": lists.metis_table,
+    ".vna": vna_table,
+    ".gdf": gdf_table,
+}
+
+
+def sheets_of(source: Any, options: ReadOptions) -> list[Sheet]:
+    """Every file and sheet of a path or an object, also those that are left out.
+
+    What is wrong with one file is raised only when its sheet is opened.
+    """
+    if not isinstance(source, str | os.PathLike):
+        table = object_table(source, options.two_mode)
+        return [Sheet(table.name, None, lambda _: table)]
+    sheets, datasets = list[Sheet](), dict[str, list[File]]()
+    for file in files_in(Path(source)):
+        try:
+            if file.left_out:
+                raise InputError(f"{file.name}: {file.left_out}. Open it alone to read it.")
+            if file.head(4) == b"PAR1":
+                datasets.setdefault(dataset_name(file), []).append(file)
+            else:
+                sheets += _file_sheets(file, options.of(file.name))
+        except InputError as fault:
+            sheets.append(Sheet(file.name, None, partial(_raise, fault), file.left_out))
+    for name, parts in datasets.items():
+        name = name if len(parts) > 1 else parts[0].name
+        sheets.append(Sheet(name, None, partial(_parquet_table, name, parts)))
+    return sheets
+
+
+def _raise(fault: InputError, _: ReadOptions) -> Table:
+    raise fault
+
+
+def _parquet_table(name: str, parts: list[File], _: ReadOptions) -> Table:
+    return parquet_table(name, parts)
+
+
+def _file_sheets(file: File, options: ReadOptions) -> list[Sheet]:
+    if file.head(4) in (ZIP_MAGIC, OLD_EXCEL_MAGIC):
+        return workbook_sheets(file)
+    unread.check_binary(file)
+    file.encoding = options.encoding or declared_encoding(file)
+    opening = next(file.utf8_blocks(_OPENING_BYTES), (b"", 0))[0]
+    for pattern, networks in _SEVERAL_NETWORKS.items():
+        if re.match(pattern, opening, re.IGNORECASE):
+            return _network_sheets(file, networks(file), options.sheet)
+    return [Sheet(file.name, None, partial(_text_table, file, opening))]
+
+
+def _network_sheets(
+    file: File, networks: dict[str, Callable[[str], Table]], wanted: str | None
+) -> list[Sheet]:
+    """The networks of one file are about different things, so one must be chosen."""
+    titles = tuple(networks)
+    chosen = 0 if len(titles) == 1 else wanted and column_called(wanted, titles)
+    if not isinstance(chosen, int):
+        raise InputError(
+            f"{file.name}: it holds {len(titles):,} networks or relations. Choose one.",
+            "sheet",
+            titles,
+        )
+
+    def opened(title: str, name: str, _: ReadOptions) -> Table:
+        return replace(networks[title](name), encoding=file.legacy_encoding, sheets=titles)
+
+    if len(titles) == 1:
+        return [Sheet(file.name, None, partial(opened, titles[0], file.name))]
+    sheets = []
+    for title in titles:
+        left_out = "" if title == titles[chosen] else "another network was chosen"
+        read = partial(opened, title, Sheet.title_of(file.name, title))
+        sheets.append(Sheet(file.name, title, read, left_out))
+    return sheets
+
+
+def _text_table(file: File, opening: bytes, options: ReadOptions) -> Table:
+    return replace(_read_text(file, opening, options), encoding=file.legacy_encoding)
+
+
+def _read_text(file: File, opening: bytes, options: ReadOptions) -> Table:
+    if re.match(rb"(?i)\s*%+\s*MatrixMarket", opening):
+        return market_table(file, options.two_mode)
+    for pattern, read in _OPENINGS.items():
+        if re.match(pattern, opening, re.IGNORECASE):
+            return read(file)
+    unread.check_text(file, opening)
+    for suffixes, read in _SUFFIXES.items():
+        if file.suffix in suffixes.split():
+            return read(file)
+    if file.suffix == ".mtx":
+        return market_table(file, options.two_mode)
+    if re.match(neo4j.CSV_OPENING, opening):
+        return neo4j.csv_table(delimited_table(file, replace(options, header=True), True))
+    if konect := re.match(lists.KONECT_OPENING, opening):
+        table = delimited_table(file, replace(options, header=False), True)
+        return lists.as_konect(table, konect[1])
+    if options.layout is None and lists.is_metis(file, opening):
+        return lists.metis_table(file)
+    return delimited_table(file, options, options.layout not in (VERTICES, "points"))
 
 
 def open_tables(sources: Sequence[Any], options: ReadOptions, edges: bool = True) -> list[Table]:
     """A table for each file or object. With `edges`, an adjacency matrix becomes its edges."""
+    options = options if edges else replace(options, layout=VERTICES)
+    sheets = [sheet for source in sources for sheet in sheets_of(source, options)]
     tables = []
-    for source in sources:
-        if isinstance(source, str | os.PathLike):
-            tables += [_file_table(file, options, edges) for file in files_in(Path(source))]
+    for file in dict.fromkeys(sheet.file for sheet in sheets):
+        own = [sheet for sheet in sheets if sheet.file == file and not sheet.left_out]
+        if len(own) > 1 and own[0].name:
+            tables.append(_one_sheet(own, options, edges))
         else:
-            tables.append(object_table(source))
+            tables += [sheet.open(options) for sheet in own]
+    notes = [f"{sheet.title} was left out: {sheet.left_out}." for sheet in sheets if sheet.left_out]
+    if not tables:
+        raise InputError(f"There are no edges. {' '.join(notes)}")
+    notes += [f"{each.name} was read as {each.encoding()}." for each in tables if each.encoding()]
+    tables[0] = replace(tables[0], notes=(*tables[0].notes, *notes))
     return [matrix_as_edges(table, options) for table in tables] if edges else tables
 
 
-def _file_table(file: File, options: ReadOptions, edges: bool) -> Table:
-    magic = next(file.blocks(8), (b"", 0))[0]
-    if magic.startswith(b"PAR1"):
-        return parquet_table(file)
-    if magic.startswith((ZIP_MAGIC, OLD_EXCEL_MAGIC)):
-        return workbook_table(file, options, edges)
-    opening = next(file.utf8_blocks(_OPENING_BYTES), (b"", 0))[0]
-    for pattern, read in _OPENINGS.items():
-        if re.match(pattern, opening, re.IGNORECASE):
-            return read(file)
-    if file.suffix in _SUFFIXES:
-        return _SUFFIXES[file.suffix](file)
-    return delimited_table(file, options, edges)
+def _one_sheet(sheets: list[Sheet], options: ReadOptions, edges: bool) -> Table:
+    titles = tuple(sheet.name or "" for sheet in sheets)
+    if options.sheet and (chosen := column_called(options.sheet, titles)) is not None:
+        return replace(sheets[chosen].open(options), sheets=titles)
+    tables = [sheet.open(replace(options, header=True)) for sheet in sheets]
+    fitting = [n for n, table in enumerate(tables) if names_both_ends(table.columns) == edges]
+    if options.sheet or len(fitting) != 1:
+        raise InputError(f"{sheets[0].file}: choose a sheet with --sheet.", "sheet", titles)
+    return replace(sheets[fitting[0]].open(options), sheets=titles)

@@ -1,4 +1,4 @@
-"""GML. igraph's reader refuses NetworkX's "1.E-05" and ids that are text, and rounds long ids."""
+"""GML, with the ids as text so that long ones keep their digits."""
 
 import html
 import re
@@ -6,7 +6,13 @@ from typing import Any
 
 from explorer.errors import InputError
 from explorer.reading.files import File
-from explorer.reading.formats.elements import are_ids, by_column, check_depth, graph_table
+from explorer.reading.formats.elements import (
+    are_ids,
+    by_column,
+    check_depth,
+    check_one_graph,
+    graph_table,
+)
 from explorer.reading.table import Table
 
 _TOKEN = re.compile(
@@ -21,7 +27,9 @@ _IDS = ("id", "source", "target", "label")
 
 def gml_table(file: File) -> Table:
     """The labels are the ids where they tell all vertices apart, as NetworkX writes them."""
-    nodes, edges = _elements(file.name, file.whole().decode())
+    found = _elements(file.name, file.whole().decode())
+    graphs, nodes, edges = found["graph"], found["node"], found["edge"]
+    check_one_graph(file.name, len(graphs))
     key = "label" if are_ids([node.get("label") for node in nodes]) else "id"
     id_of = {node.get("id"): node.get(key) for node in nodes}
     source, target = (
@@ -34,18 +42,19 @@ def gml_table(file: File) -> Table:
         by_column(file.name, nodes, "id", key),
         (source, target),
         by_column(file.name, edges, "source", "target", "key"),
+        directed=any(graph.get("directed") == 1 for graph in graphs),
     )
 
 
-def _elements(name: str, text: str) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
-    found: dict[str, list[dict[str, Any]]] = {"node": [], "edge": []}
+def _elements(name: str, text: str) -> dict[str, list[dict[str, Any]]]:
+    found: dict[str, list[dict[str, Any]]] = {"graph": [], "node": [], "edge": []}
     path: list[dict[str, Any]] = [{}]
     for token in _TOKEN.finditer(text):
         close, key, value, odd = token.groups()
         if value == "[":
             path.append({})
             check_depth(name, len(path))
-            if len(path) == 3 and key in found:
+            if key in found and len(path) == (2 if key == "graph" else 3):
                 found[key].append(path[-1])
         elif key:
             path[-1][key] = _value(key, value)
@@ -59,7 +68,7 @@ def _elements(name: str, text: str) -> tuple[list[dict[str, Any]], list[dict[str
             )
     if len(path) > 1:
         raise InputError(f'{name}: the GML ends before its last "]". Export it again.')
-    return found["node"], found["edge"]
+    return found
 
 
 def _value(key: str, spelled: str) -> Any:

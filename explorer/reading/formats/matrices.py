@@ -14,34 +14,42 @@ from explorer.errors import InputError
 from explorer.options import ReadOptions
 from explorer.reading import limits
 from explorer.reading.files import File, refusing
+from explorer.reading.formats.elements import ROW_COLUMN
 from explorer.reading.formats.layouts import is_total_label
 from explorer.reading.names import names_both_ends
 from explorer.reading.numbers import is_numeric, parse_numbers
-from explorer.reading.table import ID, Table, typed_table
+from explorer.reading.table import ID, SECOND, Table, typed_table
 from explorer.reading.text import Text, as_text, matches, prefixed, text_of
 
 _NO_EDGE = r"-?0*[.,]?0*(?:e[-+]0+)?|NA|NaN"
 
 
-def market_table(file: File) -> Table:
+def market_table(file: File, two_mode: bool | None) -> Table:
     from scipy.io import mminfo, mmread
 
     content = re.sub(rb"(?i)\s*%+\s*MatrixMarket", b"%%MatrixMarket", file.whole(), count=1)
     content = b"\n".join([*content.splitlines(), b""])
     with refusing(file.name, ValueError, OverflowError, RuntimeError):
         height, width, entries, _, field, symmetry = mminfo(io.BytesIO(content))
-        limits.check_declared(file.name, max(height, width))
+        limits.check_declared(file.name, max(height, width), file.size)
         if not 0 <= entries <= len(content) or (symmetry != "general" and height != width):
             raise ValueError("its header claims entries that it does not hold")
         matrix = mmread(io.BytesIO(content), spmatrix=False)
-    lower = symmetry == "symmetric"  # the file states each edge once, and SciPy mirrors it
-    return sparse_table(file.name, "Matrix Market", matrix, 1, field != "pattern", lower)
+    lower = symmetry == "symmetric" and not two_mode  # SciPy mirrors what the file states once
+    table = sparse_table(file.name, "Matrix Market", matrix, two_mode, 1, field != "pattern", lower)
+    return replace(table, directed=False) if lower else table
 
 
 def sparse_table(
-    name: str, format: str, matrix: Any, first: int = 0, weighted: bool = True, lower: bool = False
+    name: str,
+    format: str,
+    matrix: Any,
+    two_mode: bool | None,
+    first: int = 0,
+    weighted: bool = True,
+    lower: bool = False,
 ) -> Table:
-    """A square matrix links its own rows; any other links rows to columns."""
+    """A two-mode matrix, as is any that is not square, links its rows to its columns."""
     from scipy import sparse
 
     if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
@@ -50,13 +58,14 @@ def sparse_table(
     entries = sparse.coo_array(matrix)
     entries = sparse.tril(entries) if lower else entries
     rows, columns = (_numbers(count, first) for count in matrix.shape)
-    ids = rows
-    if len(rows) != len(columns):
+    vertices, sides = _vertices(rows), None
+    if two_mode or len(rows) != len(columns):
         rows, columns = prefixed("row ", rows), prefixed("column ", columns)
-        ids = pa.concat_arrays([rows, columns])
+        vertices, sides = _vertices(pa.concat_arrays([rows, columns])), ROW_COLUMN
+        vertices[SECOND] = vertices.index >= len(rows)
     edges = {"source": rows.take(entries.row), "target": columns.take(entries.col)}
     edges |= {"weight": entries.data.astype(np.float64)} if weighted else {}
-    return typed_table(name, format, pa.table(edges), _vertices(ids))
+    return replace(typed_table(name, format, pa.table(edges), vertices), sides=sides)
 
 
 def matrix_as_edges(table: Table, options: ReadOptions) -> Table:
