@@ -88,7 +88,9 @@ def _answers(question: InputError, flags: bool) -> list[str]:
         lines.append(f"  {typed}   {said}".rstrip())
     if question.option in ("source", "target"):
         names = ("--source", "--target", "--owner") if flags else ("source=", "target=", "owner=")
-        lines.append("Name any two columns with {} and {}, or a log's owner with {}.".format(*names))
+        lines.append(
+            "Name any two columns with {} and {}, or a log's owner with {}.".format(*names)
+        )
     elif question.option and not question.readings:
         name = "--" + question.option.replace("_", "-") if flags else f"{question.option}="
         lines.append(f"The option is {name}.")

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from explorer.analysis.points import read_points
 from explorer.dominant import cluster_points
 from explorer.export.files import refuse_to_overwrite
 from explorer.export.tables import write_csv_folder
 from explorer.options import ReadOptions
 from explorer.progress import Progress
+from explorer.reading import read_points
 
 TABLES = ("points", "dominant_sets", "prototypes")
 SHOWN_SETS = 20

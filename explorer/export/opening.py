@@ -1,7 +1,6 @@
 """From the files that a user names or drops to a recipe: a saved workspace, or a new network."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,6 @@ from explorer.errors import InputError
 from explorer.export.files import is_workspace
 from explorer.export.workspace import open_workspace
 from explorer.options import ReadOptions, RowFilter
-from explorer.reading import split_vertex_table
 from explorer.viewing.recipe import Recipe, file_source, first_recipe
 
 
@@ -24,7 +22,4 @@ def recipe_for(
                 "A workspace holds its own data and settings. Open it alone, without input options."
             )
         return open_workspace(paths[0])
-    if options.nodes is None and len(paths) > 1:
-        paths, nodes = split_vertex_table(paths)
-        options = replace(options, nodes=str(nodes) if nodes else None)
     return first_recipe(file_source(paths), options, selection), {}

@@ -40,7 +40,9 @@ def build_graph(records: Records, selection: RowFilter | None = None) -> Graph:
     scale = Scale(period_of(selection, records.calendar), tests_mirrors)
     rows = Pairs(records.source, records.target, {})
     dropped = dropped_rows(records, selection)
-    pairs, skipped = scale.weigh(rows, records.numbers.get(weight), records.time, dropped, records.until)
+    pairs, skipped = scale.weigh(
+        rows, records.numbers.get(weight), records.time, dropped, records.until
+    )
     network = Network(
         name,
         records.ids,

@@ -7,7 +7,7 @@ that they draw on the same ids; that nothing else in the table could be a party.
 from itertools import combinations, product
 
 from explorer.reading.kinds import CONTACTS, Column, Kind
-from explorer.reading.names import marked_end, named_like, squashed, stem
+from explorer.reading.names import marked_end, named_like, names_a_party, squashed, stem
 from explorer.reading.text import half_of, matches
 
 Pair = tuple[Column, Column]
@@ -45,7 +45,9 @@ def likely_pairs(columns: list[Column]) -> list[Pair]:
 
     pairs = combinations(parties[:_PAIRED_COLUMNS], 2)
     others = [pair for pair in pairs if set(pair) not in map(set, named)]
-    return named + sorted(others, key=merit, reverse=True)
+    others.sort(key=merit, reverse=True)
+    fit = [pair for pair in others if all(may_be_party(c) and _rank(c) for c in pair)]
+    return named + (fit or others[:1])
 
 
 def likely_parties(columns: list[Column]) -> list[Column]:
@@ -120,7 +122,7 @@ def _are_few(pair: Pair) -> bool:
 def _is_misnamed(pair: Pair, parties: list[Column]) -> bool:
     """Whether "Source" is rather an app, or "From" and "To" a period."""
     others = [column for column in parties if column not in pair and _rank(column)]
-    if not others:
+    if not others or all(names_a_party(column.name) for column in pair):
         return all(column.kind in (Kind.TIME, Kind.CLOCK) for column in pair)
     if _is_period(pair) and len(others) > 1:
         return True
@@ -229,6 +231,8 @@ def _by_position(
         return (one, other) if is_fit or are_linked(one, other) else None
     if given not in (None, one, other):
         return _only_linked(parties, pairs)
+    if len(rest) > 1 and all((column.numbers == 0).mean() > 0.25 for column in (one, other)):
+        return None  # as in a matrix
     third = rest[0]
     # As in "time i j": a sorted column, and then two that are much more alike.
     lead = _likeness(other, third) - _likeness(one, other)

@@ -2,11 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 
-import numpy as np
-
-from explorer.arrays import IntegerArray
 from explorer.options import ReadOptions
 from explorer.pairs import Pairs
 from explorer.progress import Progress
@@ -16,7 +12,7 @@ from explorer.reading.numbering import HashArray, Numbering, repeated
 from explorer.reading.repeats import Drops, repeats_by_piece
 from explorer.reading.roster import Roster
 from explorer.reading.rows import Plan, Values
-from explorer.reading.table import Part, no_edges
+from explorer.reading.table import no_edges
 from explorer.reading.tally import Job, Tally
 from explorer.reading.vertex_tables import vertex_frame
 from explorer.reading.weighing import Scale
@@ -59,9 +55,14 @@ class Gathering:
                 "you can choose to drop duplicates."
             )
         if self._read > COMPARED_ROWS and not self._options.drop_duplicates:
-            self._notes.append("Among so many rows, identical ones are looked for only to drop them.")
+            self._notes.append(
+                "Among so many rows, identical ones are looked for only to drop them."
+            )
         known, options = self._roster.known, self._options
         described = [(entry.name, vertex_frame(entry, known)) for entry in inputs.vertices]
+        for entry, (_, frame) in zip(inputs.vertices, described, strict=True):
+            if entry.adds_vertices and not inputs.sides:
+                self._roster.add_if_complete(frame)
         pairs = tally.pairs()
         ids, attributes, numbers, sides, notes = self._roster.close(
             pairs, inputs.sides, described, self._progress
@@ -102,7 +103,9 @@ class Gathering:
             self._notes.append(f"{table.name}: rows read: {self._read - before:,}.")
         self._notes += [*table.notes, *each.roles.notes]
         if ignored:
-            self._notes.append(f"{table.name}: comments, headers, totals and footers skipped: {ignored:,}.")
+            self._notes.append(
+                f"{table.name}: comments, headers, totals and footers skipped: {ignored:,}."
+            )
         return self._roster.enrol(table, each.roles, numbering.texts, tally.pairs())
 
     def _job(self, plan: Plan) -> Job:

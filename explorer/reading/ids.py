@@ -31,7 +31,9 @@ HIDDEN_NAMES = (
     r"(?:[^\pL\pN@][^\pN@]*|号码)?"
 )
 # Among phone numbers and addresses, these are nobody either.
-HIDDEN = rf"{HIDDEN_NAMES}|[^\pL\pN]*|\+?0+|-\d|[(<\[]?(?:n[/.]?a\.?|nan|null|none|nil|x+)[)>\]]?|\\N"
+HIDDEN = (
+    rf"{HIDDEN_NAMES}|[^\pL\pN]*|\+?0+|-\d|[(<\[]?(?:n[/.]?a\.?|nan|null|none|nil|x+)[)>\]]?|\\N"
+)
 _PHONE = r"\(?\+?[\d\s().\-/\x{a0}]{7,25}"
 _TELLING_DIGITS = 9
 

@@ -121,8 +121,13 @@ class Inputs:
             return []
         plans = []
         for each in self.edges:
-            sizes = [each.roles.duration, each.roles.weight, *named_like("amount", each.table.columns)]
-            numbers = {"size": size for size in sizes[::-1] if size in each.numbers.values()}
+            sizes = [
+                each.roles.duration,
+                each.roles.weight,
+                *named_like("amount", each.table.columns),
+            ]
+            sizes = [size for size in sizes if size in each.numbers.values()]
+            numbers = {"size": sizes[0]} if sizes and sizes[0] is not None else {}
             # Rows that are alike in all else are one event, whichever way a date is read.
             lenient = replace(each.options, skip_bad_rows=True)
             lenient = replace(lenient, date_order=lenient.date_order or self._usual_date_order)
@@ -183,7 +188,11 @@ def open_inputs(sources: Any, options: ReadOptions) -> Inputs:
         for column, name in titles.items():
             if column in (*roles.ends, roles.time, roles.clock, table.until, table.continues):
                 continue
-            kind = f"the {role_of[column]}" if column in (roles.weight, roles.duration) else squashed(name) or name
+            kind = (
+                f"the {role_of[column]}"
+                if column in (roles.weight, roles.duration)
+                else squashed(name) or name
+            )
             common = shared.setdefault(kind, name)
             others[name if common in others else common] = column
         numbers = {name: column for name, column in others.items() if column in numeric.values()}

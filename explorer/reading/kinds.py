@@ -92,7 +92,7 @@ class Column:
         if names_an_end(self.name) or self.topic in ("party", "thing"):
             return kind
         if kind in (Kind.INTEGER, Kind.PHONE, Kind.CODE):
-            return Kind.TIME if self._counts_seconds else Kind.ROW_ID if self._is_row_id else kind
+            return Kind.ROW_ID if self._is_row_id else Kind.TIME if self._counts_seconds else kind
         return kind
 
     @property

@@ -76,6 +76,8 @@ def are_lists_of_ids(rows: Sequence[Sequence[str]]) -> bool:
     if len(set(lengths)) < 2 or max(map(lengths.count, set(lengths))) > 0.9 * len(lengths):
         return False
     later = [cell for row in lists for cell in row[2:]]
+    if 0.2 < np.mean([cell.isdecimal() for row in lists for cell in row]) < 0.8:
+        return False  # names beside numbers
     if all(cell.isdecimal() for cell in later):  # which may be weights, if they are few or repeat
         repeats = sum(len(set(row[1:])) < len(row[1:]) for row in lists)
         if max(lengths) < 4 or repeats > len(lists) / 10:

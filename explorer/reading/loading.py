@@ -97,7 +97,10 @@ def read_records(
         line=np.concatenate([piece.lines for piece in pieces]),
         dropped={
             reason: np.concatenate(
-                [piece.dropped.get(reason, nothing) + start for piece, start in zip(pieces, starts, strict=True)]
+                [
+                    piece.dropped.get(reason, nothing) + start
+                    for piece, start in zip(pieces, starts, strict=True)
+                ]
             )
             for reason in DROPS
         },

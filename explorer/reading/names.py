@@ -67,7 +67,7 @@ PATTERNS = {
     ),
     "label": ("name", "label", "(?:full|display|subscriber|user|customer|node|vertex)name"),
 }
-# What the cells of a column of directions say, and the labels of rows of totals. These are for Arrow.
+# What the cells of a column of directions say, and the labels of rows of totals.
 INCOMING = (
     r"(?:.*[^\pL])?(?:in|inc|incoming|inbound|inbox|mtc?|sm[st]?mt|smt|smsin|terminat\pL+|"
     r"received|missed|credit|cr|eingehend|ankommend|eingang|entrante?|re[çc]u|recibida|recebida|"
@@ -87,6 +87,7 @@ _TOPICS = {
     "detail": "type kind status state class category group role gender sex age flag is has code "
     "cell cgi lac tower antenna imei imsi port protocol bank branch currency country lang language "
     "amount balance price cost fee charge total sum count score rating rank size length bytes "
+    "duration "
     "year month day hour step time date lat lon latitude longitude subject text direction",
     "thing": "event item movie film product paper article book song artist club page tag topic "
     "course project board committee meeting venue business company organization organisation "

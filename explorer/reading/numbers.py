@@ -94,7 +94,12 @@ def holds_durations(sample: Text) -> bool:
 
 def seconds_per_unit(name: str) -> float:
     """The unit in a column's name, as in "Duration (min)"."""
-    units = (unit for word in words(name)[::-1] for like, unit in _UNIT_WORDS.items() if re.fullmatch(like, word))
+    units = (
+        unit
+        for word in words(name)[::-1]
+        for like, unit in _UNIT_WORDS.items()
+        if re.fullmatch(like, word)
+    )
     return next(units, 1.0)
 
 
@@ -160,7 +165,8 @@ def piece_mark(piece: Piece, cells: pa.Array, name: str, point_is_decimal: bool)
     whole, fraction = value.replace(",", ".").split(".")
     meanings = {value[-4]: f"{float(f'{whole}.{fraction}'):g}"}
     readings = [
-        Reading(f"It means {meanings.get(mark, whole + fraction)}", {"decimal": mark}) for mark in ".,"
+        Reading(f"It means {meanings.get(mark, whole + fraction)}", {"decimal": mark})
+        for mark in ".,"
     ]
     raise InputError(
         f'{piece.at(row)}: "{value}" in column "{name}" may mean {whole}{fraction} or '

@@ -19,11 +19,13 @@ from explorer.options import (
     VERTICES,
 )
 from explorer.reading.ends import are_linked, likely_pairs, likely_parties, may_be_party
+from explorer.reading.ids import without_tags
 from explorer.reading.kinds import CONTACTS, NUMBERS, SEARCHED_COLUMNS, Column, Kind
+from explorer.reading.numbers import is_numeric
 from explorer.reading.rows import make_plan
 from explorer.reading.survey import Entry
 from explorer.reading.table import SAMPLE_ROWS, SHOWN_ROWS, typed_piece
-from explorer.reading.text import is_blank, mask
+from explorer.reading.text import is_blank, mask, text_of
 
 OFFERED_PAIRS = 4
 _LAYOUTS = {
@@ -113,7 +115,7 @@ def _ways_to_edges(entry: Entry) -> list[Answer]:
         answers.insert(0, (label, {"owner": FILE_NAME, "target": party}))
     if sum(may_be_party(c) and are_linked(columns[0], c) for c in columns[1:]) > 1:
         answers += [(_LAYOUTS[each], {"layout": each}) for each in (NEIGHBOURS, GROUPS)]
-    if len(columns) > 2 and all(c.kind in (*NUMBERS, Kind.FLAG, Kind.EMPTY) for c in columns[1:]):
+    if len(columns) > 2 and all(is_numeric(column.cells) for column in columns[1:]):
         answers.append((_LAYOUTS[MATRIX], {"layout": MATRIX}))
     if holds_points(columns):
         is_likely = any(column.kind == Kind.AMOUNT for column in columns)
@@ -163,5 +165,5 @@ def network_in_words(entry: Entry) -> str:
     sided = [((0, one), (int(bool(roles.sides)), other)) for one, other in ends]
     vertices, edges = {end for pair in sided for end in pair}, set(map(frozenset, sided))
     part = f" in the first {len(rows):,} rows" if len(rows) >= SAMPLE_ROWS / 5 else ""
-    one, other = (end[:40] for end in ends[0])
+    one, other = (end[:40] for end in without_tags(text_of(ends[0])).to_pylist())
     return f"{len(vertices):,} vertices and {len(edges):,} edges{part}, such as {one} – {other}"

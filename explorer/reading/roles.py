@@ -95,10 +95,10 @@ def find_roles(table: Table, columns: list[Column], options: ReadOptions) -> Rol
     directed = None if source is None else names_a_direction(source.name)
     directed = bool(direction) or (time is not None if directed is None else directed)
     notes = []
-    if source and not (is_named or options.source) and len(free) > 0 and not is_graph:
-        if table.named or {source.index, target.index} != {0, 1}:
-            titles = " and ".join(f'"{table.columns[end.index]}"' for end in (source, target))
-            notes.append(f"{table.name}: {titles} were taken as the ends.")
+    is_first_two = not table.named and [end.index for end in ends] == [0, 1]
+    if source and free and not (is_named or options.source or is_graph or is_first_two):
+        titles = " and ".join(f'"{table.columns[end.index]}"' for end in (source, target))
+        notes.append(f"{table.name}: {titles} were taken as the ends.")
     if direction:
         title = table.columns[direction.index]
         notes.append(f'{table.name}: the rows that "{title}" calls incoming were turned round.')
@@ -150,7 +150,11 @@ def _given(table: Table, columns: list[Column], option: str, name: str | None) -
 
 
 def _ends(
-    table: Table, free: list[Column], source: Column | None, target: Column | None, owner: str | None
+    table: Table,
+    free: list[Column],
+    source: Column | None,
+    target: Column | None,
+    owner: str | None,
 ) -> tuple[Column | None, Column]:
     """The ends, of which the source is None if the owner of the log stands in for it."""
     if source and source is target:

@@ -15,7 +15,7 @@ from explorer.reading import ids as spelling
 from explorer.reading.numbering import Numbering
 from explorer.reading.roles import Roles
 from explorer.reading.table import ID, SECOND, Table
-from explorer.reading.text import Text, as_text, holds, is_blank, mask, prefixed
+from explorer.reading.text import Text, as_text, filled, holds, is_blank, mask, prefixed
 
 
 class Vertices(NamedTuple):
@@ -58,6 +58,12 @@ class Roster:
         number = self._numbering.numbers(ids)
         is_unchanged = (number == np.arange(len(number))).all()
         return pairs if is_unchanged else pairs.renumbered(number, number)
+
+    def add_if_complete(self, described: pd.DataFrame) -> None:
+        """A table that lists every vertex is the graph's own list, so its others are isolated."""
+        listed = _ids_of(described)
+        if mask(pc.is_in(filled(self.known), listed)).all():
+            self._numbering.numbers(listed)
 
     def close(
         self,

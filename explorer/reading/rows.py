@@ -133,7 +133,8 @@ class Plan:
         elif self.reads_time:
             time, time_fault = self._times(piece, strict)
         if self.continues is not None:
-            dropped = dropped | {FURTHER_SPELL: np.flatnonzero(floats(piece.column(self.continues)))}
+            further = np.flatnonzero(~is_blank(piece.text(self.continues)))
+            dropped = dropped | {FURTHER_SPELL: further}
         written = {name: piece.text(column) for name, column in self.kept.items()}
         return Values(piece.lines, time, until, numbers, faults, time_fault, dropped, written)
 

@@ -45,6 +45,7 @@ class Entry:
     roles: Roles | None = None
     question: InputError | None = None
     left_out: str = ""  # why its layout is "skip"
+    adds_vertices: bool = True  # False for a vertex table that was given apart from the edges
 
     def leave_out(self, reason: str) -> None:
         self.layout, self.left_out, self.question = SKIP, reason, None
@@ -53,9 +54,9 @@ class Entry:
         try:
             self.table = replace(self.sheet.open(self.options), name=self.name)
             self.columns = columns_of(self.table)
-            if self.table.vertices is None and not any(map(len, self.table.sample[:1])):
-                if not any(map(len, self.table.pieces())):
-                    self.leave_out("it has no rows")
+            has_rows = any(map(len, self.table.sample)) or any(map(len, self.table.pieces()))
+            if not has_rows and self.table.vertices is None:
+                self.leave_out("it has no rows")
         except NoEdges:
             self.leave_out("it has no rows")
         except InputError as question:
@@ -111,8 +112,9 @@ def survey(sources: Any, options: ReadOptions) -> list[Entry]:
         described = survey(options.nodes, replace(own, phone_region=options.phone_region))
         # The edges may be another sheet of the same workbook.
         plain = [e for e in described if not (e.table and names_both_ends(e.table.columns))]
-        names = {entry.name for entry in plain or described}
-        entries = [e for e in entries if e.roles or e.name not in names] + (plain or described)
+        described = [replace(entry, adds_vertices=False) for entry in plain or described]
+        names = {entry.name for entry in described}
+        entries = [entry for entry in entries if entry.roles or entry.name not in names] + described
     return entries
 
 
@@ -209,7 +211,7 @@ def _keep_columns_that_exist(entries: list[Entry], options: ReadOptions) -> None
 def _evident_layout(table: Table, columns: list[Column], options: ReadOptions) -> str:
     if table.vertices is not None or options.source or options.target or options.owner:
         return EDGES
-    if is_matrix(table, options):
+    if is_matrix(table):
         return MATRIX
     if table.named or table.directed is not None or not are_lists_of_ids(table.first_rows(200)):
         return EDGES

@@ -75,7 +75,6 @@ class Table:
     point_is_decimal: bool = True  # False where "1.250" may well be a whole number
     times_fourth: bool = False  # as in KONECT files, whatever the numbers look like
     notes: tuple[str, ...] = ()
-    sheets: tuple[str, ...] = ()
     directed: bool | None = None  # None where the format does not say
     sides: tuple[str, str] | None = None  # of a two-mode network: the sources' and the targets'
     until: int | None = None  # the column in which the intervals end, if rows last for a time

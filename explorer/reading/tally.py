@@ -55,7 +55,9 @@ class Job:
             if fault := next(iter(values.faults.values()), values.time_fault):
                 raise fault
             weight = next(iter(values.numbers.values()), None)
-            pairs, skipped = self.scale.weigh(pairs, weight, values.time, values.dropped, values.until)
+            pairs, skipped = self.scale.weigh(
+                pairs, weight, values.time, values.dropped, values.until
+            )
         if self.travels:
             numbering = Numbering()
             number = numbering.numbers(ids)

@@ -126,7 +126,8 @@ def date_order(table: Table, column: int, given: str | None) -> str | None:
         return given or "dmy"
     place, cell, one, other = doubt
     raise InputError(
-        f'{place}: "{cell}" in column "{table.columns[column]}" may have the day or the month first.',
+        f'{place}: "{cell}" in column "{table.columns[column]}" may have the day '
+        "or the month first.",
         "date_order",
         ("dmy", "mdy"),
         [
@@ -150,7 +151,7 @@ def parse_dates(column: pa.Array, order: str | None, in_utc: bool = False) -> Fl
 def parse_clocks(text: Text, in_utc: bool = False) -> FloatArray:
     """Each cell's time of day in seconds, or NaN."""
     is_bare = matches(text, r"\d{1,6}")
-    if is_bare.any():  # a spreadsheet drops leading zeros, and 2105 is 21:05 unless others are longer
+    if is_bare.any():  # leading zeros get lost; 2105 is 21:05 unless others are longer
         width = 6 if matches(text, r"\d{5,6}").any() else 4
         text = pc.if_else(is_bare, pc.utf8_lpad(text, width, "0"), text)
         text = pc.replace_substring_regex(text, r"^(\d\d)(\d\d)$", r"\1:\2")

@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from explorer.analysis.points import read_points
 from explorer.dominant import affinity_graph
 from explorer.dominant.points import SIGMA_IN_MEANS
 from explorer.graph import Graph
 from explorer.options import ReadOptions
 from explorer.progress import Progress
+from explorer.reading import read_points
 from explorer.resources import DEMO_DATA
 from explorer.viewing.recipe import Recipe, Source, file_source, first_recipe, graph_source
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 CASES = Path(__file__).parent / "cases"  # invented files, with their results in expected.json
+FIELD_CASES = CASES.with_name("field_cases")  # likewise. All results are model-labelled.
 DEMOS = Path(__file__).parents[2] / "demo_data"
 
 

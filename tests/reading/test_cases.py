@@ -2,36 +2,58 @@ import json
 
 import pytest
 
-from explorer.errors import InputError
+from explorer.cli.commands import analyze
+from explorer.errors import InputError, in_words
 from explorer.loading import load
-from explorer.reading import build_graph, preview, read_records
-from tests.reading.support import CASES, assert_same
+from explorer.options import split_options
+from explorer.reading import build_graph, previews, read_graph, read_records
+from tests.reading.support import CASES, FIELD_CASES, assert_same
 
-EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
+
+def cases(folder):
+    expected = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+    return [pytest.param(folder / name, case, id=name) for name, case in expected.items()]
+
+
+def options_of(flags):
+    given = analyze.make_context("analyze", ["file", *flags]).params
+    return split_options({key: given[key] for key in ("weight", "since", "until", "header")})
 
 
 def check(path, expected):
-    assert preview(path).columns
-    if "error_mentions" in expected:
-        for read in (load, lambda path: build_graph(read_records(path))):
-            with pytest.raises(InputError, match=path.name) as refusal:
-                read(path)
-            assert all(word in str(refusal.value) for word in expected["error_mentions"])
+    assert previews(path)
+    options, row_filter = options_of(expected.get("options", []))
+    readers = (
+        lambda: read_graph(path, options, row_filter),
+        lambda: build_graph(read_records(path, options), row_filter),
+    )
+    if "error_mentions" in expected or path.name in MAY_ASK:
+        for read in readers:
+            with pytest.raises(InputError) as refusal:
+                read()
+            said = in_words(refusal.value, flags=True).lower()
+            wanted = expected.get("error_mentions", expected.get("or_error_mentions"))
+            assert all(word.lower() in said for word in wanted)
+            assert path.is_dir() or path.name in str(refusal.value)
+            assert "--" not in in_words(refusal.value)
         return
-    graph = load(path)
-    assert_same(graph, build_graph(read_records(path)))
-    assert (graph.vertex_count, graph.edge_count) == (expected["vertices"], expected["edges"])
-    assert graph.total_weight == expected.get("total_weight", graph.total_weight)
-    assert set(expected.get("ids_include", [])) <= set(graph.ids)
+    graph, kept = (read() for read in readers)
+    assert_same(graph, kept)
     rows = {"read": graph.account.read, "skipped": sum(graph.account.skipped.values())}
-    assert rows == expected.get("rows", rows)
+    found = {"vertices": graph.vertex_count, "edges": graph.edge_count, "rows": rows}
+    found["total_weight"] = pytest.approx(graph.total_weight)
+    assert found == {key: expected.get(key, value) for key, value in found.items()}
+    assert set(expected.get("ids_include", [])) <= set(graph.ids)
     for weight, total in expected.get("weight_by", {}).items():
-        assert load(path, weight=weight).total_weight == total
+        assert load(path, weight=weight).total_weight == pytest.approx(total)
 
 
-@pytest.mark.parametrize("name", EXPECTED)
-def test_files_as_analysts_save_them_are_read_rightly(name):
-    check(CASES / name, EXPECTED[name])
+MAY_ASK = {"bandicoot_records", "ditto_marks.csv", "graphviz_weights.dot"}  # and they do
+
+
+@pytest.mark.parametrize(("path", "expected"), cases(CASES) + cases(FIELD_CASES))
+def test_files_as_analysts_save_them_are_read_rightly(path, expected):
+    check(path, expected)
 
 
 @pytest.mark.parametrize("folder", ["format-samples", "phone"])

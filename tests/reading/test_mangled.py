@@ -8,7 +8,7 @@ import pytest
 
 from explorer.errors import InputError
 from explorer.options import RowFilter
-from explorer.reading import Records, build_graph, preview, read_records, read_table
+from explorer.reading import Records, build_graph, previews, read_points, read_records
 from tests.reading import writers
 from tests.reading.support import CASES
 
@@ -52,7 +52,7 @@ def read_every_way(path):
         assert graph.account.read == len(records)
         assert (graph.u < graph.v).all() and (graph.weight > 0).all()
 
-    for read in (build, lambda: preview(path), lambda: read_table(path)):
+    for read in (build, lambda: previews(path), lambda: read_points(path)):
         try:
             read()
         except InputError as refusal:

@@ -21,10 +21,12 @@ from tests.reading.support import CASES, DEMOS, assert_same, edges_of
 
 def by_the_rules(rows, reading, selection):
     skipped, seen, pairs = Counter(), set(), defaultdict(list)
-    for row in rows:
+    first_file = Counter(rows[:100])
+    for number, row in enumerate(rows):
         time, caller, callee, duration = row
         reasons = {
             "identical row": reading.drop_duplicates and row in seen,
+            "also in another file": number >= 100 and first_file[row] and "" not in row,
             "empty end": "" in (caller, callee),
             "bad weight": selection.weight == "duration" and duration < 0,
             "zero weight": selection.weight == "duration" and duration == 0,
@@ -33,6 +35,7 @@ def by_the_rules(rows, reading, selection):
             "excluded vertex": {caller, callee} & set(selection.exclude),
         }
         seen.add(row)
+        first_file[row] -= number >= 100 and first_file[row] > 0
         if reason := next((reason for reason, holds in reasons.items() if holds), None):
             skipped[reason] += 1
         else:

@@ -7,7 +7,7 @@ import pytest
 from explorer.errors import InputError
 from explorer.loading import load
 from explorer.options import ReadOptions
-from explorer.reading import preview, read_table, split_vertex_table
+from explorer.reading import previews, read_points
 from tests.reading.support import CASES, edges_of
 
 PATH = {"ora-pim": 2, "pim-quill": 3}
@@ -84,10 +84,10 @@ def test_a_vertex_table_of_words_has_a_header(write):
 
 def test_a_first_row_that_may_be_a_header_is_a_question_that_an_option_settles(write):
     path = write("Cat,Dog\nora,pim\npim,quill\nquill,ora\n")
-    with pytest.raises(InputError, match=r"line 1.*--header") as question:
+    with pytest.raises(InputError, match="line 1.*may be a header") as question:
         load(path)
     assert question.value.option == "header"
-    assert preview(path).rows[0] == ("Cat", "Dog")
+    assert previews(path)[0].rows[0] == ("Cat", "Dog")
     assert [load(path, header=header).edge_count for header in (True, False)] == [3, 4]
 
 
@@ -137,12 +137,11 @@ def test_a_vertex_table_is_joined_by_the_column_that_holds_the_ids(write):
     graph = load(calls, nodes=people, phone_region="GB")
     assert graph.attributes.iloc[1].tolist() == ["Pim", 1, 31.5, "0150"]
     assert "people.csv: 1 of its 2 rows matched" in graph.account.notes[-1]
-    assert split_vertex_table([people, calls]) == ([calls], people)
-    assert split_vertex_table([calls, calls]) == ([calls, calls], None)
+    assert [each.layout for each in previews([people, calls])] == ["vertices", "edges"]
 
 
 def test_a_phone_region_merges_spellings_which_are_else_pointed_out():
-    assert "--phone-region" in load(CASES / "phone_variants.csv").account.notes[0]
+    assert "phone region" in load(CASES / "phone_variants.csv").account.notes[0]
     graph = load(CASES / "phone_variants.csv", phone_region="gb", exclude="07700 900004")
     assert list(graph.ids) == ["+447700900001", "+447700900002", "+447700900003"]
 
@@ -158,13 +157,13 @@ def test_vertices_come_in_natural_order(write):
 
 
 def test_a_table_of_points_has_its_numbers_parsed(write):
-    points = read_table(write("x;y;kind\n1,5;2;a\n-0,25;;b\n"))
+    points = read_points(write("x;y;kind\n1,5;2;a\n-0,25;;b\n"), features=["x"]).table
     assert points.fillna(9).to_numpy().tolist() == [[1.5, 2, "a"], [-0.25, 9, "b"]]
-    assert read_table(write("1.5 2\n3 4\n")).to_numpy().tolist() == [[1.5, 2], [3, 4]]
+    assert read_points(write("1.5 2\n3 4\n")).features.to_numpy().tolist() == [[1.5, 2], [3, 4]]
 
 
 def test_a_preview_names_each_column_s_role():
-    shown = preview(CASES / "cdr_wide.csv", ReadOptions())
+    [shown] = previews(CASES / "cdr_wide.csv", ReadOptions())
     assert shown.roles == ("number", "time", "source", "target", "duration", "")
     assert shown.rows[0][2] == "07700900001"
 

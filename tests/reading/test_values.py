@@ -106,7 +106,7 @@ def test_a_period_includes_both_of_its_ends(write):
     assert load(path, weight="count", since="2031-03-02", until="2031-03-03").total_weight == 2
     assert load(path, weight="count", until="2031-03-02 00:00").total_weight == 2
     assert load(write(log(5, 6, 7)), weight="count", since=6).total_weight == 2
-    with pytest.raises(InputError, match="--since must be a number"):
+    with pytest.raises(InputError, match='"since" must be a number'):
         load(write(log(5)), since="2031-03-02")
 
 

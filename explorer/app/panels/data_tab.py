@@ -10,7 +10,7 @@ from explorer.app.desk import NEW_NETWORK, Desk, Step
 from explorer.app.wiring import Fragment, fragment, holder, into, on, open_choices, order
 from explorer.errors import InputError
 from explorer.options import CHOICES, COUNT, TIES
-from explorer.reading import Preview, preview
+from explorer.reading import Preview, previews
 from explorer.viewing.choices import Choices
 from explorer.viewing.recipe import Recipe, first_recipe
 
@@ -57,7 +57,7 @@ def _fields(recipe: Recipe, first: Preview | None) -> list[Field]:
     role_of = dict(zip(columns, first.roles if first else (), strict=True))
     numeric = [name for name, role in role_of.items() if role not in ("source", "target", "time")]
     offered: dict[str, Any] = {
-        "sheet": first.sheets if first else (),
+        "sheet": (),
         "weight": (TIES, COUNT, *numeric),
     }
     offered |= dict.fromkeys(("source", "target", "time"), columns) | CHOICES
@@ -103,7 +103,7 @@ def register(app: Dash, desk: Desk) -> None:
         recipe, first = step.recipe, None
         if paths := recipe.source.paths:
             with suppress(InputError):  # the step's own problem says why
-                first = preview(paths[0], recipe.options)
+                first = previews(paths, recipe.options)[0]
         return fragment(
             "data",
             choices,

@@ -2,27 +2,27 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from explorer.errors import InputError
-from explorer.options import VERTICES, ReadOptions
+from explorer.options import POINTS, VERTICES, ReadOptions
 from explorer.reading.files import ZIP_MAGIC, File, files_in
 from explorer.reading.formats import lists, neo4j, unread
 from explorer.reading.formats.delimited import delimited_table
 from explorer.reading.formats.gml import gml_table
 from explorer.reading.formats.json_graphs import json_table
-from explorer.reading.formats.matrices import market_table, matrix_as_edges
+from explorer.reading.formats.matrices import market_table
 from explorer.reading.formats.objects import object_table
 from explorer.reading.formats.pajek import pajek_networks
 from explorer.reading.formats.parquet import dataset_name, parquet_table
 from explorer.reading.formats.ucinet import dl_networks, gdf_table, vna_table
 from explorer.reading.formats.workbooks import OLD_EXCEL_MAGIC, workbook_sheets
 from explorer.reading.formats.xml_graphs import declared_encoding, xml_table
-from explorer.reading.names import column_called, names_both_ends
+from explorer.reading.names import column_called
 from explorer.reading.table import Sheet, Table
 
 _OPENING_BYTES = 1 << 16
@@ -114,7 +114,7 @@ def _network_sheets(
         )
 
     def opened(title: str, name: str, _: ReadOptions) -> Table:
-        return replace(networks[title](name), encoding=file.legacy_encoding, sheets=titles)
+        return replace(networks[title](name), encoding=file.legacy_encoding)
 
     if len(titles) == 1:
         return [Sheet(file.name, None, partial(opened, titles[0], file.name))]
@@ -149,34 +149,4 @@ def _read_text(file: File, opening: bytes, options: ReadOptions) -> Table:
         return lists.as_konect(table, konect[1])
     if options.layout is None and lists.is_metis(file, opening):
         return lists.metis_table(file)
-    return delimited_table(file, options, options.layout not in (VERTICES, "points"))
-
-
-def open_tables(sources: Sequence[Any], options: ReadOptions, edges: bool = True) -> list[Table]:
-    """A table for each file or object. With `edges`, an adjacency matrix becomes its edges."""
-    options = options if edges else replace(options, layout=VERTICES)
-    sheets = [sheet for source in sources for sheet in sheets_of(source, options)]
-    tables = []
-    for file in dict.fromkeys(sheet.file for sheet in sheets):
-        own = [sheet for sheet in sheets if sheet.file == file and not sheet.left_out]
-        if len(own) > 1 and own[0].name:
-            tables.append(_one_sheet(own, options, edges))
-        else:
-            tables += [sheet.open(options) for sheet in own]
-    notes = [f"{sheet.title} was left out: {sheet.left_out}." for sheet in sheets if sheet.left_out]
-    if not tables:
-        raise InputError(f"There are no edges. {' '.join(notes)}")
-    notes += [f"{each.name} was read as {each.encoding()}." for each in tables if each.encoding()]
-    tables[0] = replace(tables[0], notes=(*tables[0].notes, *notes))
-    return [matrix_as_edges(table, options) for table in tables] if edges else tables
-
-
-def _one_sheet(sheets: list[Sheet], options: ReadOptions, edges: bool) -> Table:
-    titles = tuple(sheet.name or "" for sheet in sheets)
-    if options.sheet and (chosen := column_called(options.sheet, titles)) is not None:
-        return replace(sheets[chosen].open(options), sheets=titles)
-    tables = [sheet.open(replace(options, header=True)) for sheet in sheets]
-    fitting = [n for n, table in enumerate(tables) if names_both_ends(table.columns) == edges]
-    if options.sheet or len(fitting) != 1:
-        raise InputError(f"{sheets[0].file}: choose a sheet with --sheet.", "sheet", titles)
-    return replace(sheets[fitting[0]].open(options), sheets=titles)
+    return delimited_table(file, options, options.layout not in (VERTICES, POINTS))

@@ -17,15 +17,12 @@ from explorer.reading.formats.headers import find_layout
 from explorer.reading.formats.layouts import Layout, comments
 from explorer.reading.names import names_both_ends
 from explorer.reading.table import Part, Piece, Table, column_names, numbered_columns, sample_of
-from explorer.reading.text import Text, as_text
+from explorer.reading.text import Text, as_text, holds, matches
 
 HEAD_BYTES, HEAD_LINES = 1 << 16, 1000
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 _LONGEST_QUOTE_LINES = 1000
 _ATTRIBUTES = re.compile(rb"[ \t,;]\{(?:'.*)?\}[ \t]*(?:\r|\n|$)")
-_KONECT = re.compile(rb"%\s*(?:sym|asym|bip)\b")
-_DIRECTED = re.compile(rb"%\s*asym\b")
-_BIPARTITE = re.compile(rb"%\s*bip\b")
 
 
 @dataclass(frozen=True)
@@ -37,10 +34,28 @@ class _Dialect:
 
     def piece(self, block: bytes, first_line: int, fraction: float) -> Piece:
         grid = split_cells(self.name, block, self.separator, self.keys is not None, first_line)
+        self._check_quotes(grid)
         piece = self.layout.piece(f"{self.name}, line", grid, fraction)
         if self.keys is None:
             return piece
         return replace(piece, column=partial(self._column, piece), grid=None)
+
+    def _check_quotes(self, grid: Grid) -> None:
+        """Two ditto marks in one column make a cell of the whole rows between them."""
+        if self.separator == " " or not holds(grid.cells, b"\n"):
+            return
+        breaks, separators = (
+            pc.count_substring(grid.cells, mark).to_numpy() for mark in ("\n", self.separator)
+        )
+        edge = f"[{self.separator}\r\n]"
+        holds_rows = (breaks > 0) & (separators == breaks * (len(self.layout.columns) - 1))
+        holds_rows &= matches(grid.cells, f"(?s){edge}.*{edge}") | ((breaks > 2) & (separators > 6))
+        if len(self.layout.columns) > 1 and holds_rows.any():
+            line = grid.lines[np.searchsorted(grid.first, holds_rows.argmax(), "right") - 1]
+            raise InputError(
+                f"{self.name}, line {line}: a stray quotation mark makes one cell of the rows "
+                "below it. Delete it, and the one that closes it."
+            )
 
     def _column(self, piece: Piece, index: int) -> Text:
         if index < 2 or self.keys is None:
@@ -77,10 +92,7 @@ def delimited_table(file: File, options: ReadOptions, edges: bool) -> Table:
         parts,
         named=columns != numbered_columns(len(columns)),
         point_is_decimal=separator in ", ",
-        times_fourth=bool(_KONECT.match(head)),
         notes=layout.notes,
-        directed=bool(_DIRECTED.match(head)) if _KONECT.match(head) else None,
-        sides=("left", "right") if _BIPARTITE.match(head) else None,
     )
 
 

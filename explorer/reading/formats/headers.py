@@ -77,9 +77,10 @@ def _last_remark(remarks: Grid) -> Row:
 def _first_table_row(rows: list[Row], options: ReadOptions) -> int:
     """The first row that names the ends, or else the first that is no title by its looks."""
     for index, row in enumerate(rows[:TITLE_ROWS]):
-        if options.header is not False and _names_the_ends(row, options):
-            if not _recurs(row, rows[:index]) or not index:
-                return index
+        is_header = options.header is not False and _names_the_ends(row, options)
+        is_amid_data = index and _recurs(row, rows[:index]) and _recurs(row, rows[index + 1 :])
+        if is_header and not is_amid_data:
+            return index
     filled = [sum(map(bool, row)) for row in rows]
     usual = Counter(filled[::-1]).most_common(1)[0][0]
     for index, row in enumerate(rows[:TITLE_ROWS]):
@@ -123,7 +124,10 @@ def _is_header(place: str, row: Row, body: list[Row]) -> bool:
         f'{place}: "{", ".join(row)[:80]}" may be a header or the first edge.',
         "header",
         ("true", "false"),
-        [Reading("It names the columns", {"header": True}), Reading("It is an edge", {"header": False})],
+        [
+            Reading("It names the columns", {"header": True}),
+            Reading("It is an edge", {"header": False}),
+        ],
     )
 
 

@@ -21,6 +21,7 @@ from explorer.reading.numbers import is_numeric, parse_numbers
 from explorer.reading.table import ID, SECOND, Table, typed_table
 from explorer.reading.text import Text, as_text, matches, prefixed, text_of
 
+_TICK = r"[01](?:\.0)?|x|"
 _NO_EDGE = r"-?0*[.,]?0*(?:e[-+]0+)?|NA|NaN"
 
 
@@ -68,28 +69,38 @@ def sparse_table(
     return replace(typed_table(name, format, pa.table(edges), vertices), sides=sides)
 
 
+def is_matrix(table: Table) -> bool:
+    """Whether a table shows itself as a matrix, by its labels or by its cells."""
+    if names_both_ends(table.columns):
+        return False
+    return _label_column(table) is not None or _is_bare_matrix(table) or _is_attendance(table)
+
+
 def matrix_as_edges(table: Table, options: ReadOptions) -> Table:
-    """The filled cells of a table that is a matrix, one to a row; any other table as it is."""
-    has_ends = options.source or options.target or names_both_ends(table.columns)
-    if has_ends or table.vertices is not None:
-        return table
+    """The filled cells, one to a row. Rows and columns that are unlike make two sides."""
     side = _label_column(table)
-    if side is None and not _is_bare_matrix(table):
-        return table
+    is_square = side is None and sum(map(len, table.pieces())) == len(table.columns)
+    if side is None and not (is_square and _is_bare_matrix(table)):
+        is_labelled = table.named and not matches(table.sample[0], _TICK).all()
+        side = 0 if is_labelled or not is_numeric(table.sample[0]) else None
     columns = [index for index in range(len(table.columns)) if index != side]
     if side is not None and is_total_label(table.columns[columns[-1]]):
         columns.pop()
     named = text_of(table.columns[index] for index in columns)
     labels = named if table.named else _numbers(len(columns), 1)
-    edges, lines, ids, done, place = [], [], [labels], 0, table.name
+    edges, lines, ids, done, place = [], [], [], 0, table.name
     for piece in filter(len, table.pieces()):
         if len(piece.overfull):
             raise InputError(
                 f"{piece.at(piece.overfull[0])}: the row is wider than the matrix. "
                 "Give every column a label."
             )
-        own = labels[done:] if side is None else _spelled_as(labels, piece.text(side))
+        if side is not None:
+            own = _spelled_as(labels, piece.text(side))
+        else:
+            own = labels[done:][: len(piece)] if is_square else _numbers(len(piece), done + 1)
         cells = pa.concat_arrays([piece.text(index) for index in columns])
+        cells = pc.replace_substring_regex(cells, "(?i)^x$", "1")
         is_edge = ~matches(cells, _NO_EDGE).reshape(len(columns), len(piece))
         row, column = np.nonzero(is_edge.T)
         ends = {"source": own.take(row), "target": labels.take(column)}
@@ -97,11 +108,29 @@ def matrix_as_edges(table: Table, options: ReadOptions) -> Table:
         lines.append(piece.lines[row])
         ids.append(own)
         done, place = done + len(piece), piece.place
-    vertices, origin = _vertices(pa.concat_arrays(ids).unique()), (place, np.concatenate(lines))
-    made = typed_table(table.name, "adjacency matrix", pa.concat_tables(edges), vertices, origin)
-    return replace(
-        made, point_is_decimal=table.point_is_decimal, notes=table.notes, sheets=table.sheets
-    )
+    rows, own = pa.concat_tables(edges), pa.concat_arrays(ids).unique()
+    vertices, sides = _vertices(pa.concat_arrays([labels, own]).unique()), None
+    clash = len(vertices) < len(labels) + len(own)
+    are_unlike = not clash or (side is None and not is_square)
+    if are_unlike if options.two_mode is None else options.two_mode:
+        sides, (first, second) = ROW_COLUMN, ("row ", "column ") if clash else ("", "")
+        ends = [prefixed(first, rows["source"]), prefixed(second, rows["target"]), rows["weight"]]
+        rows = pa.table(ends, rows.column_names)
+        vertices = _vertices(pa.concat_arrays([prefixed(first, own), prefixed(second, labels)]))
+        vertices[SECOND] = vertices.index >= len(own)
+    origin = place, np.concatenate(lines)
+    made = typed_table(table.name, "adjacency matrix", rows, vertices, origin)
+    return replace(made, point_is_decimal=table.point_is_decimal, notes=table.notes, sides=sides)
+
+
+def _is_attendance(table: Table) -> bool:
+    """Whether its cells are ticks, with or without a first column of distinct names."""
+    first, *others = table.sample
+    if len(others) < 2 + table.named or not all(matches(cells, _TICK).all() for cells in others):
+        return False
+    if matches(first, _TICK).all():
+        return len(first) > 3 and len(first) != len(table.columns)
+    return table.named and len(first.unique()) == len(first) > 2
 
 
 def _label_column(table: Table) -> int | None:
