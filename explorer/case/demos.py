@@ -5,7 +5,6 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from explorer.analysis.points import read_points
 from explorer.case.core import Case
 from explorer.case.sources import (
     Dataset,
@@ -21,7 +20,7 @@ from explorer.dominant import point_graph
 from explorer.graph import Graph
 from explorer.options import ReadOptions
 from explorer.progress import Progress
-from explorer.reading import Records
+from explorer.reading import Records, read_points
 from explorer.resources import DEMO_DATA
 
 PEOPLE = ("person", "people")

@@ -1,7 +1,6 @@
 """From the files that a user names or drops to a case: a saved workspace, or a new network."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from explorer.case import Case, PageState
@@ -10,7 +9,6 @@ from explorer.case.sources import file_source
 from explorer.errors import InputError
 from explorer.options import ReadOptions, RowFilter
 from explorer.provenance import is_workspace
-from explorer.reading import split_vertex_table
 from explorer.workspace.archive import read_workspace
 
 
@@ -24,7 +22,4 @@ def open_case(
                 "A workspace holds its own data and settings. Open it alone, without input options."
             )
         return read_workspace(paths[0])
-    if options.nodes is None and len(paths) > 1:
-        paths, nodes = split_vertex_table(paths)
-        options = replace(options, nodes=str(nodes) if nodes else None)
     return Case(file_source(paths), PageState(options, row_filter, weighting_of(row_filter)))
