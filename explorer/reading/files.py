@@ -13,6 +13,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from types import SimpleNamespace
 from typing import IO, Any
@@ -62,6 +63,7 @@ class File:
     name: str
     path: Path
     member: zipfile.ZipInfo | tarfile.TarInfo | bytes | None = None
+    share: float = 1.0  # of its archive's allowance
     left_out: str = ""  # why it is passed over in its folder or archive
     encoding: str | None = None  # as the user gave it, or once it has been detected
 
@@ -83,11 +85,15 @@ class File:
                 return self.member.size
         return len(self.member)
 
+    @property
+    def allowance(self) -> float:
+        """The bytes by which `limits` measures what it may declare or unpack to."""
+        return self.share * (self.path.stat().st_size + limits.FREE_BYTES)
+
     def blocks(self, size: int | None = None) -> Iterator[tuple[bytes, float]]:
         """The unpacked bytes, each block with the fraction of the file that has been read."""
         with refusing(self.name, *ARCHIVE_DAMAGE), ExitStack() as stack:
             stream, stored = stack.enter_context(self._opened(stack)), self.size
-            packed = min(getattr(self.member, "compress_size", stored), self.path.stat().st_size)
             start, unpacking, unpacked = stream.read(8), stream, 0
             stream.seek(0)
             for magic, unpacker in _UNPACKERS.items():
@@ -96,7 +102,8 @@ class File:
             while block := unpacking.read(size or BLOCK_BYTES):
                 unpacked += len(block)
                 fraction = stream.tell() / max(stored, 1)
-                limits.check_unpacked(self.name, unpacked, fraction * packed)
+                so_far = fraction * self.allowance + (1 - fraction) * limits.FREE_BYTES
+                limits.check_unpacked(self.name, unpacked, so_far)
                 yield block, fraction
 
     def head(self, size: int) -> bytes:
@@ -105,13 +112,13 @@ class File:
     def utf8_blocks(self, size: int | None = None) -> Iterator[tuple[bytes, float]]:
         """The same as UTF-8. The first block that is not plain ASCII tells the encoding."""
         decoder = None
-        for block, fraction in self.blocks():
+        for block, fraction in chain(self.blocks(), [(b"", 1.0)]):
             if decoder is None and (self.encoding or not block.isascii() or b"\0" in block):
                 self.encoding = self.encoding or _detected(self.name, block)
                 decoder = self._decoder(self.encoding)
             if decoder:
                 try:
-                    block = decoder.decode(block).removeprefix("\ufeff").encode()
+                    block = decoder.decode(block, final=not block).removeprefix("\ufeff").encode()
                 except UnicodeError as error:
                     raise self._undecodable(f"it is not all text in {self.encoding}") from error
                 if b"\0" in block:
@@ -162,11 +169,13 @@ class File:
 def _detected(name: str, block: bytes) -> str:
     import chardet
 
-    found = chardet.detect(block, max_bytes=len(block), prefer_superset=True)
+    # Cells in plain ASCII say nothing of the encoding, and would drown the few names in a log.
+    sample = re.sub(rb"(?<=[,;\t\n])[\x01-\x7f]*[,;\t\n]", b"", block)
+    found = chardet.detect(sample, max_bytes=len(sample), prefer_superset=True)
     if found["encoding"] is None:
         raise InputError(
-            f"{name}: this is not text, or it holds NUL characters, and its format "
-            f"({found['mime_type']}) is not read. Save it as CSV in UTF-8."
+            f"{name}: this is not text in any known encoding, or it holds NUL characters "
+            f"(its type is {found['mime_type']}). Save it as CSV in UTF-8."
         )
     return found["encoding"]
 
@@ -259,6 +268,9 @@ def _members(file: File) -> list[File]:
         else:
             return [file]
     inside = [File(str(PurePosixPath(name)), file.path, members[name]) for name in sorted(members)]
+    total = sum(each.size + 1 for each in inside)
+    for each in inside:  # by size, but never less than an equal part
+        each.share = max((each.size + 1) / total, 1 / len(inside))
     return [replace(each, name=f"{file.name}/{each.name}") for each in _sifted(inside)]
 
 
@@ -266,7 +278,7 @@ def _zip_members(file: File) -> dict[str, Any]:
     with zipfile.ZipFile(file.path) as archive:
         members = archive.infolist()
     limits.check_members(file.name, len(members))
-    limits.check_unpacked(file.name, sum(member.file_size for member in members), file.size)
+    limits.check_unpacked(file.name, sum(member.file_size for member in members), file.allowance)
     return {member.filename: member for member in members if not member.is_dir()}
 
 

@@ -1,20 +1,23 @@
-"""The sizes past which input is refused."""
+"""The sizes past which input is refused.
+
+So that a small file stays cheap, what it may declare or unpack to follows its allowance: the bytes
+that it takes on disk, plus `FREE_BYTES`. The files in an archive share the archive's allowance.
+"""
 
 from explorer.errors import InputError
 
-DECLARED_VERTICES = 20_000_000  # that a header may claim without listing them
-DECLARED_PER_BYTE = 2  # so that a small file stays cheap
-DECLARED_FREELY = 200_000
+FREE_BYTES = 20_000
+DECLARED_PER_BYTE = 10  # vertices, or other things that a file counts without listing them
+DECLARED = 20_000_000
+UNPACKED_PER_BYTE = 200  # real logs unpack to 3 to 30 times their size
+CELLS_PER_FILLED = 50  # of a workbook's sheets, or of a graph file's table of attributes
+FREE_CELLS = 1_000_000
+CELLS = 100_000_000
 LINE_BYTES = 4 << 20
 COLUMNS = 20_000
-DOCUMENT_BYTES = 1 << 30  # of a file that must be held whole: XML, JSON, GML, Pajek, a workbook
-CELLS = 100_000_000  # of a workbook's sheets, or of a graph file's attributes
-AREA_PER_CELL = 50  # the cells that a table may span for each one that is filled
-AREA_FREELY = 1_000_000
+DOCUMENT_BYTES = 1 << 30  # of a file that must be held whole: a graph file or a workbook
 NESTING = 100
 ARCHIVE_MEMBERS = 10_000
-UNPACKED_RATIO = 200  # real logs unpack to 3 to 30 times their size
-UNPACKED_FREELY = 8 << 20  # the ratio is not held against less than this
 
 
 def check(name: str, what: str, amount: int, limit: int, remedy: str) -> None:
@@ -23,9 +26,9 @@ def check(name: str, what: str, amount: int, limit: int, remedy: str) -> None:
 
 
 def check_declared(
-    name: str, count: int, file_bytes: int = DECLARED_VERTICES, what: str = "vertices"
+    name: str, count: int, allowance: float = DECLARED, what: str = "vertices"
 ) -> None:
-    limit = min(max(DECLARED_FREELY, DECLARED_PER_BYTE * file_bytes), DECLARED_VERTICES)
+    limit = min(int(DECLARED_PER_BYTE * allowance), DECLARED)
     if count > limit:
         raise InputError(
             f"{name}: it declares {count:,} {what}, past the limit of {limit:,} for its size. "
@@ -35,7 +38,7 @@ def check_declared(
 
 def check_area(name: str, what: str, area: int, filled: int, remedy: str) -> None:
     """A few cells can span a huge table, all of which would have to be made."""
-    check(name, what, area, min(max(AREA_FREELY, AREA_PER_CELL * filled), CELLS), remedy)
+    check(name, what, area, min(max(FREE_CELLS, CELLS_PER_FILLED * filled), CELLS), remedy)
 
 
 def check_members(name: str, count: int) -> None:
@@ -47,9 +50,9 @@ def check_document(name: str, size: int) -> None:
     check(name, "its size in bytes", size, DOCUMENT_BYTES, remedy)
 
 
-def check_unpacked(name: str, unpacked: int, packed: float) -> None:
-    if unpacked > max(UNPACKED_FREELY, UNPACKED_RATIO * packed):
+def check_unpacked(name: str, unpacked: int, allowance: float) -> None:
+    if unpacked > UNPACKED_PER_BYTE * allowance:
         raise InputError(
-            f"{name}: it unpacks to more than {UNPACKED_RATIO} times its size, which is the limit. "
-            "If you trust the file, unpack it first."
+            f"{name}: it unpacks to more than {UNPACKED_PER_BYTE} times its size, which is the "
+            "limit. If you trust the file, unpack it first, or save it as CSV."
         )

@@ -29,7 +29,7 @@ _OPENING_BYTES = 1 << 16
 _COMMENTS = rb"(?:\s|[%#][^\r\n]*+|/\*[^\r\n]*+)*+"
 _PAJEK = rb"\*\s*(?:vertices|network|partition|vector|permutation|cluster|description)\b"
 _SEVERAL_NETWORKS = {
-    _COMMENTS + _PAJEK: pajek_networks,
+    _COMMENTS + _PAJEK + rb"|(?s:.*)[\r\n]\*vertices +\d": pajek_networks,
     rb"\s*dl\b[\s,:]*+(?:n[rcm]?[\s=]+\d|format\b|(?:row |col\w* )?labels\b|data:)": dl_networks,
 }
 _OPENINGS = {

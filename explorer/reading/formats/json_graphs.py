@@ -91,7 +91,7 @@ def _record_table(name: str, records: list[Any], origin: tuple[str, Any]) -> Tab
     return table if named else replace(table, columns=numbered_columns(len(columns)), named=False)
 
 
-def _cells(record: Element, prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _cells(record: dict[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Nested values come under names such as "user.id", and a list becomes one cell."""
     for key, value in record.items():
         if isinstance(value, dict):

@@ -87,7 +87,7 @@ def is_metis(file: File, opening: bytes) -> bool:
     """METIS has no mark of its own: its first line counts the lines below and their numbers."""
     lines = [line for line in opening.decode(errors="replace").splitlines() if line[:1] != "%"]
     header = _METIS_HEADER.fullmatch(lines[0]) if lines else None
-    if not header or re.search(r"[^\d\s]", "".join(lines)):
+    if not header or re.search(r"[^\d\s.]", "".join(lines)):
         return False
     is_ragged = len({len(line.split()) for line in lines[1:]} - {0}) > 2
     if file.suffix == ".graph" and is_ragged:
@@ -95,9 +95,11 @@ def is_metis(file: File, opening: bytes) -> bool:
     if file.suffix != ".graph" and not is_ragged and len(opening) < file.size:
         return False  # a large edge list is not worth reading twice
     try:
-        return bool(_metis_edges(file)[1])
+        count, edges = _metis_edges(file)
     except InputError:
         return False
+    lists_all = len(edges) == 2 * int(header[2]) > 0
+    return lists_all and (file.suffix == ".graph" or len(file.lines()) > count)
 
 
 def metis_table(file: File) -> Table:
@@ -113,7 +115,7 @@ def _metis_edges(file: File) -> tuple[int, list[Edge]]:
     if not header:
         raise malformed(file.name, 1, "METIS begins with the numbers of vertices and edges")
     count = int(header[1])
-    limits.check_declared(file.name, count, file.size)
+    limits.check_declared(file.name, count, file.allowance)
     has_size, has_loads, has_weights = map(int, (header[3] or "").zfill(3))
     edges: list[Edge] = []
     for vertex, (line, text) in enumerate(rows[1:]):
@@ -143,7 +145,7 @@ def dimacs_table(file: File) -> Table:
                     "are not read. Give the edges as CSV."
                 )
             count = _vertex(file.name, line, words[1], 10**18) + 1
-            limits.check_declared(file.name, count, file.size)
+            limits.check_declared(file.name, count, file.allowance)
         elif kind in ("e", "a") or (words and not kind):
             if len(words) < 2:
                 raise malformed(file.name, line, "a DIMACS edge needs two vertices")

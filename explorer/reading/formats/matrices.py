@@ -31,7 +31,7 @@ def market_table(file: File, two_mode: bool | None) -> Table:
     content = b"\n".join([*content.splitlines(), b""])
     with refusing(file.name, ValueError, OverflowError, RuntimeError):
         height, width, entries, _, field, symmetry = mminfo(io.BytesIO(content))
-        limits.check_declared(file.name, max(height, width), file.size)
+        limits.check_declared(file.name, max(height, width), file.allowance)
         if not 0 <= entries <= len(content) or (symmetry != "general" and height != width):
             raise ValueError("its header claims entries that it does not hold")
         matrix = mmread(io.BytesIO(content), spmatrix=False)

@@ -56,10 +56,10 @@ def pajek_networks(file: File) -> dict[str, Callable[[str], Table]]:
     for number, network in enumerate(networks, 1):
         title = network.title or f"network {number}"
         relations = _relations(network)
-        choices = {None: ALL_RELATIONS, **relations} if len(relations) > 1 else {None: ""}
+        choices = {None: ALL_RELATIONS} | relations if len(relations) > 1 else {None: ""}
         for relation, called in choices.items():
             titles.append(": ".join(filter(None, [title * (len(networks) > 1), called])))
-            readers.append(partial(_table, file.size, network, relation))
+            readers.append(partial(_table, file.allowance, network, relation))
     return dict(zip(column_names(titles), readers, strict=True))
 
 
@@ -112,7 +112,7 @@ def _rows(section: _Section) -> Iterator[tuple[str | None, int, str]]:
         yield (own[1], line, text[own.end() :]) if own else (relation, line, text)
 
 
-def _relations(network: _Network) -> dict[str, str]:
+def _relations(network: _Network) -> dict[str | None, str]:
     """The titles of the relations that have edges, by their numbers."""
     heads = filter(None, (_RELATION.match(section.words) for section in network.links))
     titles = {head[1]: head[2].strip() for head in heads if head[2].strip()}
@@ -120,10 +120,10 @@ def _relations(network: _Network) -> dict[str, str]:
     return {each: titles.get(each, f"relation {each}") for each in used if each is not None}
 
 
-def _table(file_bytes: int, network: _Network, relation: str | None, name: str) -> Table:
+def _table(allowance: float, network: _Network, relation: str | None, name: str) -> Table:
     if network.vertices is None:
         raise malformed(name, network.links[0].line, "Pajek needs *Vertices before the edges")
-    vertices = _Vertices(name, network.vertices, file_bytes)
+    vertices = _Vertices(name, network.vertices, allowance)
     edges, marks, directed = list[Edge](), dict[int, Spells](), False
     for section in network.links:
         rows = [(line, text) for of, line, text in _rows(section) if relation in (None, of)]
@@ -140,17 +140,17 @@ def _table(file_bytes: int, network: _Network, relation: str | None, name: str) 
         directed=directed,
         first_side=vertices.first_side,
         attributes=vertices.places | dict(_values(network.values, len(vertices.labels))),
-        spells=inherited(name, file_bytes, own, ends, vertices.spells),
+        spells=inherited(name, allowance, own, ends, vertices.spells),
     )
 
 
 class _Vertices:
     """What "*Vertices" says: how many there are, and perhaps their labels, places and times."""
 
-    def __init__(self, name: str, section: _Section, file_bytes: int) -> None:
+    def __init__(self, name: str, section: _Section, allowance: float) -> None:
         sizes = re.match(r"\+?(\d{1,30})(?:\s+(\d{1,30}))?", section.words)
         count = int(sizes[1]) if sizes else len(section.rows)
-        limits.check_declared(name, count, file_bytes)
+        limits.check_declared(name, count, allowance)
         self._name = name
         self.first_side = int(sizes[2] or 0) if sizes and int(sizes[2] or 0) < count else 0
         self.labels: list[str | None] = [None] * count

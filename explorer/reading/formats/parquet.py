@@ -45,7 +45,7 @@ def parquet_table(name: str, files: list[File]) -> Table:
             groups = map(stored.metadata.row_group, range(stored.num_row_groups))
             unpacked, count = sum(each.total_byte_size for each in groups), stored.metadata.num_rows
             # Any number of equal values can be stored as one, so count a few bytes for each row.
-            limits.check_unpacked(file.name, max(unpacked, _ROW_BYTES * count), file.size)
+            limits.check_unpacked(file.name, max(unpacked, _ROW_BYTES * count), file.allowance)
             stored_names |= dict.fromkeys([*_partition(file), *stored.schema_arrow.names])
             rows += count
     names = [column for column in stored_names if not column.startswith("__index_")]
@@ -60,7 +60,7 @@ def parquet_table(name: str, files: list[File]) -> Table:
                 for batch in stored.iter_batches(size):
                     batch.validate(full=True)
                     done, unpacked = done + len(batch), unpacked + _text_bytes(batch)
-                    limits.check_unpacked(file.name, unpacked // _TEXT_ALLOWANCE, file.size)
+                    limits.check_unpacked(file.name, unpacked // _TEXT_ALLOWANCE, file.allowance)
                     whole = _completed(batch, names, _partition(file))
                     yield f"{file.name}, row", whole, first, done / max(rows, done)
                     first += len(batch)

@@ -17,7 +17,7 @@ ALWAYS: Spells = [(-math.inf, math.inf)]
 
 def inherited(
     name: str,
-    file_bytes: int,
+    allowance: float,
     own: Sequence[Spells | None],
     ends: Sequence[tuple[Hashable, Hashable]],
     of_vertices: Mapping[Any, Spells],
@@ -25,8 +25,8 @@ def inherited(
     """Each edge's spells. An edge without any of its own exists whenever both of its ends do."""
     lifetimes = [[of_vertices.get(end) or ALWAYS for end in pair] for pair in ends]
     edges = list(zip(own, lifetimes, strict=True))
-    count = sum(len(first) + len(second) for spells, (first, second) in edges if not spells)
-    limits.check_declared(name, count, file_bytes, "intervals of time")
+    count = sum(len(spells or ()) or len(first) + len(second) for spells, (first, second) in edges)
+    limits.check_declared(name, count, allowance, "intervals of time")
     return [spells or overlap(first, second) or first for spells, (first, second) in edges]
 
 

@@ -65,14 +65,27 @@ def _words(text: str) -> list[str]:
     return ["".join(groups) for groups in _WORD.findall(text)]
 
 
+def _labels(name: str, text: str, count: int) -> list[str]:
+    """Blanks part labels, unless that gives too many: then labels hold blanks, without quotes."""
+    if len(words := _words(text)) <= count or not count:
+        return words
+    for separator in ("[,\n]", "\n"):
+        labels = list(filter(None, (part.strip(' \t"') for part in re.split(separator, text))))
+        if len(labels) == count:
+            return labels
+    raise InputError(
+        f"{name}: the UCINET DL header lists more than its {count:,} labels. "
+        "Put quotes around labels that hold blanks."
+    )
+
+
 class _Header:
     """What the phrases before "DATA:" say."""
 
     def __init__(self, file: File, text: str) -> None:
         self.name, self.format, self.diagonal = file.name, "fullmatrix", True
-        self.labels: dict[str, list[str]] = {}
         self.embedded: set[str] = set()
-        sizes: dict[str, int] = {}
+        sizes, listed = dict[str, int](), dict[str, str]()
         phrases = [phrase for phrase in _PHRASE.finditer(text) if not phrase[0].startswith('"')]
         ends = [phrase.start() for phrase in phrases[1:]] + [len(text)]
         for phrase, end in zip(phrases, ends, strict=False):
@@ -89,7 +102,7 @@ class _Header:
             elif "embedded" in said or "alone" in said:
                 self.embedded.update(whose)
             else:
-                self.labels |= dict.fromkeys(whose, _words(text[phrase.end() : end]))
+                listed |= dict.fromkeys(whose, text[phrase.end() : end])
         if self.format not in _MATRICES + _LISTS:
             raise InputError(
                 f'{self.name}: UCINET DL in the format "{self.format}" is not read. '
@@ -97,7 +110,9 @@ class _Header:
             )
         self.height, self.width = (sizes.get(key, sizes.get("n", 0)) for key in ("nr", "nc"))
         self.count, self.is_square = sizes.get("nm", 1), "n" in sizes
-        limits.check_declared(self.name, max(self.height, self.width), file.size)
+        limits.check_declared(self.name, max(self.height, self.width), file.allowance)
+        counts = {"row": self.height, "col": self.width, "matrix": self.count}
+        self.labels = {of: _labels(file.name, text, counts[of]) for of, text in listed.items()}
 
     def columns_of(self, row: int) -> range:
         """The columns that a row of a matrix spans, with the diagonal."""

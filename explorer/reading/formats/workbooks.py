@@ -40,7 +40,7 @@ def workbook_sheets(file: File) -> list[Sheet]:
 
     content = file.whole(as_utf8=False)
     if content.startswith(ZIP_MAGIC):
-        _check_size(file.name, content)
+        _check_size(file.name, content, file.allowance)
     elif _ENCRYPTED in content:
         raise _locked(file.name)
     with refusing(file.name, CalamineError, OSError, ValueError, OverflowError):
@@ -131,22 +131,22 @@ def _other_package(name: str, members: list[str]) -> InputError:
     return InputError(f"{name}: an archive inside another is not read. Unpack it first.")
 
 
-def _check_size(name: str, content: bytes) -> None:
+def _check_size(name: str, content: bytes, allowance: float) -> None:
     """Calamine fills the rectangle around a sheet's cells, however few they are."""
     with refusing(name, *ARCHIVE_DAMAGE), zipfile.ZipFile(io.BytesIO(content)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise _other_package(name, archive.namelist())
         unpacked = sum(member.file_size for member in archive.infolist())
-        limits.check_unpacked(name, unpacked, len(content))
+        limits.check_unpacked(name, unpacked, allowance)
         limits.check_document(name, unpacked)
         parts = {member: archive.read(member) for member in archive.namelist()}
     area, filled = map(sum, zip(*map(_extent, parts.values()), strict=True))
     limits.check_area(name, "the area of its sheets, in cells,", area, filled, _STRAY_CELLS)
     # A cell may refer to a shared text, and gets a copy of it.
     lengths = [len(text) for text in parts.get("xl/sharedStrings.xml", b"").split(b"</si>")]
-    if max(lengths) * filled > limits.UNPACKED_RATIO * len(content):
+    if max(lengths) * filled > limits.UNPACKED_PER_BYTE * allowance:
         used = (int(number) for xml in parts.values() for number in _SHARED_TEXT.findall(xml))
-        limits.check_unpacked(name, sum(lengths[n % len(lengths)] for n in used), len(content))
+        limits.check_unpacked(name, sum(lengths[n % len(lengths)] for n in used), allowance)
 
 
 def _extent(xml: bytes) -> tuple[int, int]:

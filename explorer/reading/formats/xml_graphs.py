@@ -35,21 +35,24 @@ def declared_encoding(file: File) -> str | None:
 
 def xml_table(file: File) -> Table:
     content = file.whole().lstrip()
-    document = _Document(file.name, len(content))
+    allowance = file.allowance + len(content)
+    document = _Document(file.name, allowance)
     with refusing(file.name, expat.ExpatError):
         document.parser.Parse(content, True)
     nodes, edges = document.found["node"], document.found["edge"]
     # A weight that changes gives a row for each of its values.
+    copied = sum(len(edge) * len(edge.get(_WEIGHTS, ())) for edge in edges)
+    limits.check_declared(file.name, copied, allowance, "values of edges")
     edges = [edge | each for edge in edges for each in edge.get(_WEIGHTS, [{}])]
-    ids = [node.get("id") for node in nodes]
-    ends = [edge.get("source") for edge in edges], [edge.get("target") for edge in edges]
+    ids = [node.get("id", "") for node in nodes]
+    ends = [edge.get("source", "") for edge in edges], [edge.get("target", "") for edge in edges]
     clock, spells = _Clock(file.name, [*nodes, *edges]), []
     if clock.times:
         own = [clock.spells(edge) for edge in edges]
         of_nodes = dict(zip(ids, map(clock.spells, nodes), strict=True))
-        spells = inherited(file.name, len(content), own, list(zip(*ends, strict=True)), of_nodes)
+        spells = inherited(file.name, allowance, own, list(zip(*ends, strict=True)), of_nodes)
     if any(ORIGINAL_ID in node for node in nodes):
-        ids, *sides = ([unescaped_id(each or "") for each in column] for column in (ids, *ends))
+        ids, *sides = ([unescaped_id(each) for each in column] for column in (ids, *ends))
         ends = sides[0], sides[1]
     return graph_table(
         file.name,
@@ -70,8 +73,8 @@ def _intervals(given: dict[str, str]) -> list[Interval]:
     if bounds:
         return [bounds]
     if listed := given.get("intervals"):
-        pairs = re.findall(r"\[\s*([^,\[]*?)\s*,\s*([^\]\[]*?)\s*\]", listed)
-        return [{"start": start, "end": end} for start, end in pairs]
+        pairs = re.findall(r"\[([^,\[]*+),([^\]\[]*+)\]", listed)
+        return [{"start": start.strip(), "end": end.strip()} for start, end in pairs]
     stamps = given.get("timestamps") or given.get("timestamp")
     moments = filter(None, map(str.strip, re.split(r"[<>\[\],;]", stamps))) if stamps else ()
     return [{"start": moment, "end": moment} for moment in moments]
@@ -120,9 +123,9 @@ class _Clock:
 class _Document:
     """Collects nodes and edges while Expat walks through the file."""
 
-    def __init__(self, name: str, size: int) -> None:
+    def __init__(self, name: str, allowance: float) -> None:
         self.name, self.format, self.directed = name, "", False
-        self._size, self._graphs, self._edge_type = size, 0, "undirected"
+        self._allowance, self._graphs, self._edge_type = allowance, 0, "undirected"
         self.found: dict[str, list[Element]] = {"node": [], "edge": []}
         self._keys: dict[tuple[str, str], tuple[str, Any]] = {}  # (kind, id): (title, type)
         self._defaults: dict[str, Element] = {"node": {}, "edge": {}}
@@ -170,7 +173,7 @@ class _Document:
 
     def _add(self, kind: str, given: dict[str, str]) -> None:
         count = len(self._defaults[kind]) * len(self.found[kind])
-        limits.check_declared(self.name, count, self._size, "default values")
+        limits.check_declared(self.name, count, self._allowance, "default values")
         element = self._defaults[kind] | {key: given[key] for key in _OWN[kind] if key in given}
         self.found[kind].append(element)
         self._owners.append((kind, element))
