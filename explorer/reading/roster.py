@@ -15,7 +15,7 @@ from explorer.reading import ids as spelling
 from explorer.reading.numbering import Numbering
 from explorer.reading.roles import Roles
 from explorer.reading.table import ID, SECOND, Table
-from explorer.reading.text import Text, as_text, holds, is_blank, mask, prefixed
+from explorer.reading.text import Text, as_text, filled, holds, is_blank, mask, prefixed
 
 
 class Vertices(NamedTuple):
@@ -44,20 +44,26 @@ class Roster:
         if table.vertices is not None:
             self._described.append(table.vertices)
             self._numbering.numbers(_ids_of(table.vertices))
-        elif roles.is_call_log:
-            self._has_calls = True
-            if (hidden := spelling.placeholders(ids)).any():
+        elif roles.hidden:
+            self._has_calls, ids = True, spelling.without_tags(ids)
+            if (hidden := spelling.stand_ins(ids, roles.hidden)).any():
                 found = ", ".join(sorted(set(ids.filter(hidden).to_pylist())))
                 self._notes.append(f"{table.name}: {found} counted as empty.")
                 ids = pc.if_else(hidden, "", ids)
         if table.vertices is None and holds(ids, b".0"):
             return pairs.renumbered(
-                self._mended(table, roles.source, ids, pairs.source),
+                self._mended(table, roles.ends[0], ids, pairs.source),
                 self._mended(table, roles.target, ids, pairs.target),
             )
         number = self._numbering.numbers(ids)
         is_unchanged = (number == np.arange(len(number))).all()
         return pairs if is_unchanged else pairs.renumbered(number, number)
+
+    def add_if_complete(self, described: pd.DataFrame) -> None:
+        """A table that lists every vertex is the graph's own list, so its others are isolated."""
+        listed = _ids_of(described)
+        if mask(pc.is_in(filled(self.known), listed)).all():
+            self._numbering.numbers(listed)
 
     def close(
         self,
@@ -91,7 +97,7 @@ class Roster:
             attributes = _overlaid(attributes, self._aligned(described, ids))
         for name, described in vertex_tables:
             aligned = self._aligned(described, ids)
-            attributes = _overlaid(attributes, aligned)
+            attributes = _overlaid(attributes, aligned) if len(aligned) else attributes
             notes.append(
                 f"{name}: {len(aligned):,} of its {len(described):,} rows matched a vertex; "
                 f"{len(ids) - len(aligned):,} of {len(ids):,} vertices are not in it."
