@@ -170,7 +170,7 @@ def _detected(name: str, block: bytes) -> str:
     import chardet
 
     # Cells in plain ASCII say nothing of the encoding, and would drown the few names in a log.
-    sample = re.sub(rb"(?<=[,;\t\n])[\x01-\x7f]*[,;\t\n]", b"", block)
+    sample = re.sub(rb"(?<=[,;\t\r\n])[\x01-\x7f]*[,;\t\r\n]", b"", block)
     found = chardet.detect(sample, max_bytes=len(sample), prefer_superset=True)
     if found["encoding"] is None:
         raise InputError(

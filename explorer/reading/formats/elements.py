@@ -133,7 +133,7 @@ def with_cells_changed(table: Table, change: Change) -> Table:
 
 def _changed_piece(change: Change, part: Part) -> Piece:
     piece = part()
-    return replace(piece, column=lambda column: change(piece.column(column), column))
+    return replace(piece, column=lambda column: change(piece.column(column), column), grid=None)
 
 
 def malformed(name: str, line: int, cause: str) -> InputError:

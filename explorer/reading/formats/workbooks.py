@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from explorer.errors import InputError
-from explorer.options import VERTICES, ReadOptions
+from explorer.options import POINTS, VERTICES, ReadOptions
 from explorer.reading import limits
 from explorer.reading.files import ARCHIVE_DAMAGE, ZIP_MAGIC, File, refusing
 from explorer.reading.formats.cells import Grid
@@ -69,7 +69,7 @@ def _sheet(file: str, file_bytes: int, book: Any, about: Any) -> Sheet:
 
 def _table(name: str, grid: Callable[[], Grid], options: ReadOptions) -> Table:
     head = grid().where(slice(SAMPLE_ROWS))
-    layout = find_layout(name, head, options, options.layout not in (VERTICES, "points"))
+    layout = find_layout(name, head, options, options.layout not in (VERTICES, POINTS))
     part = partial(layout.piece, f"{name}, row", grid(), 1.0)
     sample, named = sample_of(part(), len(layout.columns)), bool(layout.header)
     return Table(name, "Excel", layout.columns, sample, lambda: [part], named, notes=layout.notes)
