@@ -7,9 +7,10 @@ from typing import Any
 _HOMES = {
     "Graph": "explorer.graph",
     "InputError": "explorer.errors",
-    "load": "explorer.reading",
+    "load": "explorer.loading",
     "decompose": "explorer.density",
     "hierarchy": "explorer.density",
+    "communities": "explorer.community",
     "centrality": "explorer.dominant",
     "dominant_sets": "explorer.dominant",
     "circle": "explorer.dominant",
