@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from explorer.arrays import IndexArray
 from explorer.density.edges import UnsignedArray
+from explorer.graph import Graph
 from explorer.kernels import kernel
 
 
@@ -27,3 +29,18 @@ def unite(link: UnsignedArray, one: np.uint32, other: np.uint32) -> int:
         return -1
     link[max(one, other)] = min(one, other)
     return int(max(one, other))
+
+
+def components(graph: Graph) -> IndexArray:
+    """The lowest vertex of each vertex's connected component."""
+    link = singletons(graph.vertex_count)
+    _unite_ends(link, graph.u, graph.v)
+    return link.view(np.int32)
+
+
+@kernel(_nrt=False)
+def _unite_ends(link: UnsignedArray, u: IndexArray, v: IndexArray) -> None:
+    for edge in range(len(u)):
+        unite(link, np.uint32(u[edge]), np.uint32(v[edge]))
+    for vertex in range(len(link)):
+        link[vertex] = link[link[vertex]]

@@ -12,9 +12,8 @@ from scipy.spatial.distance import cdist, pdist
 from benchmarks.inputs import as_igraph, heavy_tailed, reference_graph
 from benchmarks.layout import neighbourhood_score
 from explorer import Graph, decompose, hierarchy, kernels
-from explorer.drawing.layout import concentric_layout, network_layout, tree
-from explorer.drawing.layout.affinity import weighted_links
-from explorer.drawing.layout.communities import communities
+from explorer.community import communities
+from explorer.drawing.layout import concentric_layout, draft_layout, network_layout, tree
 from explorer.progress import Cancelled, Progress
 
 
@@ -26,6 +25,10 @@ def graph_of(network, weight=None):
 
 def drawn(graph, progress=None):
     return network_layout(graph, decompose(graph).level, progress)
+
+
+def drafted(graph):
+    return draft_layout(graph, decompose(graph).level)
 
 
 def drawn_in_rings(graph):
@@ -68,7 +71,7 @@ SHAPES = {
 }
 
 
-@pytest.mark.parametrize("view", [drawn, drawn_in_rings])
+@pytest.mark.parametrize("view", [drawn, drafted, drawn_in_rings])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_vertices_keep_their_distance_in_a_picture_of_bounded_size(shape, view):
     graph = graph_of(SHAPES[shape]())
@@ -84,6 +87,7 @@ def test_vertices_keep_their_distance_whatever_the_weights(vertices, edges_per_v
     u, v = generator.integers(vertices, size=(2, int(vertices * edges_per_vertex)))
     graph = Graph.from_edges(u, v, 10 ** generator.uniform(-9, 15, len(u)), vertices=vertices)
     assert_spaced(graph, drawn(graph))
+    assert_spaced(graph, drafted(graph))
     assert_spaced(graph, drawn_in_rings(graph))
 
 
@@ -105,7 +109,8 @@ def test_the_picture_does_not_depend_on_the_unit_of_weight(unit):
 @pytest.mark.parametrize("size", [20, 80, 600])
 def test_communities_are_drawn_apart(size):
     network = nx.planted_partition_graph(5, size, 10 / size, 0.15 / size, seed=0)
-    position = drawn(graph_of(network))
+    graph = graph_of(network)
+    position = network_layout(graph, decompose(graph).level, community=communities(graph).primary)
     nearest = KDTree(position).query(position, 6)[1]
     assert (nearest // size == nearest[:, :1] // size).mean() > 0.95
 
@@ -173,12 +178,50 @@ def test_real_neighbourhoods_are_kept_better_than_by_drl(networks, name, score_o
     assert neighbourhood_score(graph, drawn(graph)) > score_of_drl
 
 
-def test_modularity_agrees_with_networkx():
-    network = nx.planted_partition_graph(6, 40, 0.3, 0.01, seed=0)
-    community, modularity = communities(weighted_links(graph_of(network)), Progress())
-    parts = [set(np.flatnonzero(community == label)) for label in np.unique(community)]
-    assert sorted(parts, key=min) == network.graph["partition"]
-    assert modularity == pytest.approx(nx.community.modularity(network, parts))
+def planted(groups, size):
+    """A graph, and each vertex's group, from 1."""
+    network = nx.planted_partition_graph(groups, size, 8 / size, 2 / (groups * size), seed=0)
+    return graph_of(network), 1 + np.arange(groups * size, dtype=np.int32) // size
+
+
+@pytest.mark.parametrize("layout", [draft_layout, network_layout])
+def test_the_given_communities_are_compact_even_where_modularity_would_differ(layout):
+    graph, community = planted(6, 200)
+    community[community == 2] = 1
+    community[600:700] = 7
+    community[community == 6] = 0
+    position = layout(graph, decompose(graph).level, community=community)
+    nearest = KDTree(position).query(position, 6)[1]
+    for number in np.unique(community):
+        assert (community[nearest[community == number]] == number).mean() > 0.9
+
+
+@pytest.mark.parametrize(("groups", "size"), [(8, 400), (150, 25)])
+def test_communities_end_near_their_place_in_the_draft(groups, size):
+    graph, community = planted(groups, size)
+    centres = []
+    for layout in (draft_layout, network_layout):
+        position = layout(graph, decompose(graph).level, community=community)
+        centres.append(position.reshape(groups, size, 2).mean(axis=1) / np.ptp(position, axis=0))
+    assert np.median(np.hypot(*(centres[0] - centres[1]).T)) < 0.1
+
+
+def test_the_draft_has_the_densest_vertices_of_a_region_in_its_middle():
+    graph = heavy_tailed(5000)
+    level = decompose(graph).level
+    position = draft_layout(graph, level, community=np.ones_like(level))
+    distance = np.hypot(*(position - position[level == 1].mean(axis=0)).T)
+    assert distance[level == 1].max() < distance[level > np.median(level)].min()
+
+
+@settings(max_examples=25)
+@given(st.integers(2, 600), st.integers(1, 300), st.integers(0, 2**16))
+def test_any_labels_can_be_drawn_as_communities(vertices, labels, seed):
+    generator = np.random.default_rng(seed)
+    graph = Graph.from_edges(*generator.integers(vertices, size=(2, vertices)), vertices=vertices)
+    community = generator.integers(labels, size=vertices, dtype=np.int32)
+    for layout in (draft_layout, network_layout):
+        assert_spaced(graph, layout(graph, decompose(graph).level, community=community))
 
 
 def test_the_tree_approximates_the_sum_over_all_pairs_with_few_sources():

@@ -15,7 +15,8 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import IndexArray, IntegerArray
-from explorer.drawing.layout.links import Links, SingleArray
+from explorer.community.modularity import Links, SingleArray
+from explorer.drawing.layout.style import Style
 from explorer.drawing.layout.tree import (
     EXTENT,
     HARDNESS,
@@ -25,7 +26,6 @@ from explorer.drawing.layout.tree import (
     X,
     Y,
     build_tree,
-    children,
     gather_sources,
 )
 from explorer.kernels import in_parallel, kernel
@@ -43,8 +43,13 @@ class Forces(NamedTuple):
     near: float
     far: float
     tension: float
+    cohesion: float = 0.0  # the pull toward the centre of a region, as a multiple of gravity
     contact: float = 0.2
     momentum: float = 0.85
+
+    @classmethod
+    def of(cls, vertex_count: int, style: Style) -> "Forces":
+        return cls(near=style.repulsion, far=1 / vertex_count, tension=3 / vertex_count**0.5)
 
 
 def step(
@@ -52,27 +57,31 @@ def step(
     bodies: SingleArray,
     velocity: SingleArray,
     gravity: SingleArray,
+    home: SingleArray,
     order: IntegerArray,
     forces: Forces,
 ) -> None:
-    """Move every body once. `gravity` is the pull toward the centre, per body and axis."""
+    """Move every body once. `gravity` is the pull toward its `home`, per body and axis."""
     tree, first_leaf = build_tree(bodies, order)
     # A row holds a force's x and y, and its stiffness: the sum of the multiples.
     pull, push = np.empty((2, len(bodies), 3), np.float32)
-    near, far, tension, contact, momentum = np.array(forces, np.float32)
+    near, far, tension, _, contact, momentum = np.array(forces, np.float32)
+
+    chunk = CHUNK * (1 + len(bodies) // (32 * CHUNK))
 
     def work(first: int) -> None:
-        _attract(*links, bodies, tension, first, pull[first : first + CHUNK])
-        _repel(tree, first_leaf, near, far, contact, first, push[first : first + CHUNK])
+        _attract(*links, bodies, tension, first, pull[first : first + chunk])
+        scratch = np.empty(64, np.int64), np.empty((EXTENT, len(tree)), np.float32)
+        _repel(tree, first_leaf, near, far, contact, first, *scratch, push[first : first + chunk])
 
     if len(bodies) <= CHUNK:
         work(0)
     else:
-        in_parallel(work, range(0, len(bodies), CHUNK))
-    _move(bodies, velocity, gravity, pull, push, order, momentum)
+        in_parallel(work, range(0, len(bodies), chunk))
+    _move(bodies, velocity, gravity, home, pull, push, order, momentum)
 
 
-@kernel(fastmath=True)
+@kernel(fastmath=True, _nrt=False)
 def _attract(
     start: IntegerArray,
     neighbour: IndexArray,
@@ -99,7 +108,7 @@ def _attract(
         pull[row, X], pull[row, Y], pull[row, STIFFNESS] = force_x, force_y, stiffness
 
 
-@kernel(fastmath=True)
+@kernel(fastmath=True, _nrt=False)
 def _repel(
     tree: SingleArray,
     first_leaf: int,
@@ -107,11 +116,12 @@ def _repel(
     far: np.float32,
     contact: np.float32,
     first: int,
+    stack: IntegerArray,
+    sources: SingleArray,
     push: SingleArray,
 ) -> None:
     """Fill `push` for the bodies from place `first` in the tree's order."""
-    sources, stack = np.empty((EXTENT, len(tree)), np.float32), np.empty(64, np.int64)
-    first_body, count = children(tree, first_leaf, first_leaf)[0] + first, 0
+    first_body, count = 4 * first_leaf + 1 + first, 0
     for row in range(len(push)):
         if row % LEAF_SIZE == 0:
             leaf = first_leaf + (first + row) // LEAF_SIZE
@@ -135,11 +145,12 @@ def _repel(
         push[row, X], push[row, Y], push[row, STIFFNESS] = force_x, force_y, stiffness
 
 
-@kernel
+@kernel(_nrt=False)
 def _move(
     bodies: SingleArray,
     velocity: SingleArray,
     gravity: SingleArray,
+    home: SingleArray,
     pull: SingleArray,
     push: SingleArray,
     order: IntegerArray,
@@ -151,7 +162,7 @@ def _move(
             pull[order[place], column] += push[place, column]
     for body in range(len(bodies)):
         for axis in range(2):
-            force = pull[body, axis] - gravity[body, axis] * bodies[body, axis]
+            force = pull[body, axis] - gravity[body, axis] * (bodies[body, axis] - home[body, axis])
             stride = STEP_LENGTH * force / (pull[body, STIFFNESS] + gravity[body, axis])
             velocity[body, axis] = momentum * velocity[body, axis] + stride
             bodies[body, axis] += velocity[body, axis]

@@ -1,106 +1,212 @@
 """The network view: each component is drawn alone, and then all are packed together."""
 
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
 
-from explorer.arrays import IndexArray, IntegerArray
-from explorer.drawing.layout.affinity import affinities, prominences, weighted_links
-from explorer.drawing.layout.links import Links, SingleArray
-from explorer.drawing.layout.multilevel import embed
+from explorer.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.community.modularity import Links, Partitions, SingleArray, multilevel_partitions
+from explorer.drawing.layout.affinity import affinities, loosened, prominences, weighted_links
+from explorer.drawing.layout.draft import discs, place_regions
 from explorer.drawing.layout.packing import pack
+from explorer.drawing.layout.refinement import refine
+from explorer.drawing.layout.regions import arrange, run_numbers
 from explorer.drawing.layout.shape import ASPECT
 from explorer.drawing.layout.spacing import separate
-from explorer.drawing.layout.stress import SMALL_COMPONENT, draw_small_components
+from explorer.drawing.layout.stress import SMALL_COMPONENT, stress_layout
 from explorer.drawing.layout.style import style_for
 from explorer.graph import Graph
-from explorer.kernels import kernel
 from explorer.progress import Progress
 
 STAGE = "Laying out the network"
 BATCH = 256  # small components between two looks at the progress
+QUICK_VERTICES, QUICK_EDGES = 3000, 100_000  # the final layout of these takes about 0.2 s
+DRAFTED_SHARE = 0.05  # of the vertices; the draft of a smaller component is one disc
+SMALL_LOOSENESS = 0.2
+
+
+def wants_draft(graph: Graph) -> bool:
+    """Tell if `network_layout` takes so long that `draft_layout` is worth showing first.
+
+    Examples
+    --------
+    >>> wants_draft(Graph.from_edges([0, 1], [1, 2]))
+    False
+    """
+    return graph.vertex_count > QUICK_VERTICES or graph.edge_count > QUICK_EDGES
+
+
+def draft_layout(
+    graph: Graph,
+    level: IndexArray,
+    progress: Progress | None = None,
+    *,
+    partitions: Partitions | None = None,
+    community: IndexArray | None = None,
+) -> SingleArray:
+    """A quick picture: each community is a disc, near the place that `network_layout` gives it.
+
+    The parameters and the result are those of `network_layout`.
+
+    Examples
+    --------
+    >>> draft_layout(Graph.from_edges([0, 1], [1, 2]), np.ones(3, np.int32)).shape
+    (3, 2)
+    """
+    if not graph.vertex_count:
+        return np.zeros((0, 2), np.float32)
+    return _Layout.of(graph, level, progress, partitions, community).draft()
 
 
 def network_layout(
-    graph: Graph, level: IndexArray, progress: Progress | None = None
+    graph: Graph,
+    level: IndexArray,
+    progress: Progress | None = None,
+    *,
+    partitions: Partitions | None = None,
+    community: IndexArray | None = None,
 ) -> SingleArray:
     """An (x, y) row for each vertex, centred on the origin, no two closer than 1.
 
-    `level` is each vertex's level in the chain. The same input gives the same picture.
+    The same input gives the same picture.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    level : array of int32
+        Each vertex's level in the chain.
+    progress : Progress, optional
+        Is told how much is done, and lets another thread cancel the work.
+    partitions : Partitions, optional
+        The result of `multilevel_partitions(graph)`, if it is at hand. It only saves time.
+    community : array of int32, optional
+        Each vertex's community, or 0 for none, as in `Communities.primary`. The members of a
+        community are drawn together.
+
+    Examples
+    --------
+    >>> network_layout(Graph.from_edges([0, 1], [1, 2]), np.ones(3, np.int32)).shape
+    (3, 2)
     """
-    progress = progress or Progress()
-    progress.report(STAGE, 0.0)
-    count = graph.vertex_count
-    if not count:
+    if not graph.vertex_count:
         return np.zeros((0, 2), np.float32)
-    links = weighted_links(graph)
-    order, bounds = _components_by_size(links)
-    place = np.empty(count, np.int32)
-    place[order] = np.arange(count)
-    level, prominence = level[order], prominences(graph, level)[order]
-    position = _draw_components(links.contracted(place), bounds, level, prominence, progress)
-    # Dense vertices are first to claim their spots, so their clusters stay compact.
-    turns = np.lexsort((level, np.repeat(bounds[:-1], np.diff(bounds))))
-    position[turns] = separate(position[turns], bounds, progress.stop)
-    progress.report(STAGE, 1.0)
-    return pack(position, bounds)[place]
+    return _Layout.of(graph, level, progress, partitions, community).final()
 
 
-def _draw_components(
-    links: Links,
-    bounds: IntegerArray,
-    level: IndexArray,
-    prominence: SingleArray,
-    progress: Progress,
-) -> SingleArray:
-    """Draw each component around the origin; its vertices are a run between `bounds`."""
-    count, sizes = links.vertex_count, np.diff(bounds)
-    position = np.zeros((count, 2), np.float32)
-    # The largest component leaves some of the width to the others.
-    aspect = max(ASPECT * (1 - 1.2 * (count - sizes[0]) / count), 1.15)
+@dataclass(frozen=True)
+class _Layout:
+    """Arrays run in `order`, in which components and regions are the runs between their bounds."""
 
-    def report(run: slice, fraction: float) -> None:
-        progress.report(STAGE, float(run.start + fraction * (run.stop - run.start)) / count)
+    graph: Graph
+    level: IndexArray
+    progress: Progress
+    order: IntegerArray
+    bounds: IntegerArray
+    region_bounds: IntegerArray
 
-    large = int((sizes > SMALL_COMPONENT).sum())
-    for first, end in pairwise(bounds[: large + 1]):
-        run, style = slice(first, end), style_for(end - first)
-        pulls = affinities(links.between(first, end), level[run], prominence[run], style, progress)
-        position[run] = embed(pulls, prominence[run], style, aspect, partial(report, run))
-    for first in range(large, len(sizes), BATCH):
-        progress.report(STAGE, float(bounds[first]) / count)
-        draw_small_components(*links, bounds[first : first + BATCH + 1], aspect, position)
-    return position
+    @classmethod
+    def of(
+        cls,
+        graph: Graph,
+        level: IndexArray,
+        progress: Progress | None,
+        partitions: Partitions | None,
+        community: IndexArray | None,
+    ) -> "_Layout":
+        progress = progress or Progress()
+        progress.report(STAGE, 0.0)
+        partitions = partitions or multilevel_partitions(graph, progress)
+        community = np.zeros_like(level) if community is None else community
+        return cls(graph, level, progress, *arrange(graph, partitions, community))
+
+    @cached_property
+    def place(self) -> IndexArray:
+        place = np.empty(len(self.order), np.int32)
+        place[self.order] = np.arange(len(place))
+        return place
+
+    @cached_property
+    def region(self) -> IndexArray:
+        return run_numbers(self.region_bounds)
+
+    @cached_property
+    def aspect(self) -> float:
+        """The largest component leaves some of the width to the others."""
+        return max(ASPECT * (1 - 1.2 * (1 - self.bounds[1] / self.bounds[-1])), 1.15)
+
+    def draft(self) -> SingleArray:
+        large = self._count_above(max(SMALL_COMPONENT, DRAFTED_SHARE * len(self.order)))
+        regions = self.region_bounds.searchsorted(self.bounds[large])
+        position = discs(
+            np.append(self.region_bounds[:regions], self.bounds[large:]), self.level[self.order]
+        )
+        links = weighted_links(self.graph).contracted(self.region[self.place])
+        for first, end in pairwise(self.bounds[: large + 1]):
+            centre = self._centres(links, first, end)
+            position[first:end] += centre[self.region[first:end] - self.region[first]]
+        return self._finished(position)
+
+    def final(self) -> SingleArray:
+        position = np.empty((len(self.order), 2), np.float32)
+        links = weighted_links(self.graph)
+        region_links = links.contracted(self.region[self.place])
+        links = links.contracted(self.place)
+        level, prominence = self.level[self.order], prominences(self.graph, self.level)[self.order]
+        large = self._count_above(SMALL_COMPONENT)
+        for first, end in pairwise(self.bounds[: large + 1]):
+            run, style = slice(first, end), style_for(end - first)
+            region, is_core = self.region[run] - self.region[first], level[run] == level[run].min()
+            position[run] = refine(
+                affinities(_between(links, first, end), region, is_core, prominence[run], style),
+                prominence[run],
+                region,
+                self._centres(region_links, first, end),
+                self._frame(end - first),
+                self.progress,
+                partial(self._report, run),
+            )
+        for component in range(large, len(self.bounds) - 1, BATCH):
+            bounds = self.bounds[component : component + BATCH + 1]
+            run = slice(bounds[0], bounds[-1])
+            self._report(run, 0)
+            pulls = _between(links, run.start, run.stop)
+            pulls = loosened(pulls, self.region[run], SMALL_LOOSENESS)
+            position[run] = stress_layout(pulls, bounds - run.start, self.aspect)
+        return self._finished(position)
+
+    def _count_above(self, size: float) -> int:
+        return int(np.count_nonzero(np.diff(self.bounds) > size))
+
+    def _frame(self, size: int) -> FloatArray:
+        """Half the width and height of a component's picture."""
+        return np.sqrt(size * style_for(size).area * np.array([self.aspect, 1 / self.aspect])) / 2
+
+    def _centres(self, region_links: Links, first: int, end: int) -> SingleArray:
+        """Where the regions of a component lie."""
+        low, high = self.region[first], self.region[end - 1] + 1
+        sizes = np.diff(self.region_bounds[low : high + 1])
+        links = _between(region_links, low, high)
+        return place_regions(links, sizes, self._frame(end - first), self.progress)
+
+    def _report(self, run: slice, fraction: float) -> None:
+        done = run.start + fraction * (run.stop - run.start)
+        self.progress.report(STAGE, float(done) / len(self.order))
+
+    def _finished(self, position: SingleArray) -> SingleArray:
+        # Dense vertices are first to claim their spots, so their clusters stay compact.
+        turns = np.argsort(
+            self.region.astype(np.int64) << 32 | self.level[self.order], kind="stable"
+        )
+        position[turns] = separate(position[turns], self.bounds, self.progress.stop)
+        self.progress.report(STAGE, 1.0)
+        return pack(position, self.bounds)[self.place]
 
 
-def _components_by_size(links: Links) -> tuple[IntegerArray, IntegerArray]:
-    """The vertices with each component as one run, largest first, and the runs' bounds."""
-    visited, sizes = _search_breadth_first(links.start, links.neighbour)
-    order = visited[np.argsort(np.repeat(-sizes, sizes), kind="stable")]
-    return order, np.append(0, np.cumsum(np.sort(sizes)[::-1]))
-
-
-@kernel
-def _search_breadth_first(
-    start: IntegerArray, neighbour: IndexArray
-) -> tuple[IntegerArray, IntegerArray]:
-    """The vertices as the search meets them, and the size of each component in turn."""
-    count = len(start) - 1
-    queue, sizes = np.empty(count, np.int64), np.zeros(count, np.int64)
-    seen = np.zeros(count, np.uint8)
-    done = queued = components = 0
-    for root in range(count):
-        if seen[root]:
-            continue
-        seen[root], queue[queued] = 1, root
-        queued += 1
-        while done < queued:
-            for arc in range(start[queue[done]], start[queue[done] + 1]):
-                if not seen[neighbour[arc]]:
-                    seen[neighbour[arc]], queue[queued] = 1, neighbour[arc]
-                    queued += 1
-            done += 1
-            sizes[components] += 1
-        components += 1
-    return queue, sizes[:components]
+def _between(links: Links, first: int, end: int) -> Links:
+    """The links of a run of vertices that has no link to the others."""
+    arcs = slice(links.start[first], links.start[end])
+    start = links.start[first : end + 1] - arcs.start
+    return Links(start, links.neighbour[arcs] - np.int32(first), links.strength[arcs])

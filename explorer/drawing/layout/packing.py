@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.arrays import FloatArray, IntegerArray
-from explorer.drawing.layout.links import SingleArray
+from explorer.community.modularity import SingleArray
 from explorer.drawing.layout.shape import ASPECT
 from explorer.kernels import kernel
 
@@ -41,7 +41,7 @@ def _best_rows(main: FloatArray, boxes: FloatArray) -> FloatArray:
     return corners
 
 
-@kernel
+@kernel(_nrt=False)
 def _fill_rows(
     main: FloatArray, boxes: FloatArray, width: float, corners: FloatArray
 ) -> tuple[float, float]:

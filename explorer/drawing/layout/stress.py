@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from explorer.arrays import IndexArray, IntegerArray
-from explorer.drawing.layout.links import SingleArray
+from explorer.community.modularity import Links, SingleArray
 from explorer.drawing.layout.shape import make_landscape
 from explorer.kernels import kernel
 
@@ -15,24 +15,33 @@ NO_PATH = 2.0**30
 ROOM = 1.7  # the distance between two vertices that lets a tie between them be seen
 
 
-@kernel
-def draw_small_components(
+def stress_layout(links: Links, bounds: IntegerArray, aspect: float) -> SingleArray:
+    """Positions for the components whose runs of vertices lie between `bounds`."""
+    turn, sizes = np.arange(bounds[-1]), np.diff(bounds)
+    position = np.column_stack([np.cos(turn), np.sin(turn)]).astype(np.float32)
+    distance = np.empty((sizes.max(), sizes.max()), np.float32)
+    _draw(*links, bounds, distance, position)
+    make_landscape(position, bounds, np.where(sizes > 20, aspect, 1.0))
+    _make_room(position, bounds)
+    return position
+
+
+@kernel(fastmath=True, _nrt=False)
+def _draw(
     start: IntegerArray,
     neighbour: IndexArray,
     strength: SingleArray,
     bounds: IntegerArray,
-    aspect: float,
+    distance: SingleArray,
     position: SingleArray,
 ) -> None:
-    """Fill in `position` for the components whose runs of vertices lie between `bounds`."""
     for component in range(len(bounds) - 1):
         first, end = bounds[component], bounds[component + 1]
-        _minimise_stress(_distances(start, neighbour, strength, first, end), position[first:end])
-        make_landscape(position[first:end], aspect if end - first > 20 else 1.0)
-        _make_room(position[first:end])
+        _measure_distances(start, neighbour, strength, first, end, distance)
+        _minimise_stress(distance, position, first, end - first)
 
 
-@kernel
+@kernel(fastmath=True, _nrt=False, no_cpython_wrapper=True)
 def _length(degree: int, other_degree: int, shared_neighbours: int, strength: float) -> float:
     """An edge is longer if it is light, if its ends need room, or if it bridges dense parts."""
     crowd = degree + other_degree - 1.2 * shared_neighbours
@@ -40,13 +49,17 @@ def _length(degree: int, other_degree: int, shared_neighbours: int, strength: fl
     return 0.6 + 0.8 * bridge * math.sqrt(crowd / strength**0.4)
 
 
-@kernel(fastmath=True)
-def _distances(
-    start: IntegerArray, neighbour: IndexArray, strength: SingleArray, first: int, end: int
-) -> SingleArray:
+@kernel(fastmath=True, _nrt=False, no_cpython_wrapper=True)
+def _measure_distances(
+    start: IntegerArray,
+    neighbour: IndexArray,
+    strength: SingleArray,
+    first: int,
+    end: int,
+    distance: SingleArray,
+) -> None:
     """The lengths of all shortest paths, by the method of Floyd and Warshall."""
     count = end - first
-    distance = np.empty((count, count), np.float32)
     for tail in range(count):
         for head in range(count):
             distance[tail, head] = NO_PATH
@@ -70,15 +83,11 @@ def _distances(
     for tail in range(count):
         for head in range(count):
             distance[tail, head] /= math.sqrt(1 + (distance[tail, head] / longest) ** 2)
-    return distance
 
 
-@kernel(fastmath=True)
-def _minimise_stress(distance: SingleArray, position: SingleArray) -> None:
+@kernel(fastmath=True, _nrt=False, no_cpython_wrapper=True)
+def _minimise_stress(distance: SingleArray, position: SingleArray, first: int, count: int) -> None:
     """Stochastic gradient descent: correct one pair at a time, by less and less."""
-    count = len(distance)
-    for vertex in range(count):
-        position[vertex, 0], position[vertex, 1] = math.cos(vertex), math.sin(vertex)
     pairs = count * count
     rate = 4.0 * pairs
     cooling = (0.05 / rate) ** (1 / SWEEPS)
@@ -90,19 +99,21 @@ def _minimise_stress(distance: SingleArray, position: SingleArray) -> None:
             state = (state * 25214903917 + 11) & 0xFFFFFFFFFFFF
             one, other = (state >> 32) * count >> 16, (state >> 16 & 0xFFFF) * count >> 16
             if one != other:
-                wanted = distance[one, other]
-                _correct(position, one, other, wanted, wanted, min(1.0, rate / wanted**2))
+                wanted = np.float64(distance[one, other])
+                share = min(1.0, rate / wanted**2)
+                _correct(position, first + one, first + other, wanted, wanted, share)
 
 
-@kernel
-def _make_room(position: SingleArray) -> None:
-    for _ in range(SWEEPS // 4):
-        for one in range(len(position)):
-            for other in range(one):
-                _correct(position, one, other, ROOM, np.inf, 0.7)
+@kernel(_nrt=False)
+def _make_room(position: SingleArray, bounds: IntegerArray) -> None:
+    for component in range(len(bounds) - 1):
+        for _ in range(SWEEPS // 4):
+            for one in range(bounds[component], bounds[component + 1]):
+                for other in range(bounds[component], one):
+                    _correct(position, one, other, ROOM, np.inf, 0.7)
 
 
-@kernel(inline="always")
+@kernel(fastmath=True, _nrt=False, no_cpython_wrapper=True)
 def _correct(
     position: SingleArray, one: int, other: int, least: float, most: float, share: float
 ) -> None:

@@ -8,14 +8,14 @@ import numpy as np
 class Style(NamedTuple):
     area: float  # of the picture, per vertex
     repulsion: float
-    parting: float  # how much the links between communities are loosened
+    looseness: float  # what is left of the strength of a link between regions
     dense_room: float  # extra room for dense vertices, so that their ties can be read
     dense_gravity: float  # extra pull on dense vertices toward the middle of the picture
 
 
 # In a small graph single ties can be followed; a large one is read by the gaps between its parts.
-SMALL = Style(area=7.6, repulsion=0.11, parting=1.2, dense_room=2.4, dense_gravity=0.5)
-LARGE = Style(area=12.0, repulsion=0.23, parting=3.0, dense_room=0.0, dense_gravity=0.0)
+SMALL = Style(area=7.6, repulsion=0.11, looseness=0.3, dense_room=2.4, dense_gravity=0.5)
+LARGE = Style(area=12.0, repulsion=0.23, looseness=0.1, dense_room=0.0, dense_gravity=0.0)
 
 
 def style_for(vertex_count: int) -> Style:

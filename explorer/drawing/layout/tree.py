@@ -8,27 +8,25 @@ Vertices are sorted along a Hilbert curve, so every run of them is a compact pat
 import numpy as np
 
 from explorer.arrays import IntegerArray
-from explorer.drawing.layout.links import SingleArray
+from explorer.community.modularity import SingleArray
 from explorer.kernels import kernel
 
 LEAF_SIZE = 16
 CURVE_BITS = 15
 OPENING_ANGLE = 0.9
-X, Y, MASS, RADIUS, HARDNESS, EXTENT = range(6)  # the columns of a body; only nodes have an extent
+X, Y, MASS, RADIUS, HARDNESS, EXTENT = range(6)  # the columns of a body; the tree adds the extent
 
 
 def curve_order(bodies: SingleArray) -> IntegerArray:
     """The vertices in the order in which a Hilbert curve passes them."""
-    return np.sort(_curve_keys(bodies)) & 0xFFFFFFFF
-
-
-@kernel
-def _curve_keys(bodies: SingleArray) -> IntegerArray:
-    reach = 1.0
-    for vertex in range(len(bodies)):
-        reach = max(reach, max(abs(bodies[vertex, X]), abs(bodies[vertex, Y])))
-    scale = (2**CURVE_BITS - 1) / (2 * reach)
     keys = np.empty(len(bodies), np.int64)
+    _fill_curve_keys(bodies, 1.0 + float(max(abs(bodies[:, axis]).max() for axis in (X, Y))), keys)
+    return np.sort(keys) & 0xFFFFFFFF
+
+
+@kernel(_nrt=False)
+def _fill_curve_keys(bodies: SingleArray, reach: float, keys: IntegerArray) -> None:
+    scale = (2**CURVE_BITS - 1) / (2 * reach)
     for vertex in range(len(bodies)):
         x, y = int((bodies[vertex, X] + reach) * scale), int((bodies[vertex, Y] + reach) * scale)
         key = 0
@@ -39,10 +37,8 @@ def _curve_keys(bodies: SingleArray) -> IntegerArray:
             turn = ((x ^ y) ^ -right) & (up - 1)
             x, y = x ^ turn, y ^ turn
         keys[vertex] = key << 32 | vertex
-    return keys
 
 
-@kernel
 def build_tree(bodies: SingleArray, order: IntegerArray) -> tuple[SingleArray, int]:
     """The nodes, followed by the vertices in `order`, and the number of the first leaf."""
     leaves = 1
@@ -50,10 +46,20 @@ def build_tree(bodies: SingleArray, order: IntegerArray) -> tuple[SingleArray, i
         leaves *= 4
     first_leaf = (leaves - 1) // 3
     tree = np.zeros((first_leaf + leaves + len(order), 6), np.float32)
+    _fill_tree(tree, first_leaf, bodies, order)
+    return tree, first_leaf
+
+
+@kernel(_nrt=False)
+def _fill_tree(
+    tree: SingleArray, first_leaf: int, bodies: SingleArray, order: IntegerArray
+) -> None:
+    nodes = len(tree) - len(order)
     for place in range(len(order)):
         for column in range(EXTENT):
-            tree[first_leaf + leaves + place, column] = bodies[order[place], column]
-    for node in range(first_leaf + leaves - 1, -1, -1):
+            tree[nodes + place, column] = bodies[order[place], column]
+        tree[nodes + place, EXTENT] = bodies[order[place], RADIUS]
+    for node in range(nodes - 1, -1, -1):
         first, end = children(tree, first_leaf, node)
         mass = x = y = radius = extent = 0.0
         for child in range(first, end):
@@ -69,10 +75,9 @@ def build_tree(bodies: SingleArray, order: IntegerArray) -> tuple[SingleArray, i
                     extent = max(extent, distance + tree[child, EXTENT])
             tree[node, X], tree[node, Y], tree[node, MASS] = x, y, mass
             tree[node, RADIUS], tree[node, EXTENT] = radius / mass, extent
-    return tree, first_leaf
 
 
-@kernel
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def children(tree: SingleArray, first_leaf: int, node: int) -> tuple[int, int]:
     """The run of rows below a node."""
     if node < first_leaf:
@@ -81,7 +86,7 @@ def children(tree: SingleArray, first_leaf: int, node: int) -> tuple[int, int]:
     return first, min(first + LEAF_SIZE, len(tree))
 
 
-@kernel(fastmath=True)
+@kernel(fastmath=True, _nrt=False)
 def gather_sources(
     tree: SingleArray, first_leaf: int, leaf: int, stack: IntegerArray, sources: SingleArray
 ) -> int:
@@ -92,7 +97,7 @@ def gather_sources(
         pending -= 1
         node = stack[pending]
         squared = (tree[node, X] - tree[leaf, X]) ** 2 + (tree[node, Y] - tree[leaf, Y]) ** 2
-        far = squared > (tree[leaf, EXTENT] + tree[node, EXTENT] / OPENING_ANGLE + 1) ** 2
+        far = squared > (tree[leaf, EXTENT] + tree[node, EXTENT] / OPENING_ANGLE) ** 2
         first, end = (node, node + 1) if far else children(tree, first_leaf, node)
         for row in range(first, end):
             if far or node >= first_leaf:

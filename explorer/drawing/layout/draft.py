@@ -1,0 +1,57 @@
+"""The draft of a component: each region is a disc, with its densest vertices in the middle."""
+
+import numpy as np
+
+from explorer.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.community.modularity import Links, SingleArray
+from explorer.drawing.layout.forces import Forces
+from explorer.drawing.layout.multilevel import Scale, coarsen, descend, settling
+from explorer.drawing.layout.regions import run_numbers
+from explorer.drawing.layout.spacing import GOLDEN_ANGLE
+from explorer.drawing.layout.stress import SMALL_COMPONENT, stress_layout
+from explorer.drawing.layout.style import style_for
+from explorer.progress import Progress
+
+DISC_AREA = 4.0  # per vertex
+PULL = 0.02  # the strength of the links between regions, per vertex
+GRAVITY = 1.5
+STEPS = {200: 100, 2000: 30, 10_000: 10, 100_000: 5}  # by the cost of one step
+
+
+def discs(bounds: IntegerArray, level: IndexArray) -> SingleArray:
+    """Set each run of vertices on a sunflower's spiral around the origin, densest first."""
+    run = run_numbers(bounds)
+    outward = np.argsort(run.astype(np.int64) << 32 | level, kind="stable")
+    seat = np.arange(len(run)) - bounds[run]
+    angle = seat * GOLDEN_ANGLE % (2 * np.pi)
+    radius = np.sqrt((seat + 0.5) * (DISC_AREA / np.pi), dtype=np.float32)
+    angle = angle.astype(np.float32)
+    position = np.empty((len(run), 2), np.float32)
+    position[outward, 0], position[outward, 1] = radius * np.cos(angle), radius * np.sin(angle)
+    return position
+
+
+def place_regions(
+    links: Links, sizes: IntegerArray, frame: FloatArray, progress: Progress
+) -> SingleArray:
+    """The centres of a component's regions, given the links between them and their sizes."""
+    count, origin = int(sizes.sum()), np.zeros((1, 2), np.float32)
+    if len(sizes) == 1:
+        return origin
+    style, mass = style_for(count), sizes.astype(np.float32)
+    strength = links.strength * np.float32(PULL * count / links.strength.sum())
+    room, together = mass * np.float32(DISC_AREA * 1.6), np.zeros(len(sizes), np.int32)
+    finest = Scale(links._replace(strength=strength), mass, room, mass * GRAVITY, together)
+    scales, forces = coarsen(finest, SMALL_COMPONENT, progress), Forces.of(count, style)
+    schedules = [settling(forces, scale.steps(STEPS), softest=1, hardest=30) for scale in scales]
+    position = _first_sketch(scales[-1].links, frame)
+    return descend(scales, schedules, position, origin, frame, lambda _: progress.check())
+
+
+def _first_sketch(links: Links, frame: FloatArray) -> SingleArray:
+    """Stress arranges the coarsest bodies without the twists that forces could not undo."""
+    relative = links.strength * (len(links.strength) / (links.strength.sum() or 1))
+    position = stress_layout(
+        links._replace(strength=relative), np.array([0, links.vertex_count]), 1
+    )
+    return position * np.float32(frame[0] / (np.abs(position).max() + 1))
