@@ -1,13 +1,15 @@
 """The ranked list of a graph's communities."""
 
+import operator
 from dataclasses import dataclass
+from functools import partial
 from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from explorer.arrays import IndexArray
+from explorer.arrays import FloatArray, IndexArray, IntegerArray
 from explorer.community.figures import figures
 from explorer.community.modularity import Partitions, multilevel_partitions
 from explorer.community.search import search
@@ -15,9 +17,8 @@ from explorer.community.sets import Sets
 from explorer.community.traits import summaries
 from explorer.errors import InputError
 from explorer.graph import Graph
+from explorer.kernels import in_parallel, kernel
 from explorer.progress import Progress
-
-COLOUR_RESOLUTION = 1.0
 
 
 class Memberships(NamedTuple):
@@ -106,26 +107,48 @@ def communities(
     progress.report("Finding communities")
     partitions = partitions or multilevel_partitions(graph, progress)
     sets, score, parent = search(graph, partitions, progress)
+    measured, (ascending, primary) = in_parallel(
+        operator.call,
+        [
+            partial(figures, graph, sets, progress),
+            lambda: (sets.transposed().transposed(), _primary(sets, partitions.at(1))),
+        ],
+    )
     number = np.arange(1, len(score) + 1, dtype=np.int32)
-    columns = {"community": number, "parent": parent, **figures(graph, sets, progress)}
-    table = pd.DataFrame(columns)
-    table.insert(list(columns).index("leader"), "score", score)
-    table["traits"] = pd.array(summaries(graph.attributes, sets), dtype="str")
-    memberships = Memberships(np.repeat(number, sets.sizes), sets.vertex)
-    return Communities(table, memberships, _primary(sets, partitions.at(COLOUR_RESOLUTION)))
+    traits = pd.array(summaries(graph.attributes, sets), dtype="str")
+    columns = {"community": number, "parent": parent, **measured, "score": score, "traits": traits}
+    memberships = Memberships(number.repeat(sets.sizes), ascending.vertex)
+    return Communities(pd.DataFrame(columns, copy=False), memberships, primary)
 
 
 def _primary(sets: Sets, group: IndexArray) -> IndexArray:
-    """Give each vertex that of its communities which is most like a group of the partition.
+    """Give each vertex that of its communities which is most like its group in a partition.
 
     The layout draws those groups as balls. Likeness is the Jaccard index.
     """
-    count, owner = len(sets.sizes), sets.owner
-    pair, shared = np.unique(owner << 32 | group[sets.vertex], return_counts=True)
-    either = sets.sizes[pair >> 32] + np.bincount(group)[pair & 0xFFFFFFFF] - shared
-    likeness = np.zeros(count)
-    np.maximum.at(likeness, pair >> 32, shared / either)
-    preferred = np.argsort(-likeness, kind="stable")
-    choice = np.full(len(group), count)
-    np.minimum.at(choice, sets.vertex, np.argsort(preferred)[owner])
-    return np.append(preferred + 1, 0).astype(np.int32)[choice]
+    primary, sizes = np.zeros(len(group), np.int32), np.bincount(group)
+    _choose_most_alike(sets, group, sizes, np.zeros_like(sizes), np.zeros(len(group)), primary)
+    return primary
+
+
+@kernel(_nrt=False)
+def _choose_most_alike(
+    sets: Sets,
+    group: IndexArray,
+    group_size: IntegerArray,
+    shared: IntegerArray,
+    likeness: FloatArray,
+    primary: IndexArray,
+) -> None:
+    for number in range(len(sets.start) - 1):
+        first, end = sets.start[number], sets.start[number + 1]
+        for entry in range(first, end):
+            shared[group[sets.vertex[entry]]] += 1
+        for entry in range(first, end):
+            vertex = sets.vertex[entry]
+            both = shared[group[vertex]]
+            jaccard = both / (end - first + group_size[group[vertex]] - both)
+            if jaccard > likeness[vertex]:
+                likeness[vertex], primary[vertex] = jaccard, number + 1
+        for entry in range(first, end):
+            shared[group[sets.vertex[entry]]] = 0

@@ -7,54 +7,18 @@ to one vertex. The resolution falls from level to level, so that the groups grow
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.community.links import Links, UnsignedArray
 from explorer.graph import Graph
 from explorer.kernels import kernel
 from explorer.progress import Progress
 
-SingleArray = NDArray[np.float32]
-
 FINEST_GROUP = 20  # the first resolution suits groups of about this many vertices
 MOST_STEPS = 5  # from the first resolution down to 1
-PASSES = 4
-
-
-class Links(NamedTuple):
-    """A symmetric CSR matrix of positive strengths, with nothing on its diagonal."""
-
-    start: IntegerArray
-    neighbour: IndexArray
-    strength: SingleArray
-
-    @classmethod
-    def of(cls, graph: Graph) -> "Links":
-        """Strengths are square roots of weights, so that a few heavy ties do not decide all."""
-        start, neighbour, weight = graph.adjacency
-        # Single precision rounds away the last digits, which depend on the unit of the weights.
-        relative = (weight / graph.weight.max(initial=0)).astype(np.float32)
-        return cls(start, neighbour, np.sqrt(relative.clip(min=1e-20)))
-
-    @property
-    def vertex_count(self) -> int:
-        return len(self.start) - 1
-
-    def volumes(self) -> FloatArray:
-        """The summed strength of each vertex's links."""
-        volume, is_linked = np.zeros(self.vertex_count), np.diff(self.start) > 0
-        volume[is_linked] = np.add.reduceat(self.strength, self.start[:-1][is_linked])
-        return volume
-
-    def contracted(self, group: IndexArray) -> "Links":
-        """One vertex for each group, with the summed strength of the links between groups."""
-        count, arcs = int(group.max(initial=-1)) + 1, len(self.neighbour)
-        new = Links(np.zeros(count + 1, np.int64), np.empty(arcs, np.int32), np.empty(arcs, "f4"))
-        _contract(self, group, np.argsort(group, kind="stable"), np.zeros(count, np.int64), new)
-        return Links(new.start, new.neighbour[: new.start[-1]], new.strength[: new.start[-1]])
+PASSES = 2  # more gain little, since coarser levels and the fits mend what is left
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,16 +95,14 @@ def local_moving(links: Links, size: FloatArray, chance: float, progress: Progre
     By chance, two vertices are linked by `chance` times the product of their sizes.
     """
     count = links.vertex_count
-    label, held = np.arange(count, dtype=np.int32), size.copy()
-    pull, near = np.zeros(count, np.float32), np.empty(count + 1, np.int32)
-    is_due = np.ones(count, np.bool_)
+    label, held = np.arange(count, dtype=np.uint32), size.copy()
+    pull, near = np.zeros(count, np.uint32), np.empty(count + 1, np.uint32)
     for _ in range(PASSES):
         progress.check()
-        if not _move_vertices(links, size, chance, label, held, is_due, pull, near):
+        if not _move_vertices(links, size, chance, label, held, pull, near):
             break
-    is_used = np.zeros(count, np.bool_)
-    is_used[label] = True
-    return (np.cumsum(is_used, dtype=np.int32) - np.int32(1))[label]
+    is_used = np.bincount(label) > 0
+    return (is_used.cumsum(dtype=np.int32) - np.int32(1)).take(label)
 
 
 @kernel(_nrt=False)
@@ -148,24 +110,21 @@ def _move_vertices(
     links: Links,
     size: FloatArray,
     chance: float,
-    label: IndexArray,
+    label: UnsignedArray,
     held: FloatArray,
-    is_due: BoolArray,
-    pull: SingleArray,
-    near: IndexArray,
+    pull: UnsignedArray,
+    near: UnsignedArray,
 ) -> int:
-    """Move each vertex that is due to the adjacent group where it gains most. Count the moves."""
+    """Move each vertex to the adjacent group where it gains most. Count the moves."""
     start, neighbour, strength = links
     moves = 0
     for vertex in range(len(size)):
-        if not is_due[vertex]:
-            continue
-        is_due[vertex], found = False, 0
-        for arc in range(start[vertex], start[vertex + 1]):
+        found = np.uint64(0)
+        for arc in range(np.uint64(start[vertex]), np.uint64(start[vertex + 1])):
             other = label[neighbour[arc]]
-            near[found] = other
-            found += pull[other] == 0
-            pull[other] += strength[arc]
+            before = pull[other]
+            pull[other], near[found] = before + strength[arc], other
+            found += np.uint64(before == 0)
         own, share = label[vertex], chance * size[vertex]
         held[own] -= size[vertex]
         best, best_gain = own, pull[own] - share * held[own]
@@ -176,28 +135,6 @@ def _move_vertices(
                 best, best_gain = other, gain
             pull[other] = 0
         held[best] += size[vertex]
-        if best != own:
-            label[vertex] = best
-            moves += 1
-            for arc in range(start[vertex], start[vertex + 1]):
-                is_due[neighbour[arc]] = True
+        label[vertex] = best
+        moves += best != own
     return moves
-
-
-@kernel(_nrt=False)
-def _contract(
-    links: Links, group: IndexArray, by_group: IntegerArray, arcs_after: IntegerArray, new: Links
-) -> None:
-    """`arcs_after` tells how many arcs there were after the latest one to each group."""
-    arcs = 0
-    for vertex in by_group:
-        tail = group[vertex]
-        for arc in range(links.start[vertex], links.start[vertex + 1]):
-            head = group[links.neighbour[arc]]
-            if arcs_after[head] > new.start[tail]:
-                new.strength[arcs_after[head] - 1] += links.strength[arc]
-            elif head != tail:
-                new.neighbour[arcs], new.strength[arcs] = head, links.strength[arc]
-                arcs += 1
-                arcs_after[head] = arcs
-        new.start[tail + 1] = arcs

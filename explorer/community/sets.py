@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import IndexArray, IntegerArray
+from explorer.arrays import BoolArray, IndexArray, IntegerArray
+from explorer.kernels import kernel
 
 
 class Sets(NamedTuple):
@@ -16,12 +17,15 @@ class Sets(NamedTuple):
 
     @classmethod
     def of_sizes(cls, sizes: IntegerArray, vertex: np.ndarray) -> "Sets":
-        return cls(np.append(0, np.cumsum(sizes, dtype=np.int64)), vertex.astype(np.int32))
+        start = np.zeros(len(sizes) + 1, np.int64)
+        sizes.cumsum(out=start[1:])
+        return cls(start, vertex.astype(np.int32))
 
     @classmethod
-    def of_labels(cls, label: IndexArray) -> "Sets":
-        """The groups of a partition."""
-        return cls.of_sizes(np.bincount(label), np.argsort(label, kind="stable"))
+    def of_labels(cls, label: IndexArray, is_wanted: BoolArray | None = None) -> "Sets":
+        """The groups of a partition, or those that a mask picks."""
+        groups = cls(np.arange(len(label) + 1), label).transposed()
+        return groups if is_wanted is None else groups.take(is_wanted)
 
     @classmethod
     def joined(cls, parts: Sequence["Sets"]) -> "Sets":
@@ -30,23 +34,34 @@ class Sets(NamedTuple):
 
     @property
     def sizes(self) -> IntegerArray:
-        return np.diff(self.start)
+        return self.start[1:] - self.start[:-1]
 
     @property
     def owner(self) -> IntegerArray:
         """The set of each entry of `vertex`."""
-        return np.repeat(np.arange(len(self.start) - 1), self.sizes)
+        return np.arange(len(self.start) - 1).repeat(self.sizes)
 
     def totals(self, amount: np.ndarray) -> np.ndarray:
         """Each set's sum of an amount per vertex. No set may be empty."""
-        return np.add.reduceat(amount[self.vertex], self.start[:-1])
+        return np.add.reduceat(amount.take(self.vertex), self.start[:-1])
 
     def take(self, chosen: np.ndarray) -> "Sets":
         """The sets that a mask or an array of their numbers picks."""
         sizes = self.sizes[chosen]
-        shift = np.repeat(self.start[1:][chosen] - np.cumsum(sizes), sizes)
+        shift = (self.start[1:][chosen] - sizes.cumsum()).repeat(sizes)
         return Sets.of_sizes(sizes, self.vertex[shift + np.arange(len(shift))])
 
-    def ascending(self) -> "Sets":
-        """The same sets, each with its vertices in ascending order."""
-        return Sets(self.start, np.sort(self.owner << 32 | self.vertex).astype(np.int32))
+    def transposed(self) -> "Sets":
+        """For each vertex, the sets that hold it, ascending. Done twice, it sorts each set."""
+        new = Sets.of_sizes(np.bincount(self.vertex), self.vertex)
+        _transpose(self, new.start.copy(), new.vertex)
+        return new
+
+
+@kernel(_nrt=False)
+def _transpose(sets: Sets, cursor: IntegerArray, holders: IndexArray) -> None:
+    for number in range(len(sets.start) - 1):
+        for entry in range(np.uint64(sets.start[number]), np.uint64(sets.start[number + 1])):
+            vertex = np.uint32(sets.vertex[entry])
+            holders[cursor[vertex]] = number
+            cursor[vertex] += 1

@@ -1,0 +1,208 @@
+"""Local search: vertices join or leave a set while that makes the network more likely."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.community.evidence import LEAST_RING_SHARE, ONE_MODE, evidence, log_choose
+from explorer.community.links import Links, UnsignedArray
+from explorer.community.sets import Sets
+from explorer.kernels import kernel
+from explorer.progress import Progress
+
+LEAST_SIZE = 4
+GROWTH, LEEWAY = 3, 24  # a seed of s vertices may grow to GROWTH · s + LEEWAY
+MOST_TIES_PER_TIE_INSIDE = 32  # of a vertex that joins; else a hub would be in every set
+FILL, BROAD, RING = range(3)  # what a sweep does: take the seed in, or fit a model
+SWEEPS = (1, 3, 2)  # of each kind, at most
+
+# Sums over the set's members. Those named second count each member as far as it is on that side.
+SUMS = np.dtype(
+    [(name, float) for name in ("count", "volume", "inner", "logs", "second", "second_logs")]
+    + [("found", np.uint64), ("base", np.uint32)],
+    align=True,
+)
+
+
+class Layer(NamedTuple):
+    """Ties that the test counts, each as one: all of a graph's, or its heavy ones."""
+
+    start: IntegerArray
+    neighbour: UnsignedArray
+    log_degree: FloatArray
+    at_least: FloatArray  # for each degree, how many vertices have that or more
+    side: FloatArray
+
+    @classmethod
+    def of(cls, links: Links, side: FloatArray) -> "Layer":
+        degree = links.degrees
+        at_least = np.bincount(degree, minlength=2)[::-1].cumsum()[::-1].astype(np.float64)
+        return cls(links.start, links.neighbour, np.log(degree.clip(min=1)), at_least, side)
+
+
+class Candidates(NamedTuple):
+    """Sets with their scores, and each member's number of ties into its set."""
+
+    sets: Sets
+    score: FloatArray
+    inside: IndexArray
+
+
+class Work(NamedTuple):
+    """The set that is being fitted.
+
+    A vertex's tally is `base`, plus 2 for each tie into the set, plus 1 once it is among the
+    `found` entries of `near`. Raising `base` clears all tallies at once.
+    """
+
+    sums: Any  # one record of `SUMS`
+    tally: UnsignedArray
+    near: UnsignedArray  # the seed, and the vertices that have had two ties into the set
+    is_member: BoolArray
+
+
+def refined(layer: Layer, seeds: Sets, resolution: float, progress: Progress) -> Candidates:
+    """Fit each seed as a broad community and then as a ring. Keep the fits that pass the test.
+
+    A broad fit stays at the `resolution` at which its seed was found. With 0 there is none.
+    """
+    count, fits = len(layer.side), 2 * len(seeds.sizes)
+    room = 2 * GROWTH * len(seeds.vertex) + LEEWAY * fits
+    sets = Sets(np.zeros(fits + 1, np.int64), np.empty(room, np.int32))
+    out = Candidates(sets, np.empty(fits), np.empty(room, np.int32))
+    tally, near = np.zeros(count, np.uint32), np.empty(count + 1, np.uint32)
+    work = Work(np.zeros(1, SUMS), tally, near, np.zeros(count, np.bool_))
+    members = np.empty((GROWTH * seeds.sizes.max(initial=0) + LEEWAY, 3))
+    kept = _refine(layer, seeds, float(resolution), work, members, out, progress.stop)
+    progress.check()
+    entries = sets.start[kept]
+    sets = Sets(sets.start[: kept + 1], sets.vertex[:entries].copy())
+    return Candidates(sets, out.score[:kept], out.inside[:entries].copy())
+
+
+@kernel(_nrt=False)
+def _refine(
+    layer: Layer,
+    seeds: Sets,
+    resolution: float,
+    work: Work,
+    members: FloatArray,
+    out: Candidates,
+    stop: BoolArray,
+) -> int:
+    sums, kept = work.sums[0], 0
+    total, vertices = len(layer.neighbour) / 2, layer.at_least[1]
+    for seed in range(len(seeds.start) - 1):
+        if stop[0]:
+            break
+        size = seeds.start[seed + 1] - seeds.start[seed]
+        for i in range(size):
+            work.near[i] = seeds.vertex[seeds.start[seed] + i]
+            work.tally[work.near[i]] = sums.base + 1
+        sums.count = sums.volume = sums.inner = sums.logs = sums.second = sums.second_logs = 0.0
+        sums.found, most, changes = size, GROWTH * size + LEEWAY, 0
+        for kind in range(3):
+            if kind == BROAD and resolution == 0:
+                continue
+            for _ in range(SWEEPS[kind]):
+                changed = _sweep(layer, work, kind, resolution, most)
+                changes += changed
+                if not changed:
+                    break
+            if kind == FILL or not changes:
+                continue
+
+            first, size, least, changes = out.sets.start[kept], np.int64(0), len(layer.side), 0
+            for i in range(sums.found):
+                vertex = work.near[i]
+                ties = (work.tally[vertex] - sums.base) >> 1
+                if work.is_member[vertex] and ties > 0:
+                    degree = layer.start[vertex + 1] - layer.start[vertex]
+                    out.sets.vertex[first + size], out.inside[first + size] = vertex, ties
+                    members[size, 0], members[size, 1] = ties, degree
+                    members[size, 2] = layer.side[vertex]
+                    size, least = size + 1, min(least, degree)
+            if size >= LEAST_SIZE:
+                # It can be cheaper to name the members' least degree, and then the members.
+                by_degree = 2 * math.log(least) + log_choose(layer.at_least[least], 1.0 * size)
+                naming = min(by_degree, log_choose(vertices, 1.0 * size))
+                out.score[kept] = evidence(members, size, total, vertices) - naming
+                out.sets.start[kept + 1] = first + size
+                kept += out.score[kept] > 0
+        for i in range(sums.found):
+            work.is_member[work.near[i]] = False
+        sums.base += 2 * most + 2
+    return kept
+
+
+@kernel(_nrt=False, no_cpython_wrapper=True)
+def _sweep(layer: Layer, work: Work, kind: int, resolution: float, most: int) -> int:
+    """Let each near vertex join or leave, with the model as it is at the start. Count changes."""
+    start, neighbour, log_degree, at_least, side = layer
+    sums, tally, near, is_member = work.sums[0], work.tally, work.near, work.is_member
+    ends, one_mode, base = 1.0 * len(neighbour), side[near[0]] == ONE_MODE, sums.base
+
+    # What a tie into the set adds to the log-likelihood, and what a missing one takes from it.
+    per_tie = per_miss = entry_cost = 0.0
+    if kind != FILL:
+        count, volume, inner = sums.count, sums.volume, sums.inner
+        pairs = count * (count - 1) / 2 if one_mode else sums.second * (count - sums.second)
+        if inner < 2 or volume == ends or (kind == RING and inner < LEAST_RING_SHARE * pairs):
+            return 0
+        entry_cost = math.log((at_least[1] - count + 1) / count)
+        if kind == RING:
+            share = (inner + 1) / (pairs + 3)
+            per_miss = -math.log(1 - share)
+            per_tie = math.log(share * (ends if one_mode else ends / 2)) + per_miss
+        else:
+            cut, rest = volume - 2 * inner + 1, ends - volume
+            per_tie = math.log(2 * inner * rest / (volume * cut))
+            per_miss = math.log(max(rest - cut, 1.0) * volume / (rest * cut))
+
+    changes, found = 0, sums.found
+    for i in range(found):
+        vertex = near[i]
+        first, end = np.uint64(start[vertex]), np.uint64(start[vertex + np.uint32(1)])
+        ties, degree = 1.0 * ((tally[vertex] - base) >> 1), 1.0 * np.int64(end - first)
+        was_member = is_member[vertex]
+        by_chance = degree * (sums.volume - was_member * degree) / ends
+        if kind == FILL:
+            belongs = degree > 0
+        elif kind == BROAD:
+            gain = ties * per_tie - (degree - ties) * per_miss
+            belongs = (gain > entry_cost) & (ties > resolution * by_chance)
+        else:
+            if one_mode:
+                partners, logs = sums.count, sums.logs
+            elif side[vertex]:
+                partners, logs = sums.count - sums.second, sums.logs - sums.second_logs
+            else:
+                partners, logs = sums.second, sums.second_logs
+            gain = ties * (per_tie - log_degree[vertex] - logs / partners + ties / (2 * degree))
+            gain += by_chance - (partners - (was_member & one_mode)) * per_miss
+            belongs = (gain > entry_cost) & (ties > 1)
+        if belongs == was_member:
+            continue
+        is_barred = sums.count == most or degree > MOST_TIES_PER_TIE_INSIDE * ties
+        if belongs and is_barred and kind != FILL:
+            continue
+
+        sign, step = (1.0, np.uint32(2)) if belongs else (-1.0, np.uint32(-2))
+        is_member[vertex] = belongs
+        changes += 1
+        sums.count += sign
+        sums.volume += sign * degree
+        sums.inner += sign * ties
+        sums.logs += sign * log_degree[vertex]
+        sums.second += sign * side[vertex]
+        sums.second_logs += sign * side[vertex] * log_degree[vertex]
+        for arc in range(first, end):
+            head = neighbour[arc]
+            after = np.uint32(max(tally[head], base) + step)
+            is_new = after == base + np.uint32(4)
+            tally[head], near[found] = after + is_new, head
+            found += np.uint64(is_new)
+    sums.found = found
+    return changes

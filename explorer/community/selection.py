@@ -1,0 +1,212 @@
+"""From many significant sets to a list in which each entry tells something new.
+
+Three rules drop a set:
+
+1. It is nearly a copy of a better set.
+2. It lies in a better set, and does not stand out when that set is taken as the whole network.
+3. It does not stand out once the ties that other sets account for are taken away.
+
+None of them reads an edge: the members' numbers of ties inside each set are enough.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.community.evidence import evidence, log_choose
+from explorer.community.links import UnsignedArray
+from explorer.community.refinement import Candidates, Layer
+from explorer.community.sets import Sets
+from explorer.kernels import kernel
+from explorer.progress import Progress
+
+HOLDS = 0.8  # a set lies in another that has this share of its members
+NEAR_COPY = 0.75  # Jaccard index
+MOST_MEMBERSHIPS = 6  # per vertex, on average
+
+
+class Counts(NamedTuple):
+    """What the tests need. All but `side` have a row for each layer."""
+
+    inside: IndexArray  # each member's ties into its set
+    degree: IndexArray
+    whole: FloatArray  # the layer's numbers of ties and of tied vertices
+    part: FloatArray  # the same for each set that has been let in
+    side: FloatArray
+
+
+class Index(NamedTuple):
+    """The sets that have been let in, and how they meet the one last looked up."""
+
+    span: UnsignedArray  # each vertex's first slot, and the end of those in use
+    slot: UnsignedArray  # a set, and the vertex's ties into it by layer
+    is_kept: BoolArray
+    met: UnsignedArray  # how many sets it meets, and then those
+    shared: UnsignedArray  # with each set, the number of members
+    share: FloatArray  # of each set's other members that one in both has in both
+
+
+def select(
+    candidates: Candidates, layers: list[Layer], progress: Progress
+) -> tuple[Sets, FloatArray, IndexArray]:
+    """The sets to list, best first, with their scores and their parents' numbers (from 1)."""
+    sets, score, inside = candidates
+    count, side = len(score), layers[0].side
+    degree = np.array([layer.start[1:] - layer.start[:-1] for layer in layers], np.int32)
+    whole = np.array([(len(layer.neighbour) / 2, layer.at_least[1]) for layer in layers])
+    counts = Counts(inside, degree, whole, np.zeros((len(layers), count, 2)), side)
+
+    slots = np.bincount(sets.vertex, minlength=len(side))
+    span = (slots.cumsum() - slots).astype(np.uint32).repeat(2).reshape(-1, 2)
+    slot = np.empty((len(sets.vertex), 1 + len(layers)), np.uint32)
+    met, shared = np.zeros((2, count + 2), np.uint32)
+    index = Index(span, slot, np.zeros(count, np.bool_), met, shared, np.zeros(count))
+    # Rounding makes equal sets tie, however their terms were summed.
+    ranked = np.argsort(-score.round(6), kind="stable")
+    members, parent = np.empty((sets.sizes.max(initial=0), 3)), np.full(count, -1)
+    _select(sets, counts, ranked, index, members, parent, progress.stop)
+    progress.check()
+    kept = ranked[index.is_kept[ranked]]
+    number = np.zeros(count + 1, np.int32)
+    number[kept] = np.arange(1, len(kept) + 1)
+    return sets.take(kept), score[kept], number[parent[kept]]
+
+
+@kernel(_nrt=False)
+def _select(
+    sets: Sets,
+    counts: Counts,
+    ranked: IntegerArray,
+    index: Index,
+    members: FloatArray,
+    parent: IntegerArray,
+    stop: BoolArray,
+) -> None:
+    start, is_kept = sets.start, index.is_kept
+    for number in ranked:
+        if stop[0]:
+            return
+        holder, _, likeness = _look_up(sets, index, number)
+        if likeness < NEAR_COPY and (
+            holder < 0 or _stands_out_in(sets, counts, index, members, number, holder)
+        ):
+            is_kept[number] = True
+            for entry in range(start[number], start[number + 1]):
+                vertex = np.uint32(sets.vertex[entry])
+                slot = index.span[vertex, 1]
+                index.slot[slot, 0], index.span[vertex, 1] = number, slot + 1
+                for layer in range(len(counts.whole)):
+                    index.slot[slot, 1 + layer] = ties = counts.inside[layer, entry]
+                    counts.part[layer, number, 0] += ties / 2
+                    counts.part[layer, number, 1] += ties > 0
+
+    # Worst first: of two sets that account for each other, the better one stays.
+    for place in range(len(ranked) - 1, -1, -1):
+        number = ranked[place]
+        if is_kept[number] and not stop[0]:
+            parent[number] = _look_up(sets, index, number)[1]
+            is_kept[number] = _adds_to_others(sets, counts, index, members, number)
+
+    room = MOST_MEMBERSHIPS * len(index.span)
+    for number in ranked:
+        is_kept[number] &= start[number + 1] - start[number] <= room
+        room -= is_kept[number] * (start[number + 1] - start[number])
+    for number in ranked:
+        if is_kept[number] and parent[number] >= 0 and not is_kept[parent[number]]:
+            parent[number] = _look_up(sets, index, number)[1]
+
+
+@kernel(_nrt=False, no_cpython_wrapper=True)
+def _look_up(sets: Sets, index: Index, number: int) -> tuple[int, int, float]:
+    """Count a set's members in every other set.
+
+    Return the smallest kept set that holds it, the smallest larger one that does (−1 for none),
+    and its highest Jaccard index with a set that has most of it.
+    """
+    start, shared, met = sets.start, index.shared, index.met
+    for i in range(1, met[0] + 1):
+        shared[met[i]] = 0
+    found = np.uint64(1)
+    for entry in range(np.uint64(start[number]), np.uint64(start[number + 1])):
+        vertex = np.uint32(sets.vertex[entry])
+        for slot in range(np.uint64(index.span[vertex, 0]), np.uint64(index.span[vertex, 1])):
+            other = index.slot[slot, 0]
+            before = shared[other]
+            shared[other], met[found] = before + 1, other
+            found += np.uint64(before == 0)
+    met[0] = found - np.uint64(1)
+
+    size, holder, parent, likeness = start[number + 1] - start[number], -1, -1, 0.0
+    holder_size = parent_size = len(index.span) + 1
+    for i in range(1, met[0] + 1):
+        other = met[i]
+        if shared[other] >= NEAR_COPY * size and index.is_kept[other] and other != number:
+            other_size = start[other + 1] - start[other]
+            likeness = max(likeness, shared[other] / (size + other_size - shared[other]))
+            if shared[other] >= HOLDS * size and other_size < holder_size:
+                holder, holder_size = other, other_size
+            if shared[other] >= HOLDS * size and size < other_size < parent_size:
+                parent, parent_size = other, other_size
+    return holder, parent, likeness
+
+
+@kernel(_nrt=False, no_cpython_wrapper=True)
+def _stands_out_in(
+    sets: Sets, counts: Counts, index: Index, members: FloatArray, number: int, holder: int
+) -> bool:
+    """The test for the part of a set that lies in `holder`, with that as the whole network."""
+    for layer in range(len(counts.whole)):
+        size = np.int64(0)
+        for entry in range(sets.start[number], sets.start[number + 1]):
+            vertex, degree = np.uint32(sets.vertex[entry]), 0
+            for slot in range(np.uint64(index.span[vertex, 0]), np.uint64(index.span[vertex, 1])):
+                degree += (index.slot[slot, 0] == holder) * np.int64(index.slot[slot, 1 + layer])
+            members[size, 0], members[size, 1] = min(counts.inside[layer, entry], degree), degree
+            members[size, 2] = counts.side[vertex]
+            size += degree > 0
+        total, vertices = counts.part[layer, holder, 0], counts.part[layer, holder, 1]
+        if evidence(members, size, total, vertices) > log_choose(vertices, 1.0 * size):
+            return True
+    return False
+
+
+@kernel(_nrt=False, no_cpython_wrapper=True)
+def _adds_to_others(
+    sets: Sets, counts: Counts, index: Index, members: FloatArray, number: int
+) -> bool:
+    """The test on the ties that the sets just looked up leave open, unless they hold this one."""
+    first, size = sets.start[number], sets.start[number + 1] - sets.start[number]
+    largest_share = 0.0
+    for i in range(1, index.met[0] + 1):
+        other = index.met[i]
+        shared, other_size = index.shared[other], sets.start[other + 1] - sets.start[other]
+        explains = index.is_kept[other] and (shared < HOLDS * size or other_size < size)
+        index.share[other] = explains * (shared - 1) / (other_size - 1)
+        largest_share = max(largest_share, index.share[other])
+    if largest_share == 0:
+        return True
+
+    for layer in range(len(counts.whole)):
+        pieces = volume = open_volume = 0.0
+        tied = np.int64(0)
+        for entry in range(first, first + size):
+            vertex, explained, named = np.uint32(sets.vertex[entry]), 0.0, 0.0
+            for slot in range(np.uint64(index.span[vertex, 0]), np.uint64(index.span[vertex, 1])):
+                other = index.slot[slot, 0]
+                explained = max(explained, index.share[other] * index.slot[slot, 1 + layer])
+                named = max(named, index.share[other] * (1 - 1 / index.shared[other]))
+            ties, degree = counts.inside[layer, entry], counts.degree[layer, vertex]
+            explained = min(explained, ties)
+            members[tied, 0], members[tied, 1] = ties - explained, degree - explained
+            members[tied, 2] = counts.side[vertex]
+            volume += degree
+            open_volume += degree - explained
+            pieces += (1 - named) * (degree > 0)
+            tied += degree > 0
+        # Elsewhere, the same share of the ties is taken to be open. A set is named by its pieces.
+        total, vertices = counts.whole[layer, 0] * open_volume / volume, counts.whole[layer, 1]
+        naming = log_choose(vertices, 1.0 * tied) * pieces / tied
+        if evidence(members, tied, total, vertices) > naming:
+            return True
+    return False
