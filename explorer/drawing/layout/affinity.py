@@ -3,24 +3,40 @@
 import numpy as np
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray
-from explorer.community.modularity import Links, SingleArray
+from explorer.drawing.layout.links import Links, SingleArray
 from explorer.drawing.layout.style import Style
 from explorer.graph import Graph
 
 HEAVIEST = 16  # times the median weight; a wider range would let light ends drift away
 MOST_PROMINENT = 5
 CORE_GRIP = 3.0
-SAMPLED_VALUES = 100_000
+SAMPLED_VALUES, SAMPLED_CROSSINGS = 100_000, 500_000
+FAINT = 2.0**-24
 
 
 def weighted_links(graph: Graph) -> Links:
-    """The graph's edges, with weights of any unit and range pressed into 1/4 to 4."""
     start, neighbour, weight = graph.adjacency
-    strength = np.empty(len(weight), np.float32)
-    with np.errstate(over="ignore"):
-        np.divide(weight, _median(graph.weight), out=strength, casting="same_kind")
-    np.sqrt(strength.clip(1 / HEAVIEST, HEAVIEST, out=strength), out=strength)
-    return Links(start, neighbour, strength)
+    return Links(start, neighbour, _strengths(graph, weight))
+
+
+def region_links(graph: Graph, region: IndexArray, component: IndexArray) -> Links:
+    """The links between regions, given each vertex's region and each region's component."""
+    u, v = region[graph.u], region[graph.v]
+    crossing = np.flatnonzero(u != v)
+    sample = crossing[:: 1 + len(crossing) // SAMPLED_CROSSINGS]
+    # Faint links from each region to the next keep a component whole, whatever the sample lacks.
+    first = np.flatnonzero(component[1:] == component[:-1])
+    strength = np.append(_strengths(graph, graph.weight[sample]), np.full(len(first), FAINT))
+    u, v = np.append(u[sample], first), np.append(v[sample], first + 1)
+    start, neighbour, summed = Graph.from_edges(u, v, strength, vertices=len(component)).adjacency
+    return Links(start, neighbour, summed.astype(np.float32))
+
+
+def _strengths(graph: Graph, weight: FloatArray) -> SingleArray:
+    """Some of a graph's weights, of any unit and range, pressed into 1/4 to 4."""
+    median = _median(graph.weight)
+    relative = np.clip(weight, median / HEAVIEST, median * HEAVIEST) / median
+    return np.sqrt(relative, dtype=np.float32)
 
 
 def prominences(graph: Graph, level: IndexArray) -> SingleArray:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from explorer.arrays import FloatArray, IndexArray, IntegerArray
-from explorer.community.modularity import SingleArray
+from explorer.drawing.layout.links import SingleArray
 from explorer.graph import Graph
 from explorer.kernels import kernel
 

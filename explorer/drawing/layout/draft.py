@@ -3,8 +3,8 @@
 import numpy as np
 
 from explorer.arrays import FloatArray, IndexArray, IntegerArray
-from explorer.community.modularity import Links, SingleArray
 from explorer.drawing.layout.forces import Forces
+from explorer.drawing.layout.links import Links, SingleArray
 from explorer.drawing.layout.multilevel import Scale, coarsen, descend, settling
 from explorer.drawing.layout.regions import run_numbers
 from explorer.drawing.layout.spacing import GOLDEN_ANGLE
@@ -18,10 +18,10 @@ GRAVITY = 1.5
 STEPS = {200: 100, 2000: 30, 10_000: 10, 100_000: 5}  # by the cost of one step
 
 
-def discs(bounds: IntegerArray, level: IndexArray) -> SingleArray:
-    """Set each run of vertices on a sunflower's spiral around the origin, densest first."""
+def discs(bounds: IntegerArray, depth: IndexArray) -> SingleArray:
+    """Set each run of vertices on a sunflower's spiral around the origin, by ascending `depth`."""
     run = run_numbers(bounds)
-    outward = np.argsort(run.astype(np.int64) << 32 | level, kind="stable")
+    outward = np.argsort(run.astype(np.int64) << 32 | depth, kind="stable")
     seat = np.arange(len(run)) - bounds[run]
     angle = seat * GOLDEN_ANGLE % (2 * np.pi)
     radius = np.sqrt((seat + 0.5) * (DISC_AREA / np.pi), dtype=np.float32)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import IndexArray, IntegerArray
-from explorer.community.modularity import Links, SingleArray
+from explorer.drawing.layout.links import Links, SingleArray
 from explorer.drawing.layout.style import Style
 from explorer.drawing.layout.tree import (
     EXTENT,

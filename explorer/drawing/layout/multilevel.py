@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import FloatArray, IndexArray
-from explorer.community.modularity import Links, SingleArray, local_moving
+from explorer.community.modularity import local_moving
 from explorer.drawing.layout.forces import Forces, step
+from explorer.drawing.layout.links import Links, SingleArray
 from explorer.drawing.layout.shape import fit_into_frame
 from explorer.drawing.layout.tree import curve_order
 from explorer.progress import Progress
@@ -52,9 +53,9 @@ def coarsen(finest: Scale, most_bodies: int, progress: Progress) -> list[Scale]:
 
 def _groups(scale: Scale, progress: Progress) -> IndexArray:
     """Merge linked bodies, ever more readily, until about half as many are left."""
-    mass = scale.mass.astype(np.float64)
-    chance = float(scale.links.strength.sum() / mass.sum() / mass.mean() / 16)
-    while (group := local_moving(scale.links, mass, chance, progress)).max() >= 0.6 * len(group):
+    (links, _), mass = scale.links.in_whole_units(), scale.mass.astype(np.float64)
+    chance = float(links.strength.sum() / mass.sum() / mass.mean() / 16)
+    while (group := local_moving(links, mass, chance, progress)).max() >= 0.6 * len(group):
         chance /= 4
     return group
 

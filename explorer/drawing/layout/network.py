@@ -7,9 +7,16 @@ from itertools import pairwise
 import numpy as np
 
 from explorer.arrays import FloatArray, IndexArray, IntegerArray
-from explorer.community.modularity import Links, Partitions, SingleArray, multilevel_partitions
-from explorer.drawing.layout.affinity import affinities, loosened, prominences, weighted_links
+from explorer.community.modularity import Partitions, multilevel_partitions
+from explorer.drawing.layout.affinity import (
+    affinities,
+    loosened,
+    prominences,
+    region_links,
+    weighted_links,
+)
 from explorer.drawing.layout.draft import discs, place_regions
+from explorer.drawing.layout.links import Links, SingleArray
 from explorer.drawing.layout.packing import pack
 from explorer.drawing.layout.refinement import refine
 from explorer.drawing.layout.regions import arrange, run_numbers
@@ -102,6 +109,7 @@ class _Layout:
 
     graph: Graph
     level: IndexArray
+    community: IndexArray
     progress: Progress
     order: IntegerArray
     bounds: IntegerArray
@@ -120,7 +128,7 @@ class _Layout:
         progress.report(STAGE, 0.0)
         partitions = partitions or multilevel_partitions(graph, progress)
         community = np.zeros_like(level) if community is None else community
-        return cls(graph, level, progress, *arrange(graph, partitions, community))
+        return cls(graph, level, community, progress, *arrange(graph, partitions, community))
 
     @cached_property
     def place(self) -> IndexArray:
@@ -133,37 +141,41 @@ class _Layout:
         return run_numbers(self.region_bounds)
 
     @cached_property
+    def region_links(self) -> Links:
+        component = run_numbers(self.bounds)[self.region_bounds[:-1]]
+        return region_links(self.graph, self.region[self.place], component)
+
+    @cached_property
     def aspect(self) -> float:
         """The largest component leaves some of the width to the others."""
         return max(ASPECT * (1 - 1.2 * (1 - self.bounds[1] / self.bounds[-1])), 1.15)
 
     def draft(self) -> SingleArray:
         large = self._count_above(max(SMALL_COMPONENT, DRAFTED_SHARE * len(self.order)))
+        # Those who only lean on a community lie around its members.
+        depth = self.level + (self.community == 0) * self.level.max()
         regions = self.region_bounds.searchsorted(self.bounds[large])
         position = discs(
-            np.append(self.region_bounds[:regions], self.bounds[large:]), self.level[self.order]
+            np.append(self.region_bounds[:regions], self.bounds[large:]), depth[self.order]
         )
-        links = weighted_links(self.graph).contracted(self.region[self.place])
         for first, end in pairwise(self.bounds[: large + 1]):
-            centre = self._centres(links, first, end)
+            centre = self._centres(first, end)
             position[first:end] += centre[self.region[first:end] - self.region[first]]
         return self._finished(position)
 
     def final(self) -> SingleArray:
         position = np.empty((len(self.order), 2), np.float32)
-        links = weighted_links(self.graph)
-        region_links = links.contracted(self.region[self.place])
-        links = links.contracted(self.place)
+        links = weighted_links(self.graph).contracted(self.place)
         level, prominence = self.level[self.order], prominences(self.graph, self.level)[self.order]
         large = self._count_above(SMALL_COMPONENT)
         for first, end in pairwise(self.bounds[: large + 1]):
             run, style = slice(first, end), style_for(end - first)
             region, is_core = self.region[run] - self.region[first], level[run] == level[run].min()
             position[run] = refine(
-                affinities(_between(links, first, end), region, is_core, prominence[run], style),
+                affinities(links.within(first, end), region, is_core, prominence[run], style),
                 prominence[run],
                 region,
-                self._centres(region_links, first, end),
+                self._centres(first, end),
                 self._frame(end - first),
                 self.progress,
                 partial(self._report, run),
@@ -172,7 +184,7 @@ class _Layout:
             bounds = self.bounds[component : component + BATCH + 1]
             run = slice(bounds[0], bounds[-1])
             self._report(run, 0)
-            pulls = _between(links, run.start, run.stop)
+            pulls = links.within(run.start, run.stop)
             pulls = loosened(pulls, self.region[run], SMALL_LOOSENESS)
             position[run] = stress_layout(pulls, bounds - run.start, self.aspect)
         return self._finished(position)
@@ -184,11 +196,11 @@ class _Layout:
         """Half the width and height of a component's picture."""
         return np.sqrt(size * style_for(size).area * np.array([self.aspect, 1 / self.aspect])) / 2
 
-    def _centres(self, region_links: Links, first: int, end: int) -> SingleArray:
+    def _centres(self, first: int, end: int) -> SingleArray:
         """Where the regions of a component lie."""
         low, high = self.region[first], self.region[end - 1] + 1
         sizes = np.diff(self.region_bounds[low : high + 1])
-        links = _between(region_links, low, high)
+        links = self.region_links.within(low, high)
         return place_regions(links, sizes, self._frame(end - first), self.progress)
 
     def _report(self, run: slice, fraction: float) -> None:
@@ -203,10 +215,3 @@ class _Layout:
         position[turns] = separate(position[turns], self.bounds, self.progress.stop)
         self.progress.report(STAGE, 1.0)
         return pack(position, self.bounds)[self.place]
-
-
-def _between(links: Links, first: int, end: int) -> Links:
-    """The links of a run of vertices that has no link to the others."""
-    arcs = slice(links.start[first], links.start[end])
-    start = links.start[first : end + 1] - arcs.start
-    return Links(start, links.neighbour[arcs] - np.int32(first), links.strength[arcs])

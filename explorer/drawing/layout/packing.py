@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.arrays import FloatArray, IntegerArray
-from explorer.community.modularity import SingleArray
+from explorer.drawing.layout.links import SingleArray
 from explorer.drawing.layout.shape import ASPECT
 from explorer.kernels import kernel
 

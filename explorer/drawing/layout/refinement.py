@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from explorer.arrays import FloatArray, IndexArray
-from explorer.community.modularity import Links, SingleArray
 from explorer.drawing.layout.forces import Forces
+from explorer.drawing.layout.links import Links, SingleArray
 from explorer.drawing.layout.multilevel import Scale, coarsen, descend, scattered, settling
 from explorer.drawing.layout.style import Style, style_for
 from explorer.progress import Progress

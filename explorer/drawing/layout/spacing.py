@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from explorer.arrays import BoolArray, IndexArray, IntegerArray
-from explorer.community.modularity import SingleArray
+from explorer.drawing.layout.links import SingleArray
 from explorer.kernels import kernel
 
 CLEARANCE = 1.01  # a little over 1, which rounding must not undo when components are moved

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from explorer.arrays import IndexArray, IntegerArray
-from explorer.community.modularity import Links, SingleArray
+from explorer.drawing.layout.links import Links, SingleArray
 from explorer.drawing.layout.shape import make_landscape
 from explorer.kernels import kernel
 

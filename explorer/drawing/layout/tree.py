@@ -8,7 +8,7 @@ Vertices are sorted along a Hilbert curve, so every run of them is a compact pat
 import numpy as np
 
 from explorer.arrays import IntegerArray
-from explorer.community.modularity import SingleArray
+from explorer.drawing.layout.links import SingleArray
 from explorer.kernels import kernel
 
 LEAF_SIZE = 16
