@@ -4,6 +4,7 @@ A log is a table with the columns `time` (seconds), `source` and `target` (integ
 """
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from explorer.arrays import FloatArray
+from explorer.reading import read_records
 
 DAY = 86400
 MONDAY = np.datetime64("2031-03-03T00:00:00")
@@ -72,14 +74,19 @@ def town(
 
 
 def with_ring(
-    log: pd.DataFrame, seed: int, size: int = 6, outside: int = 4, rate: float = 1.0
+    log: pd.DataFrame,
+    seed: int,
+    size: int = 6,
+    outside: int = 4,
+    rate: float = 1.0,
+    closeness: float = 0.4,
 ) -> tuple[pd.DataFrame, list[int]]:
     """Add a ring whose leader, the first id returned, calls nobody but the other members."""
     random = np.random.default_rng(seed)
     people = log[["source", "target"]].max(axis=None) + 1
     leader, *members = ring = list(range(people, people + size))
     ties = [(leader, member) for member in members]
-    ties += [(a, b) for a in members for b in members if a < b and random.random() < 0.4]
+    ties += [(a, b) for a in members for b in members if a < b and random.random() < closeness]
     ties += [(a, b) for a in members for b in random.choice(people, outside, replace=False)]
     first_day, last_day = log["time"].min() // DAY, (log["time"].max() - 900) // DAY
     rates = rate * random.uniform(0.3, 1.2, len(ties))
@@ -101,6 +108,28 @@ def swapped(
             changed = log.index[rows[is_new & (log[end].to_numpy()[rows] == vertex)]]
             log.loc[changed, end] += NEW
     return log
+
+
+def with_swaps(log: pd.DataFrame, seed: int, least_contacts: int) -> tuple[pd.DataFrame, pd.Series]:
+    """Swap 20 ids, each in the middle of its own rows, and count the contacts that each kept."""
+    random, counts = np.random.default_rng(seed), contact_counts(log)
+    vertices = random.choice(counts.index[counts >= least_contacts], 20, replace=False)
+    moments, kept = middle_moments(log, vertices, random), {}
+    for vertex, moment in moments.items():
+        own = log[(log["source"] == vertex) | (log["target"] == vertex)]
+        contact, is_later = own["source"] + own["target"] - vertex, own["time"] >= moment
+        kept[vertex] = len(set(contact[is_later]) & set(contact[~is_later]))
+    return swapped(log, moments), pd.Series(kept)
+
+
+def is_planted(successors: pd.DataFrame) -> pd.Series:
+    return successors["new"].astype(int) == successors["old"].astype(int) + NEW
+
+
+def real_log(path: Path) -> pd.DataFrame:
+    records = read_records(path)
+    time = (records.time - records.time.min()).astype(np.int64)
+    return pd.DataFrame({"time": time, "source": records.source, "target": records.target})
 
 
 def middle_moments(

@@ -52,7 +52,7 @@ def find_successors(log: Log, progress: Progress) -> pd.DataFrame:
     def scored(batch: IntegerArray) -> FloatArray:
         progress.check()
         return _score_pairs(
-            batch, histories, newcomers, popularity, successor, predecessor, rows, len(late)
+            batch, histories, newcomers, popularity, successor, predecessor, len(late)
         )
 
     pairs = chosen = np.empty((0, 5))
@@ -127,38 +127,27 @@ def _score_pairs(
     popularity: FloatArray,
     successor: IndexArray,
     predecessor: IndexArray,
-    rows: int,
     rivals: int,
 ) -> FloatArray:
     """A row (old, new, score, last, first) for each promising successor of the quiet ids."""
     start, position, contact = histories
-    count = len(popularity)
-    habit, promise = np.zeros(count), np.zeros(count)
-    is_counted = np.zeros(count, np.bool_)
-    contacts = np.empty(MOST_ROWS, np.int32)
+    count, rows = len(popularity), len(position) // 2
+    old_habit, new_habit, promise = np.zeros(count), np.zeros(count), np.zeros(count)
+    old_list, new_list = np.empty(MOST_ROWS, np.int32), np.empty(MOST_ROWS, np.int32)
     candidates = np.empty(2 * MOST_ROWS * SCANNED, np.int32)
     found, total = np.empty((len(quiet) * CANDIDATES, 5)), 0
     for old in quiet:
-        end = start[old + 1]
-        ended = position[end - 1 - _most_strays(end - start[old])]
-        # The old id's habit is the share of its rows with each contact. Late rows count more.
-        known, weight = 0, 0.0
-        for age in range(min(end - start[old], MOST_ROWS)):
-            other = contact[end - 1 - age]
-            if habit[other] == 0:
-                contacts[known] = other
-                known += 1
-            habit[other] += 1 / (age + 10)
-            weight += 1 / (age + 10)
+        old_rows = position[start[old] : start[old + 1]]
+        ended = old_rows[-1 - _most_strays(len(old_rows))]
+        old_contacts = _habit(contact, start[old + 1] - 1, start[old] - 1, old_habit, old_list)
         listed = 0
-        for other in contacts[:known]:
-            habit[other] /= weight
+        for other in old_contacts:
             for same in (other, successor[other]):
                 if same < 0:
                     continue
                 high = newcomers.start[same + 1]
                 low = bisect(newcomers.began, newcomers.start[same], high, ended)
-                gain = math.log1p(habit[other] / popularity[same])
+                gain = math.log1p(old_habit[other] / popularity[same])
                 for new in newcomers.vertex[low : min(high, low + SCANNED)]:
                     if promise[new] == 0:
                         candidates[listed] = new
@@ -173,23 +162,48 @@ def _score_pairs(
             if promise[new] == 0:
                 break
             promise[new] = 0.0
-            score, last, first = _timing(
-                position[start[old] : end], position[start[new] : start[new + 1]], rows
-            )
+            score, last, first = _timing(old_rows, position[start[new] : start[new + 1]], rows)
             if score == -np.inf:
                 continue
-            theirs = contact[start[new] : min(start[new + 1], start[new] + MOST_ROWS)]
-            score += _resemblance(theirs, habit, popularity, predecessor, is_counted)
+            # Either id's contacts can be predicted from the other's. Both measure the same thing.
+            new_contacts = _habit(contact, start[new], start[new + 1], new_habit, new_list)
+            score += _resemblance(new, new_contacts, old, old_habit, popularity, predecessor) / 2
+            score += _resemblance(old, old_contacts, new, new_habit, popularity, successor) / 2
             score -= math.log(rivals)
             if score >= TENTATIVE_SCORE:
                 for column, value in enumerate((1.0 * old, 1.0 * new, score, last, first)):
                     found[total, column] = value
                 total += 1
+            for other in new_contacts:
+                new_habit[other] = 0.0
         for new in candidates[:listed]:
             promise[new] = 0.0
-        for other in contacts[:known]:
-            habit[other] = 0.0
+        for other in old_contacts:
+            old_habit[other] = 0.0
     return found[:total]
+
+
+@kernel
+def _habit(
+    contact: IndexArray, first: int, end: int, habit: FloatArray, contacts: IndexArray
+) -> IndexArray:
+    """List an id's contacts from the change outwards, and put the share of each into `habit`.
+
+    Rows near the change count more, and many rows with one contact less than in proportion.
+    """
+    known, total, step = 0, 0.0, 1 if end > first else -1
+    for age in range(min(abs(end - first), MOST_ROWS)):
+        other = contact[first + step * age]
+        if habit[other] == 0:
+            contacts[known] = other
+            known += 1
+        habit[other] += 1 / (age + 10)
+    for other in contacts[:known]:
+        habit[other] = math.sqrt(habit[other])
+        total += habit[other]
+    for other in contacts[:known]:
+        habit[other] /= total
+    return contacts[:known]
 
 
 @kernel
@@ -202,14 +216,19 @@ def _timing(old: IndexArray, new: IndexArray, rows: int) -> tuple[float, float, 
         if early > _most_strays(len(new)):
             continue
         began, old_gaps, new_gaps = new[early], len(old) - 1 - late, len(new) - 1 - early
-        usual_gap = (ended - old[0] + new[-1] - began + 1) / (old_gaps + new_gaps)
+        old_span, new_span = ended - old[0], new[-1] - began
+        usual_gap = (old_span + new_span + 1) / (old_gaps + new_gaps)
         # People's pauses are spread over many orders of magnitude, up to a few usual gaps.
         gap = began - ended + usual_gap / 20
         score = math.log(rows / gap / 8) - math.log1p(gap / usual_gap / 10)
-        score -= 2 * math.log1p(late + early) + (late + early) / 4
+        score -= 2.5 * math.log1p(late + early) + (late + early) / 4
+        # One person is about as busy, and about as long in the log, under either id.
+        rows_ratio = (old_gaps + 1) / (new_gaps + 1)
+        rate_ratio = rows_ratio * (new_span + usual_gap) / (old_span + usual_gap)
+        score -= math.log((1 + math.log(rows_ratio) ** 2) * (1 + math.log(rate_ratio) ** 2)) / 2
         # A silence that chance explains is no sign of a change.
-        score -= math.log1p(100 * math.exp(-_silence(old_gaps, ended - old[0], rows - ended)))
-        score -= math.log1p(100 * math.exp(-_silence(new_gaps, new[-1] - began, began)))
+        score -= math.log1p(100 * math.exp(-_silence(old_gaps, old_span, rows - ended)))
+        score -= math.log1p(100 * math.exp(-_silence(new_gaps, new_span, began)))
         if score > best:
             best, last, first = score, 1.0 * ended, 1.0 * began
     return best, last, first
@@ -217,27 +236,23 @@ def _timing(old: IndexArray, new: IndexArray, rows: int) -> tuple[float, float, 
 
 @kernel
 def _resemblance(
+    chooser: int,
     contacts: IndexArray,
+    model: int,
     habit: FloatArray,
     popularity: FloatArray,
-    predecessor: IndexArray,
-    is_counted: BoolArray,
+    partner: IndexArray,
 ) -> float:
-    """The evidence that a new id picks its contacts by the old one's habit, not by popularity."""
+    """The evidence that `chooser` picks its contacts by the habit of `model`, not by popularity."""
     best = -np.inf
     for loyalty in LOYALTIES:
-        evidence, rank = 0.0, 0
-        for contact in contacts:
-            if not is_counted[contact]:
-                is_counted[contact] = True
-                share = habit[contact]
-                if predecessor[contact] >= 0:
-                    share += habit[predecessor[contact]]
-                chance = loyalty / (1 + rank * (1 - loyalty) / 10)  # later ones are more often new
-                evidence += math.log(1 - chance + chance * share / popularity[contact])
-                rank += 1
-        for contact in contacts:
-            is_counted[contact] = False
+        evidence = 0.0
+        for rank, contact in enumerate(contacts):
+            # If these two were taken from two other pairs, the remaining ids would pair up.
+            same = partner[chooser] if partner[contact] == model else partner[contact]
+            share = habit[contact] + (habit[same] if same >= 0 else 0.0)
+            chance = loyalty / (1 + rank * (1 - loyalty) / 3)  # later ones are more often new
+            evidence += math.log(1 - chance + chance * share / popularity[contact])
         best = max(best, evidence)
     return best
 
