@@ -11,6 +11,8 @@ many ties they have elsewhere.
 
 import math
 
+import numpy as np
+
 from explorer.arrays import FloatArray
 from explorer.kernels import kernel
 
@@ -21,7 +23,7 @@ ONE_MODE = 0.5  # the side of a vertex that can be at either end of a tie; other
 
 
 @kernel(_nrt=False, no_cpython_wrapper=True)
-def evidence(members: FloatArray, size: int, total: float, vertices: float) -> float:
+def evidence(members: FloatArray, size: int | np.int64, total: float, vertices: float) -> float:
     """The log-likelihood ratio by the better model, less the margin.
 
     The first `size` rows of `members` hold a member's ties inside, its degree and its side.

@@ -3,42 +3,53 @@
 import numpy as np
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray
+from explorer.community.links import is_weighted
 from explorer.community.sets import Sets
 from explorer.graph import Adjacency, Graph
 from explorer.kernels import kernel
 from explorer.progress import Progress
 
 
-def figures(graph: Graph, sets: Sets, progress: Progress) -> dict[str, np.ndarray]:
-    """The columns of the table that describe each set on its own."""
+def figures(
+    graph: Graph, sets: Sets, progress: Progress, ties: IndexArray | None = None
+) -> dict[str, np.ndarray]:
+    """The columns of the table that describe each set on its own.
+
+    Each member's number of `ties` into its set, if at hand, spares reading an unweighted graph.
+    """
     count, sizes = len(sets.sizes), sets.sizes
-    ties, held = weights_inside(graph.adjacency, sets, progress)
+    if ties is None or is_weighted(graph):
+        ties, held = weights_inside(graph.adjacency, sets, progress)
+    else:
+        held = ties * graph.weight.max(initial=0)
     edges = np.add.reduceat(ties, sets.start[:-1], dtype=np.int64) // 2
     weight = np.add.reduceat(held / 2, sets.start[:-1])
-    degree = np.diff(graph.adjacency.start)
 
     # Shares of the total weight, whose products cannot overflow.
-    total, is_tied = graph.total_weight, degree > 0
-    share = np.zeros(graph.vertex_count)
-    share[is_tied] = np.add.reduceat(graph.adjacency.weight, graph.adjacency.start[:-1][is_tied])
-    share /= total or 1
+    start, total = graph.adjacency.start, graph.total_weight
+    share, is_tied = np.zeros(graph.vertex_count), start[1:] > start[:-1]
+    share[is_tied] = np.add.reduceat(graph.adjacency.weight, start[:-1][is_tied]) / total
     by_side: dict[str, np.ndarray] = {}
     if graph.sides is None:
         pairs = sizes * (sizes - 1) // 2
-        chance = (sets.totals(share) ** 2 - sets.totals(share**2)) / 4
+        own = share.take(sets.vertex)
+        others = sets.totals(share).repeat(sizes) - own
+        chance = np.add.reduceat(own * others, sets.start[:-1]) / 4
     else:
         pairs, chance = np.ones(count, np.int64), np.ones(count)
         for side, is_on in (("first", ~graph.sides.is_second), ("second", graph.sides.is_second)):
             by_side[f"{side}_side"] = sets.totals(is_on.astype(np.int64))
             by_side[f"{side}_leader"] = _leaders(graph, sets, held * is_on[sets.vertex])
             pairs, chance = pairs * by_side[f"{side}_side"], chance * sets.totals(share * is_on)
+    with np.errstate(divide="ignore", invalid="ignore"):  # for weights of a vast range
+        times_chance = weight / total / chance
     return {
         "vertices": sizes,
         "edges": edges,
         "weight": weight,
         "density": weight / sizes,
         "share_of_ties": edges / pairs,
-        "times_chance": weight / total / chance,
+        "times_chance": times_chance,
         "leader": _leaders(graph, sets, held),
     } | by_side
 
@@ -46,7 +57,7 @@ def figures(graph: Graph, sets: Sets, progress: Progress) -> dict[str, np.ndarra
 def _leaders(graph: Graph, sets: Sets, held: FloatArray) -> np.ndarray:
     """The id of the member with the most weight inside each set, and then with the most ties."""
     highest = np.repeat(np.maximum.reduceat(held, sets.start[:-1]), sets.sizes)
-    degree = np.diff(graph.adjacency.start)[sets.vertex]
+    degree = np.diff(graph.adjacency.start).take(sets.vertex)
     key = np.where(held >= highest * (1 - 1e-9), degree << 32, 0) - sets.vertex
     return graph.ids.array[-np.maximum.reduceat(key, sets.start[:-1]) & 0xFFFFFFFF]
 

@@ -1,8 +1,6 @@
 """The ranked list of a graph's communities."""
 
-import operator
 from dataclasses import dataclass
-from functools import partial
 from numbers import Integral
 from typing import NamedTuple
 
@@ -17,7 +15,7 @@ from explorer.community.sets import Sets
 from explorer.community.traits import summaries
 from explorer.errors import InputError
 from explorer.graph import Graph
-from explorer.kernels import in_parallel, kernel
+from explorer.kernels import kernel
 from explorer.progress import Progress
 
 
@@ -106,18 +104,13 @@ def communities(
     progress = progress or Progress()
     progress.report("Finding communities")
     partitions = partitions or multilevel_partitions(graph, progress)
-    sets, score, parent = search(graph, partitions, progress)
-    measured, (ascending, primary) = in_parallel(
-        operator.call,
-        [
-            partial(figures, graph, sets, progress),
-            lambda: (sets.transposed().transposed(), _primary(sets, partitions.at(1))),
-        ],
-    )
+    (sets, score, inside), parent = search(graph, partitions, progress)
+    measured = figures(graph, sets, progress, inside[0])
     number = np.arange(1, len(score) + 1, dtype=np.int32)
     traits = pd.array(summaries(graph.attributes, sets), dtype="str")
     columns = {"community": number, "parent": parent, **measured, "score": score, "traits": traits}
-    memberships = Memberships(number.repeat(sets.sizes), ascending.vertex)
+    memberships = Memberships(number.repeat(sets.sizes), sets.transposed().transposed().vertex)
+    primary = _primary(sets, partitions.at(1))
     return Communities(pd.DataFrame(columns, copy=False), memberships, primary)
 
 

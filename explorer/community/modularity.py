@@ -35,14 +35,14 @@ class Partitions:
         """Each vertex's group at each level."""
         yield (label := self.groups[0])
         for group in self.groups[1:]:
-            yield (label := group[label])
+            yield (label := group.take(label))
 
     def at(self, resolution: float) -> IndexArray:
         """Each vertex's group at the last level of at least this resolution, else the first."""
         label = self.groups[0]
         for group, found_at in zip(self.groups[1:], self.resolutions[1:], strict=True):
             if found_at >= resolution:
-                label = group[label]
+                label = group.take(label)
         return label
 
     @cached_property
@@ -75,7 +75,7 @@ def multilevel_partitions(graph: Graph, progress: Progress | None = None) -> Par
     progress = progress or Progress()
     links = Links.of(graph)
     volume, groups, resolutions = links.volumes(), [], []
-    for resolution in _resolutions(np.count_nonzero(volume)):
+    for resolution in _resolutions(int(np.count_nonzero(volume))):
         group = local_moving(links, volume, resolution / (volume.sum() or 1), progress)
         groups.append(group)
         resolutions.append(resolution)

@@ -16,6 +16,7 @@ LEAST_SIZE = 4
 GROWTH, LEEWAY = 3, 24  # a seed of s vertices may grow to GROWTH · s + LEEWAY
 MOST_TIES_PER_TIE_INSIDE = 32  # of a vertex that joins; else a hub would be in every set
 FILL, BROAD, RING = range(3)  # what a sweep does: take the seed in, or fit a model
+SETTLED = 0.03  # a fit ends with the sweep that changes no more than this share of the set
 SWEEPS = (1, 3, 2)  # of each kind, at most
 
 # Sums over the set's members. Those named second count each member as far as it is on that side.
@@ -43,11 +44,20 @@ class Layer(NamedTuple):
 
 
 class Candidates(NamedTuple):
-    """Sets with their scores, and each member's number of ties into its set."""
+    """Sets with their scores. `inside` counts each member's ties into its set, a row per layer."""
 
     sets: Sets
     score: FloatArray
     inside: IndexArray
+
+    @classmethod
+    def joined(cls, parts: list["Candidates"]) -> "Candidates":
+        sets, score, inside = zip(*parts, strict=True)
+        return cls(Sets.joined(sets), np.concatenate(score), np.concatenate(inside, axis=1))
+
+    def take(self, chosen: IntegerArray) -> "Candidates":
+        inside = [self.sets._replace(vertex=row).take(chosen).vertex for row in self.inside]
+        return Candidates(self.sets.take(chosen), self.score[chosen], np.array(inside))
 
 
 class Work(NamedTuple):
@@ -71,7 +81,7 @@ def refined(layer: Layer, seeds: Sets, resolution: float, progress: Progress) ->
     count, fits = len(layer.side), 2 * len(seeds.sizes)
     room = 2 * GROWTH * len(seeds.vertex) + LEEWAY * fits
     sets = Sets(np.zeros(fits + 1, np.int64), np.empty(room, np.int32))
-    out = Candidates(sets, np.empty(fits), np.empty(room, np.int32))
+    out = Candidates(sets, np.empty(fits), np.empty((1, room), np.int32))
     tally, near = np.zeros(count, np.uint32), np.empty(count + 1, np.uint32)
     work = Work(np.zeros(1, SUMS), tally, near, np.zeros(count, np.bool_))
     members = np.empty((GROWTH * seeds.sizes.max(initial=0) + LEEWAY, 3))
@@ -79,7 +89,7 @@ def refined(layer: Layer, seeds: Sets, resolution: float, progress: Progress) ->
     progress.check()
     entries = sets.start[kept]
     sets = Sets(sets.start[: kept + 1], sets.vertex[:entries].copy())
-    return Candidates(sets, out.score[:kept], out.inside[:entries].copy())
+    return Candidates(sets, out.score[:kept], out.inside[:, :entries].copy())
 
 
 @kernel(_nrt=False)
@@ -109,7 +119,7 @@ def _refine(
             for _ in range(SWEEPS[kind]):
                 changed = _sweep(layer, work, kind, resolution, most)
                 changes += changed
-                if not changed:
+                if changed <= SETTLED * sums.count:
                     break
             if kind == FILL or not changes:
                 continue
@@ -120,7 +130,7 @@ def _refine(
                 ties = (work.tally[vertex] - sums.base) >> 1
                 if work.is_member[vertex] and ties > 0:
                     degree = layer.start[vertex + 1] - layer.start[vertex]
-                    out.sets.vertex[first + size], out.inside[first + size] = vertex, ties
+                    out.sets.vertex[first + size], out.inside[0, first + size] = vertex, ties
                     members[size, 0], members[size, 1] = ties, degree
                     members[size, 2] = layer.side[vertex]
                     size, least = size + 1, min(least, degree)

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray
+from explorer.arrays import BoolArray, IndexArray
 from explorer.community.evidence import ONE_MODE
 from explorer.community.figures import weights_inside
 from explorer.community.links import Links, is_weighted
@@ -22,36 +22,33 @@ RING_SEED_SHARE = 0.2  # of the possible ties
 
 def search(
     graph: Graph, partitions: Partitions, progress: Progress
-) -> tuple[Sets, FloatArray, IndexArray]:
-    """The communities, best first, with their scores and their parents' numbers (from 1)."""
-    links = Links.of(graph)
-    side = graph.sides.is_second * 1.0 if graph.sides else np.full(graph.vertex_count, ONE_MODE)
-    layers = [Layer.of(links, side)]
+) -> tuple[Candidates, IndexArray]:
+    """The communities, best first, and their parents' numbers (from 1)."""
+    links, side = Links.of(graph), np.full(graph.vertex_count, ONE_MODE, np.float64)
+    if graph.sides:
+        side[:] = graph.sides.is_second
+    layers, heavy = [Layer.of(links, side)], None
     # The test never sums weights, so that neither their unit nor one huge weight can sway it.
     if is_weighted(graph):
         is_heavy = links.strength > links.strength.mean()
         layers.append(Layer.of(links.where(is_heavy), side))
+        heavy = graph.adjacency._replace(weight=is_heavy.astype(np.float64))
 
-    def fit(source: tuple[Callable[[], Sets], float]) -> list[Candidates]:
-        seeds, resolution = source[0](), source[1]
-        return [refined(layer, seeds, resolution, progress) for layer in layers]
+    def fit(source: tuple[Callable[[], Sets], float]) -> Candidates:
+        make_seeds, resolution = source
+        seeds = make_seeds()
+        fits = [refined(layer, seeds, resolution, progress) for layer in layers]
+        if heavy is None:
+            return fits[0]
+        sets, score, _ = Candidates.joined(fits)
+        return Candidates(sets, score, np.array(weights_inside(heavy, sets, progress), np.int32))
 
     sources = [(partial(_ring_seeds, links, partitions.at(1), progress), 0.0)]
     levels = zip(partitions.labels(), _new_groups(partitions), partitions.resolutions, strict=True)
     for label, is_new, resolution in levels:
         if is_new.any():
             sources.append((partial(Sets.of_labels, label, is_new), resolution))
-    found = [part for parts in in_parallel(fit, sources) for part in parts]
-
-    sets = Sets.joined([part.sets for part in found])
-    score = np.concatenate([part.score for part in found])
-    if len(layers) == 1:
-        inside = np.concatenate([part.inside for part in found])[None]
-    else:
-        heavy = graph.adjacency._replace(weight=is_heavy.astype(np.float64))
-        inside = np.array(weights_inside(heavy, sets, progress), np.int32)
-    del found
-    return select(Candidates(sets, score, inside), layers, progress)
+    return select(Candidates.joined(in_parallel(fit, sources)), layers, progress)
 
 
 def _ring_seeds(links: Links, group: IndexArray, progress: Progress) -> Sets:

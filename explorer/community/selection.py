@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
-from explorer.community.evidence import evidence, log_choose
+from explorer.community.evidence import MARGIN, evidence, log_choose
 from explorer.community.links import UnsignedArray
 from explorer.community.refinement import Candidates, Layer
 from explorer.community.sets import Sets
@@ -44,13 +44,14 @@ class Index(NamedTuple):
     is_kept: BoolArray
     met: UnsignedArray  # how many sets it meets, and then those
     shared: UnsignedArray  # with each set, the number of members
-    share: FloatArray  # of each set's other members that one in both has in both
+    share: FloatArray  # of a shared member's ties into each set, those that it accounts for
+    named: FloatArray  # and the part of the cost of naming that member
 
 
 def select(
     candidates: Candidates, layers: list[Layer], progress: Progress
-) -> tuple[Sets, FloatArray, IndexArray]:
-    """The sets to list, best first, with their scores and their parents' numbers (from 1)."""
+) -> tuple[Candidates, IndexArray]:
+    """The sets to list, best first, and their parents' numbers (from 1)."""
     sets, score, inside = candidates
     count, side = len(score), layers[0].side
     degree = np.array([layer.start[1:] - layer.start[:-1] for layer in layers], np.int32)
@@ -61,7 +62,7 @@ def select(
     span = (slots.cumsum() - slots).astype(np.uint32).repeat(2).reshape(-1, 2)
     slot = np.empty((len(sets.vertex), 1 + len(layers)), np.uint32)
     met, shared = np.zeros((2, count + 2), np.uint32)
-    index = Index(span, slot, np.zeros(count, np.bool_), met, shared, np.zeros(count))
+    index = Index(span, slot, np.zeros(count, np.bool_), met, shared, *np.zeros((2, count)))
     # Rounding makes equal sets tie, however their terms were summed.
     ranked = np.argsort(-score.round(6), kind="stable")
     members, parent = np.empty((sets.sizes.max(initial=0), 3)), np.full(count, -1)
@@ -70,7 +71,7 @@ def select(
     kept = ranked[index.is_kept[ranked]]
     number = np.zeros(count + 1, np.int32)
     number[kept] = np.arange(1, len(kept) + 1)
-    return sets.take(kept), score[kept], number[parent[kept]]
+    return candidates.take(kept), number[parent[kept]]
 
 
 @kernel(_nrt=False)
@@ -183,6 +184,7 @@ def _adds_to_others(
         shared, other_size = index.shared[other], sets.start[other + 1] - sets.start[other]
         explains = index.is_kept[other] and (shared < HOLDS * size or other_size < size)
         index.share[other] = explains * (shared - 1) / (other_size - 1)
+        index.named[other] = index.share[other] * (1 - 1 / shared)
         largest_share = max(largest_share, index.share[other])
     if largest_share == 0:
         return True
@@ -195,7 +197,7 @@ def _adds_to_others(
             for slot in range(np.uint64(index.span[vertex, 0]), np.uint64(index.span[vertex, 1])):
                 other = index.slot[slot, 0]
                 explained = max(explained, index.share[other] * index.slot[slot, 1 + layer])
-                named = max(named, index.share[other] * (1 - 1 / index.shared[other]))
+                named = max(named, index.named[other])
             ties, degree = counts.inside[layer, entry], counts.degree[layer, vertex]
             explained = min(explained, ties)
             members[tied, 0], members[tied, 1] = ties - explained, degree - explained
@@ -207,6 +209,6 @@ def _adds_to_others(
         # Elsewhere, the same share of the ties is taken to be open. A set is named by its pieces.
         total, vertices = counts.whole[layer, 0] * open_volume / volume, counts.whole[layer, 1]
         naming = log_choose(vertices, 1.0 * tied) * pieces / tied
-        if evidence(members, tied, total, vertices) > naming:
+        if evidence(members, tied, total, vertices) + MARGIN > naming:
             return True
     return False
