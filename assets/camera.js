@@ -12,6 +12,8 @@ const HEADINGS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arr
 
 export class Camera {
   #isOurMove = false;
+  /** @type {Bounds} */
+  #bounds = [0, 0, 1, 1];
 
   /** @param {Scene} scene */
   constructor(scene) {
@@ -43,10 +45,25 @@ export class Camera {
   follow() {
     if (!current.shown) return;
     const [whole, { camera }] = [this.#framing(current.shown.bounds), current.place];
+    this.#bounds = current.shown.bounds;
     this.#isOurMove = true;
     this.scene.limitZoom(whole[2]);
     this.scene.lookAt(...(camera ? this.#framing(camera, { x: 0, y: 0 }, Infinity) : whole));
     this.#isOurMove = false;
+  }
+
+  /** Look at the same part of a layout that has settled from its draft, and may differ in size. */
+  carryOver() {
+    const [from, to, { camera }] = [this.#bounds, current.shown?.bounds, current.place];
+    if (camera && to) {
+      const moved = camera.map((edge, at) => {
+        const axis = at % 2;
+        const along = (edge - from[axis]) / (from[axis + 2] - from[axis]);
+        return to[axis] + along * (to[axis + 2] - to[axis]);
+      });
+      current.place.camera = /** @type {Bounds} */ (moved);
+    }
+    this.follow();
   }
 
   /** Write a move of the user's into the place. */

@@ -38,6 +38,8 @@ interface Reply {
 /** The open network. Its place counts only if the revision is new. */
 interface Shown extends Place {
   reveals: boolean;
+  /** Whether a final layout will follow. */
+  isDraft: boolean;
   isTalk: boolean;
   title: string;
   filters: string[];

@@ -64,9 +64,11 @@ export class Stage {
 
   /** @param {Shown} shown
    * @param {boolean} isNewPlace */
-  #follow({ keys, reveals }, isNewPlace) {
+  #follow({ keys, reveals, isDraft }, isNewPlace) {
     const has = this.#has;
+    element("stage").dataset.draft = String(isDraft);
     if (keys.layout !== has.layout) {
+      if (!isNewPlace) this.camera.carryOver();
       this.scene.clear();
       this.maps = {};
       canvas("level-map").hidden = canvas("overview-map").hidden = true;

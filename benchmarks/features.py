@@ -19,19 +19,19 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import pandas as pd
+from explorer.export.opening import recipe_for
+from explorer.viewing.choices import Choices
+from explorer.viewing.studio import Studio
 from playwright.sync_api import sync_playwright
 
 import explorer
 from benchmarks.browser import STOPWATCH, until_settled
 from benchmarks.logs import write_call_log
 from explorer.drawing.layout import network_layout
-from explorer.export.opening import recipe_for
 from explorer.export.saving import SUFFIXES, write_export
 from explorer.lookup import search
 from explorer.options import RowFilter
 from explorer.progress import Progress
-from explorer.viewing.choices import Choices
-from explorer.viewing.studio import Studio
 from tests.browser.driver import COMMAND, Tab, launch, serving
 
 Measure = tuple[str, float, float]  # feature, seconds, peak gigabytes

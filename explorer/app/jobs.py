@@ -11,13 +11,13 @@ EXPECTED = (Cancelled, InputError, OSError, MemoryError)
 
 
 class Job:
-    def __init__(self, work: Callable[[Progress], None]) -> None:
+    def __init__(self, work: Callable[[Progress], object]) -> None:
         self.progress = Progress()
         self.error: Exception | None = None
         self.done = threading.Event()
         threading.Thread(target=self._run, args=[work], daemon=True).start()
 
-    def _run(self, work: Callable[[Progress], None]) -> None:
+    def _run(self, work: Callable[[Progress], object]) -> None:
         try:
             work(self.progress)
         except Exception as error:

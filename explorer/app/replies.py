@@ -92,6 +92,7 @@ def _shown(session: Session, known_outline: str | None) -> dict[str, Any]:
         "level": state.level,
         "camera": state.camera,
         "reveals": session.reveals,
+        "isDraft": view.placement.is_draft,
         "isTalk": state.step is not None,
         "title": title_of(view),
         "filters": [text for text, _ in filter_list(view)],
@@ -104,7 +105,8 @@ def _shown(session: Session, known_outline: str | None) -> dict[str, Any]:
 def frame_keys(view: View) -> dict[str, str]:
     """What tells the page that it needs new positions, a new level map, or just new labels."""
     state = view.state
-    layout = view.case.source, state.options, state.laid_out_by, state.layout_name
+    rows = view.case.source, state.options, state.laid_out_by
+    layout = rows, state.layout_name, view.placement.is_draft
     paint = paint_key(view), view.picture_key
     labels = paint, state.level, view.scoring, state.anchor, view.notes.entries, state.step
     return {"layout": _text(layout), "paint": _text(paint), "labels": _text(labels)}

@@ -119,7 +119,9 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
 
     @server.post("/sessions/<key>/pulse")
     def pulse(key: str) -> dict[str, Any]:
-        return {"isCompiling": is_compiling(), "key": screen_key(sessions.snapshot(key))}
+        with (session := sessions[key]).lock:
+            session.settle_layout()  # not sooner, so that the first frame has both cores
+            return {"isCompiling": is_compiling(), "key": screen_key(session)}
 
     @server.post("/sessions/<key>/parts/<name>")
     def slow_part(key: str, name: str) -> dict[str, str]:

@@ -14,6 +14,7 @@ from explorer.case.state import Baseline, Bounds, Kept, Redoes
 from explorer.errors import InputError, in_words
 from explorer.progress import Cancelled, Progress
 from explorer.viewing.frames import warm_up
+from explorer.viewing.positions import placement
 from explorer.viewing.view import View
 
 LONGEST_HISTORY = 500
@@ -69,12 +70,14 @@ class Session:
         self.reveals = False  # whether the camera is to find what is picked
         self._left_at: dict[Case, PageState] = {}
         self._edit: Hashable = None
+        self._settling: Job | None = None
         self._scoring: tuple[Hashable, Progress] = None, Progress()
 
     def fork(self) -> "Session":
         """For a reloaded or duplicated tab, which goes on from here by itself."""
         other = copy.copy(self)
         other.lock, other._scoring = threading.Lock(), (None, Progress())
+        other._settling = None
         other.undoable, other.redoable = list(self.undoable), list(self.redoable)
         other._left_at = dict(self._left_at)
         other.state = replace(self.state, query="")
@@ -87,7 +90,7 @@ class Session:
         """What is on the screen. Work for a level or a scope that was left is cancelled."""
         if self.case is None:
             raise InputError("Open a network first.")
-        return View.of(self.case, self.state, self._scoring[1])
+        return View(self.case, self.state, self.case.notes, self._scoring[1], accepts_draft=True)
 
     @property
     def intended(self) -> PageState:
@@ -148,6 +151,13 @@ class Session:
             self.destination.job.progress.cancel()
         self.destination = None
 
+    def settle_layout(self) -> None:
+        """Work out the final layout behind a draft. The next reply after that shows it."""
+        if self.case and not self._settling and not self.destination:
+            case, state = self.case, self.state
+            if self.view.placement.is_draft:
+                self._settling = Job(lambda progress: placement(case, state, progress))
+
     def finish_job(self) -> None:
         """Go to the destination if it is ready. If its job failed, raise why, and stay."""
         going = self.destination
@@ -170,7 +180,7 @@ class Session:
         self, case: Case, state: PageState, keeps_place: bool = False, is_new: bool = True
     ) -> None:
         def prepare(progress: Progress) -> None:
-            view = View.of(case, state, progress)
+            view = View(case, state, case.notes, progress, accepts_draft=True)
             if keeps_place and state.filter != shown.filter and not view.whole.graph.edge_count:
                 raise InputError("No tie would be left. Widen the filter, or change the weighting.")
             warm_up(view)
@@ -180,7 +190,7 @@ class Session:
         self.destination = Destination(case, state, Job(prepare), keeps_place, is_new)
 
     def _arrive(self, going: Destination) -> None:
-        case, state, old = going.case, going.state, self.state
+        case, state, was, old = going.case, going.state, self.case, self.state
         if going.keeps_place:
             state = self._carried_over(case, state)
         state = View.of(case, state).clamped().state
@@ -191,7 +201,9 @@ class Session:
                 self._record(HistoryEntry(self.case, old, {}))
         if case is not self.case:
             self.case, self.state = case, case.start  # so that `_show` sees what is worth saving
-        self.question = None
+        if self._settling and (case is not was or state.options != old.options):
+            self._settling.progress.cancel()
+        self.question = self._settling = None
         self.revision += 1
         self._show(state)
 

@@ -28,3 +28,7 @@ class Cache:
 
     def get(self, kind: str, key: Hashable, make: Callable[[], Value], progress: Progress) -> Value:
         return self._memos[kind].get(key, make, progress)
+
+    def peek(self, kind: str, key: Hashable) -> Any:
+        """The value if it is at hand, and else None."""
+        return self._memos[kind].peek(key)

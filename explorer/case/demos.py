@@ -34,8 +34,8 @@ def points_case(path: Path) -> Case:
         progress.report("Finding nearest neighbours")
         points = read_points(path, options)
         found = point_graph(points.features, progress=progress)
-        attributes = points.table.rename(columns={points.features.index.name: "name"})
-        graph = replace(found.graph, attributes=attributes.loc[:, ~attributes.columns.duplicated()])
+        named = points.table if points.names is None else points.table.assign(name=points.names)
+        graph = replace(found.graph, attributes=named)
         return Dataset(Records.of_graph(path.name, graph), checksums, alpha=found.alpha)
 
     source = Source(

@@ -23,6 +23,7 @@ VERTICES = ("vertex", "vertices")
 class Placement(NamedTuple):
     ids: pd.Index
     positions: NDArray[np.float32]
+    is_draft: bool = False
 
     @property
     def size(self) -> int:

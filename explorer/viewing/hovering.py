@@ -34,5 +34,5 @@ def hover_at(view: View, x: float, y: float, scale: float) -> dict[str, Any] | N
     return {
         "html": markup,
         "position": picture.positions[vertex].tolist(),
-        "draggable": vertex_id if scale >= DRAGGABLE_FROM else None,
+        "draggable": vertex_id if scale >= DRAGGABLE_FROM and not view.placement.is_draft else None,
     }

@@ -7,7 +7,7 @@ import numpy as np
 from explorer.case import Case, PageState
 from explorer.case.core import unfiltered
 from explorer.case.sources import Placement
-from explorer.drawing.layout import concentric_layout, network_layout
+from explorer.drawing.layout import concentric_layout, draft_layout, network_layout, wants_draft
 from explorer.drawing.picture import Positions
 from explorer.graph import Graph
 from explorer.lookup import positions_in
@@ -17,24 +17,47 @@ LAYOUTS = {"network": "network", "rings": "rings by level"}
 MOST_EDGES_LAID_OUT_ANEW = 30_000  # a larger scope keeps its places in the whole network
 
 
-def placement(case: Case, state: PageState, progress: Progress) -> Placement:
-    """Rings follow the levels. The network layout ignores the filters, so that they move nobody."""
-    is_rings = state.layout == "rings"
-    state = state if is_rings else unfiltered(state)
+def placement(
+    case: Case, state: PageState, progress: Progress, accepts_draft: bool = False
+) -> Placement:
+    """Rings follow the levels. The network layout ignores the filters, so that they move nobody.
+
+    Who `accepts_draft` gets one for a large network, until somebody has asked for the final one.
+    """
+    if state.layout == "rings":
+        analysis = case.analysis(state, progress)
+        graph, level, order = analysis.graph, analysis.chain.level, analysis.hierarchy.order
+        return case.cache.get(
+            "rings",
+            (case.source, state.options, state.filter, state.scope),
+            lambda: Placement(graph.ids, concentric_layout(graph, level, order)),
+            progress,
+        )
+    state = unfiltered(state)
+    if saved := case.dataset(state, progress).placements.get(state.layout_name):
+        return saved
+    kind = "scope placement" if state.scope else "placement"
+    key = case.source, state.options, state.filter, state.scope
+    if final := case.cache.peek(kind, key):
+        return final
+    analysis = case.analysis(state, progress)
+    graph = analysis.graph
+    if state.scope and (graph.edge_count > MOST_EDGES_LAID_OUT_ANEW or wants_draft(graph)):
+        return placement(case, replace(state, scopes=()), progress, accepts_draft)
+    is_draft = accepts_draft and wants_draft(graph)
 
     def make() -> Placement:
-        analysis = case.analysis(state, progress)
-        graph, level = analysis.graph, analysis.chain.level
-        if is_rings:
-            return Placement(graph.ids, concentric_layout(graph, level, analysis.hierarchy.order))
-        if saved := case.dataset(state, progress).placements.get(state.layout_name):
-            return saved
-        if state.scope and graph.edge_count > MOST_EDGES_LAID_OUT_ANEW:
-            return placement(case, replace(state, scopes=()), progress)
-        return Placement(graph.ids, network_layout(graph, level, progress))
+        community = analysis.communities(progress).primary[analysis.vertices]
+        positions = (draft_layout if is_draft else network_layout)(
+            graph,
+            analysis.chain.level,
+            progress,
+            partitions=analysis.partitions(progress),
+            community=community,
+        )
+        return Placement(graph.ids, positions, is_draft)
 
-    key = case.source, state.options, state.filter, state.scope, state.layout
-    return case.cache.get("scope placement" if state.scope else "placement", key, make, progress)
+    return case.cache.get("draft" if is_draft else kind, key, make, progress)
 
 
 def positions_of(

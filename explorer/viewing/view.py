@@ -13,7 +13,7 @@ from explorer.analysis.finding import finding
 from explorer.arrays import IntegerArray
 from explorer.case import Case, Notes, PageState, VertexSet
 from explorer.case.core import set_of, unfiltered, vertices_in
-from explorer.case.sources import Noun
+from explorer.case.sources import Noun, Placement
 from explorer.case.state import Redoes
 from explorer.community import Communities
 from explorer.drawing.community_colours import CommunityColours, colour_communities
@@ -33,6 +33,7 @@ class View:
     state: PageState
     notes: Notes
     progress: Progress = field(default_factory=Progress)
+    accepts_draft: bool = False  # of the layout, as a page does that must not wait
 
     @classmethod
     def of(cls, case: Case, state: PageState, progress: Progress | None = None) -> "View":
@@ -95,15 +96,20 @@ class View:
     def weighting(self, row_filter: RowFilter | None = None) -> str:
         return (row_filter or self.state.filter).weight or self.records.default_weight
 
+    @cached_property
+    def placement(self) -> Placement:
+        return placement(self.case, self.state, self.progress, self.accepts_draft)
+
     @property
     def picture_key(self) -> Hashable:
         moved = self.notes.moved.get(self.state.layout_name, {})
-        return self.case.source, self.state.key(Redoes.LAYOUT), tuple(moved.items())
+        layout = self.state.key(Redoes.LAYOUT), self.placement.is_draft
+        return self.case.source, layout, tuple(moved.items())
 
     @cached_property
     def picture(self) -> Picture:
         def make() -> Picture:
-            graph, placed = self.analysis.graph, placement(self.case, self.state, self.progress)
+            graph, placed = self.analysis.graph, self.placement
             moved = self.notes.moved.get(self.state.layout_name, {})
             return Picture(graph, self.analysis.chain.level, positions_of(graph, placed, moved))
 

@@ -39,7 +39,7 @@ def write_workspace(
 ) -> None:
     dataset = case.dataset(state, Progress())
     tables, facts = dataset.records.to_tables()
-    for name, (ids, positions) in (dataset.placements | placements).items():
+    for name, (ids, positions, _) in (dataset.placements | placements).items():
         x, y = positions.T
         tables[POSITIONS + name] = pd.DataFrame({"id": ids, "x": x, "y": y})
     manifest = {

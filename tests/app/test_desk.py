@@ -3,13 +3,13 @@ import weakref
 from dataclasses import replace
 
 import pytest
-
 from explorer.app.desk import Desk
-from explorer.errors import InputError
-from explorer.progress import Cancelled, Progress
 from explorer.viewing.choices import Choices
 from explorer.viewing.recipe import file_source, first_recipe
 from explorer.viewing.studio import Studio
+
+from explorer.errors import InputError
+from explorer.progress import Cancelled, Progress
 from tests.helpers import DEMOS
 
 

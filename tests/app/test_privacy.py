@@ -3,13 +3,13 @@ import json
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from explorer.viewing.choices import Choices
 from werkzeug import Response
 from werkzeug.test import Client
 
 from explorer.app.guard import Guard
 from explorer.app.server import Server
 from explorer.app.uploads import LARGEST_UPLOAD
-from explorer.viewing.choices import Choices
 
 
 @pytest.fixture(scope="module")

@@ -12,12 +12,12 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from explorer.export.workspace import open_workspace
+from explorer.viewing.studio import Studio
 
 import explorer
 from explorer.export.tables import write_csv
-from explorer.export.workspace import open_workspace
 from explorer.progress import Progress
-from explorer.viewing.studio import Studio
 from tests.helpers import DEMOS
 
 NAMES = ["<script>", "=1+1", '"; DROP', "0071", "+1555", "{=A1}", "a&b", "林\n雨", "@x", "NA"]
