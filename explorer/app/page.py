@@ -14,8 +14,7 @@ from explorer.resources import ASSETS
 INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="assets/icon.svg">{%css%}
-<link rel="stylesheet" href="assets/theme.css"><link rel="stylesheet" href="assets/page.css">
-PRELOADS</head>
+LINKS</head>
 <body>{%app_entry%}{%config%}{%scripts%}{%renderer%}
 <script type="module" src="assets/main.js"></script></body>
 </html>"""
@@ -108,15 +107,24 @@ def _levels() -> html.Footer:
     )
 
 
+def _links() -> str:
+    """The theme comes first, for the other style sheets build on it."""
+    files = sorted(ASSETS.iterdir(), key=lambda path: (path.stem != "theme", path.name))
+    relations = {".css": "stylesheet", ".js": "modulepreload"}
+    return "".join(
+        f'<link rel="{relations[path.suffix]}" href="assets/{path.name}">'
+        for path in files
+        if path.suffix in relations
+    )
+
+
 def build_page(prefix: str) -> Dash:
     """The app as it is served under the path `prefix`."""
-    modules = sorted(path.name for path in ASSETS.glob("*.js"))
-    preloads = "".join(f'<link rel="modulepreload" href="assets/{name}">' for name in modules)
     app = Dash(
         __name__,
         title="Density Explorer",
         update_title="",
-        index_string=INDEX.replace("PRELOADS", preloads),
+        index_string=INDEX.replace("LINKS", _links()),
         assets_folder=str(ASSETS),
         include_assets_files=False,  # Dash would not load them as modules
         requests_pathname_prefix=prefix,
