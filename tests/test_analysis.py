@@ -7,7 +7,9 @@ import pytest
 
 import explorer
 from explorer.analysis.comparing import compare
-from explorer.analysis.explaining import ties_by_layer, ties_leaving, traits_of
+from explorer.analysis.explaining import nesting, ties_by_layer
+from explorer.analysis.facts import set_facts
+from explorer.community.traits import traits_of
 from explorer.memo import Memo
 from explorer.progress import Cancelled, Progress
 from tests.helpers import DEMOS
@@ -39,7 +41,8 @@ def test_ties_by_layer_bracket_the_load_and_ties_leaving_complete_the_degrees(ca
         denser, own, _ = (weight for _, weight in ties_by_layer(calls, vertex).values())
         assert denser <= calls.chain.load[vertex] <= denser + own
     core = calls.chain.level == 1
-    assert ties_leaving(calls, core)[0] == np.diff(calls.graph.adjacency.start)[core].sum() - 2 * 50
+    leaving = set_facts(calls.graph, np.flatnonzero(core)).edges_leaving
+    assert leaving == np.diff(calls.graph.adjacency.start)[core].sum() - 2 * 50
 
 
 def test_traits_find_what_was_planted_and_not_noise():
@@ -60,10 +63,28 @@ def test_traits_find_what_was_planted_and_not_noise():
 
 
 def test_a_comparison_names_who_left(calls):
-    gone = calls.graph.attributes["name"][calls.chain.level == 1]
+    gone = calls.graph.ids[calls.chain.level == 1]
     after = explorer.analyze(calls.graph.subgraph(calls.chain.level > 1))
     change = compare(calls, 2, after, "density")
-    assert (change.level, change.entered.total, set(change.left.names)) == (1, 0, set(gone))
+    assert (change.level, len(change.entered), set(change.left)) == (1, 0, set(gone))
+
+
+def test_nested_communities_follow_their_parents():
+    table = pd.DataFrame({"community": [1, 2, 3, 4, 5], "parent": [3, 0, 0, 1, 9]})
+    numbers, depths = nesting(table)
+    assert (numbers.tolist(), depths.tolist()) == ([2, 3, 1, 4, 5], [0, 0, 1, 2, 0])
+
+
+def test_each_membership_has_the_scores_of_its_community_analysed_alone():
+    graph = explorer.load(DEMOS / "les_miserables.csv")
+    listed = explorer.analyze(graph).tables()["memberships"]
+    assert listed["community"].nunique() > 1
+    for community, rows in listed.groupby("community"):
+        alone = explorer.analyze(graph, community=community).tables()["vertices"]
+        for column in ("id", "level"):
+            assert rows[column].tolist() == alone[column].tolist()
+        np.testing.assert_allclose(rows["centrality"], alone["centrality"], atol=1e-6)
+        np.testing.assert_allclose(rows["share"], alone["share"], atol=1e-6)
 
 
 def test_the_memo_forgets_the_oldest_and_takes_over_cancelled_work():

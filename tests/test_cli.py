@@ -99,3 +99,23 @@ def test_the_api_and_the_help_import_no_more_than_they_need():
 
     assert "dash" not in imported("import explorer; explorer.load, explorer.analyze, explorer.save")
     assert "numpy" not in imported("import explorer.cli")
+
+
+def test_a_community_is_listed_and_can_be_analysed_alone(tmp_path):
+    run("analyze", DEMOS / "calls.csv", "--out", tmp_path, check=True)
+    second = pd.read_csv(tmp_path / "communities.csv").iloc[1]
+    members = pd.read_csv(tmp_path / "memberships.csv").query("community == 2")
+    alone = json.loads(run("analyze", DEMOS / "calls.csv", "--community", 2, "--json").stdout)
+    assert (alone["vertices"], alone["edges"]) == (len(members), second["edges"])
+    assert "no community 99" in refusal("analyze", DEMOS / "calls.csv", "--community", 99)
+
+
+def test_json_is_valid_and_levels_are_apart_at_extreme_weights(tmp_path):
+    def summary(*weights):
+        rows = "".join(f"a{at},b{at},{weight}\n" for at, weight in enumerate(weights))
+        (tmp_path / "edges.csv").write_text(f"source,target,weight\n{rows}")
+        printed = run("analyze", tmp_path / "edges.csv", "--json", check=True).stdout
+        return json.loads(printed, parse_constant=pytest.fail)
+
+    assert summary("100000000000.01", "100000000000.00")["levels"] == 2
+    assert summary("1e300", "1e-300")["vertices"] == 4

@@ -1,6 +1,9 @@
 """Why a vertex or a set stands where it does."""
 
+from collections import defaultdict
+
 import numpy as np
+import pandas as pd
 
 from explorer.analysis.core import Analysis
 from explorer.arrays import IntegerArray
@@ -17,10 +20,14 @@ def ties_by_layer(analysis: Analysis, vertex: int) -> dict[str, tuple[int, float
     }
 
 
-def layer_groups(analysis: Analysis, level: int, most: int) -> tuple[list[IntegerArray], int]:
-    """The members of the `most` largest groups of a layer, and how many groups it has."""
-    layer = np.flatnonzero(analysis.chain.level == level)
-    group = analysis.hierarchy.group[layer]
-    groups, sizes = np.unique(group, return_counts=True)
-    largest = groups[np.argsort(-sizes, kind="stable")[:most]]
-    return [layer[group == number] for number in largest], len(groups)
+def nesting(communities: pd.DataFrame) -> tuple[IntegerArray, IntegerArray]:
+    """The communities' numbers, each followed by those inside it; and how deep each one lies."""
+    inside, listed = defaultdict[int, list[int]](list), set(communities["community"])
+    for number, parent in zip(communities["community"], communities["parent"], strict=True):
+        inside[parent if parent in listed else 0].append(number)
+    order, waiting = [], [(number, 0) for number in reversed(inside[0])]
+    while waiting:
+        order.append(entry := waiting.pop())
+        waiting += [(child, entry[1] + 1) for child in reversed(inside[entry[0]])]
+    numbers, depths = np.array(order, np.int64).reshape(-1, 2).T
+    return numbers, depths

@@ -115,7 +115,7 @@ def frame_keys(view: View) -> dict[str, str]:
 def screen_key(session: Session) -> str:
     """Changes with anything that a part may show."""
     case, going = session.case, session.destination
-    work = case and (id(case.notes), session.view.picture_key)
+    work = case and (case.notes.serial, session.view.picture_key)
     state = replace(session.state, camera=None)
     return _text(case, work, state, going and going.state, session.question, session.store.erasures)
 

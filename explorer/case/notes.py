@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from operator import attrgetter
 from typing import Any
 
@@ -10,6 +11,8 @@ import pandas as pd
 
 from explorer.case.state import Kept, PageState, VertexSet, parse_settings
 from explorer.lookup import positions_in
+
+_serials = count()
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,11 @@ class Notes:
     views: tuple[SavedView, ...] = ()
     # Where dragged vertices lie, by the name of the layout and then by id.
     moved: dict[str, dict[str, tuple[float, float]]] = field(default_factory=dict)
+
+    @cached_property
+    def serial(self) -> int:
+        """Tells these notes from all others, more cheaply than comparing them."""
+        return next(_serials)
 
     @cached_property
     def aliases(self) -> dict[str, str]:

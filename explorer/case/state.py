@@ -102,7 +102,7 @@ def setting(
 _TAB, _VIEWS, _ALWAYS = Kept
 _PANELS, _PAINT, _LAYOUT, _GRAPH = Redoes
 _NETWORK = ("options", "filter", "scopes")
-_SCORES = (*_NETWORK, "level", "anchor", "dynamics", "alpha", "sort")
+_SCORES = (*_NETWORK, "level", "anchor", "dynamics", "alpha", "sort", "side")
 
 
 @dataclass(frozen=True)
@@ -141,6 +141,8 @@ class PageState:
     score_page: int | None = setting(None, _TAB, _PANELS, (*_SCORES, "picked"), True)
     set_page: int | None = setting(None, _TAB, _PANELS, _SCORES, True)
     table_page: int | None = setting(None, _TAB, _PANELS, (*_NETWORK, "table", "picked"), True)
+    nesting_page: int | None = setting(None, _TAB, _PANELS, _NETWORK, True)
+    side: int = setting(0, _VIEWS, _PANELS, ("options",), True)  # whose scores are listed
     community_page: int | None = setting(None, _TAB, _PANELS, ("options", "filter"), True)
 
     @property
@@ -173,7 +175,7 @@ class PageState:
         return values | {"options": replace(self.options, nodes=None)}
 
     def to_json(self, least: Kept) -> dict[str, Any]:
-        return msgspec.to_builtins(self.kept(least))
+        return msgspec.json.decode(msgspec.json.encode(self.kept(least)))
 
 
 @cache

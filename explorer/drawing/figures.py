@@ -8,7 +8,6 @@ import pandas as pd
 
 from explorer.arrays import FloatArray, IntegerArray
 from explorer.drawing.labels import shortened
-from explorer.drawing.merge_tree import Row, is_logarithmic
 from explorer.drawing.paint import NEUTRAL, PALETTE
 
 Figure = dict[str, Any]
@@ -57,49 +56,6 @@ def density_figure(levels: pd.DataFrame) -> Figure:
         _level_axis(len(levels)),
         scale | {"showgrid": True, "ticklabelstandoff": 8},
         margin={"l": SIDE_MARGIN, "r": SIDE_MARGIN, "t": 4, "b": 16},
-    )
-
-
-def hierarchy_figure(rows: list[Row], ids: list[str], level_count: int) -> Figure:
-    """A merge tree on the level axis. A point's `customdata` is the id of one of its vertices."""
-    place = {row.founder: number for number, row in enumerate(rows)}
-    largest = max(stop.size for row in rows for stop in row.stops)
-    widest = min(20, 330 / len(rows))
-    lines, points = [], []
-    for y, (row, vertex_id) in enumerate(zip(rows, ids, strict=True)):
-        path = [(row.stops[0].level, y), (min(row.end, level_count), y)]
-        path += [(row.end, place[row.heir])] if row.heir else []
-        across, down = zip(*path, strict=True)
-        line = {"color": row.colour, "width": 2}
-        lines.append({"x": across, "y": down, "mode": "lines", "line": line, "hoverinfo": "skip"})
-        sizes = np.array([stop.size for stop in row.stops])
-        points.append(
-            {
-                "x": [stop.level for stop in row.stops],
-                "y": [y] * len(sizes),
-                "mode": "markers",
-                "marker": {
-                    "color": row.colour,
-                    "opacity": 1,
-                    "line": {"width": 0},
-                    "size": (4 + (widest - 4) * (sizes / largest) ** 0.4).tolist(),
-                },
-                "customdata": [vertex_id] * len(sizes),
-                "hovertext": [
-                    f"Cluster {cluster} at level {level}<br>{size:,} vertices"
-                    for level, cluster, size in row.stops
-                ],
-                "hoverinfo": "text",
-            }
-        )
-    ticks = [lead * 10**power for power in range(7) for lead in (1, 3)[: 1 + (level_count < 1000)]]
-    logarithmic = {"type": "log", "range": [0, np.log10(level_count)], "tickvals": ticks}
-    names = {"tickvals": list(place.values()), "ticktext": [str(founder) for founder in place]}
-    return _figure(
-        [trace | {"cliponaxis": False} for trace in lines + points],
-        logarithmic if is_logarithmic(level_count) else _level_axis(level_count),
-        {"range": [len(rows) - 0.4, -0.7], "ticklabelstandoff": 12} | names,
-        height=min(60 + 28 * len(rows), 400),
     )
 
 

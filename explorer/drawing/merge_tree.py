@@ -1,44 +1,46 @@
-"""The cluster forest cut down to a drawable number of rows, one per colour."""
+"""The cluster forest cut down to a few lines, on an axis that has a step for each event."""
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
+from explorer.arrays import IntegerArray
 from explorer.density import Hierarchy
-from explorer.drawing.paint import PALETTE, absorptions, founder_colours
+from explorer.drawing.paint import absorptions
 
-MOST_ROWS = 30
-MOST_STOPS = 40
+MOST_LINES = 12
 
 
 class Stop(NamedTuple):
-    """A cluster at one level, as a place on its row."""
+    """A cluster at one level, as a place on its line."""
 
     level: int
     cluster: int
     size: int
 
 
-class Row(NamedTuple):
-    """A founder and the clusters that carry its colour, until it merges into row `heir`."""
+class Line(NamedTuple):
+    """A cluster from its birth on, with all that it absorbs, until line `heir` absorbs it."""
 
-    founder: int
-    colour: str
-    vertex: int  # is in the row's cluster at every level
-    stops: list[Stop]
-    end: int
-    heir: int  # a founder, or 0
+    stops: list[Stop]  # its birth, and each time that it absorbs one of the other lines
+    last: Stop  # at the last level at which it is apart
+    heir: int | None
 
 
-def is_logarithmic(level_count: int) -> bool:
-    """Clusters merge early, so a long level axis gives its start more room."""
-    return level_count > MOST_STOPS
+class MergeTree(NamedTuple):
+    """Merges crowd into a few levels, so the axis gives equal room to each of `events`."""
+
+    lines: list[Line]
+    line_count: int  # of the whole forest
+    events: IntegerArray
+
+    def along(self, level: int) -> float:
+        """The place of a level on the axis, from 0 to 1."""
+        return float(np.interp(level, self.events, np.linspace(0, 1, len(self.events))))
 
 
-def merge_tree(forest: Hierarchy) -> tuple[list[Row], int]:
-    """The rows of the weightiest founders, ordered so that no lines cross; and their full count."""
+def merge_tree(forest: Hierarchy) -> MergeTree:
+    """The lines of the densest and the heaviest clusters, ordered so that none cross."""
     slots = len(forest.founder)
     heir, end = np.zeros(slots, np.int64), np.full(slots, forest.level_count + 1)
     absorbed, levels, heirs = absorptions(forest)
@@ -46,13 +48,12 @@ def merge_tree(forest: Hierarchy) -> tuple[list[Row], int]:
     weight = np.zeros(slots)
     np.maximum.at(weight, forest.founder[1:], forest.clusters["weight"].to_numpy())
     founders = np.unique(forest.founder[1:])
-    founders = founders[(weight[founders] > 0) | (founders == 1)]  # a lone vertex needs no row
+    founders = founders[(weight[founders] > 0) | (founders == 1)]  # a lone vertex needs no line
 
-    # The first born are the densest, and the heaviest give the forest its shape.
     heaviest = founders[np.argsort(-weight[founders], kind="stable")]
     shown: set[int] = set()
-    for founder in [*founders[: MOST_ROWS // 3].tolist(), *heaviest[:MOST_ROWS].tolist()]:
-        if len(shown) >= MOST_ROWS:
+    for founder in [*founders[: MOST_LINES // 3].tolist(), *heaviest[:MOST_LINES].tolist()]:
+        if len(shown) >= MOST_LINES:
             break
         while founder and founder not in shown:
             shown.add(founder)
@@ -60,27 +61,18 @@ def merge_tree(forest: Hierarchy) -> tuple[list[Row], int]:
 
     def beneath(parent: int) -> list[int]:
         children = sorted((f for f in shown if heir[f] == parent), key=lambda f: (end[f], f))
-        return [row for child in children for row in (child, *beneath(child))]
+        return [line for child in children for line in (child, *beneath(child))]
 
-    @cache
-    def sizes_at(level: int) -> pd.Series:
-        return forest.clusters_at(level).set_index("cluster")["vertices"]
-
-    colours = founder_colours(forest)
-    count = forest.level_count
-    spaced = np.geomspace if is_logarithmic(count) else np.linspace
-    grid = np.unique(spaced(1, count, MOST_STOPS).round().astype(int))
-    rows = []
-    for founder in beneath(0):
-        first = int(forest.first_level[founder])
-        levels = np.append(first, grid[(grid > first) & (grid < end[founder])])
+    def stop(founder: int, level: int) -> Stop:
         line = np.flatnonzero(forest.founder == founder)
-        clusters = line[np.searchsorted(forest.first_level[line], levels, side="right") - 1]
-        stops = [
-            Stop(level, cluster, int(sizes_at(level)[cluster]))
-            for level, cluster in zip(levels.tolist(), clusters.tolist(), strict=True)
-        ]
-        vertex = int(forest.members(founder, first)[0])
-        colour = PALETTE[colours[founder]]
-        rows.append(Row(founder, colour, vertex, stops, int(end[founder]), int(heir[founder])))
-    return rows, len(founders)
+        cluster = int(line[np.searchsorted(forest.first_level[line], level, side="right") - 1])
+        return Stop(level, cluster, len(forest.members(cluster, level)))
+
+    order, lines = beneath(0), []
+    for founder in order:
+        merges = {int(end[other]) for other in order if heir[other] == founder}
+        stops = [stop(founder, k) for k in sorted({int(forest.first_level[founder]), *merges})]
+        absorber = order.index(heir[founder]) if heir[founder] else None
+        lines.append(Line(stops, stop(founder, int(end[founder]) - 1), absorber))
+    events = [each.level for line in lines for each in line.stops]
+    return MergeTree(lines, len(founders), np.unique([*events, forest.level_count]))

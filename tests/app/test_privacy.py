@@ -3,7 +3,6 @@ import json
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from explorer.viewing.choices import Choices
 from werkzeug import Response
 from werkzeug.test import Client
 
@@ -15,13 +14,15 @@ from explorer.app.uploads import LARGEST_UPLOAD
 @pytest.fixture(scope="module")
 def server():
     server = Server(port=0)
-    server.token = parse_qs(urlsplit(server.address()).query)["token"][0]
+    server.add(None)
+    server.serve()
+    server.token = parse_qs(urlsplit(server.listener.address()).query)["token"][0]
     yield server
     server.stop()
 
 
 def ask(server, path, method="GET", body=None, **headers):
-    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=120)
+    connection = http.client.HTTPConnection("127.0.0.1", server.listener.port, timeout=120)
     if isinstance(body, dict):
         body, headers = json.dumps(body), headers | {"Content-Type": "application/json"}
     connection.request(method, path, body, headers)
@@ -32,11 +33,11 @@ def ask(server, path, method="GET", body=None, **headers):
 
 
 def test_it_listens_on_loopback_only(server):
-    assert server._waitress.effective_host == "127.0.0.1"
+    assert server.listener._waitress.effective_host == "127.0.0.1"
 
 
 def test_every_route_wants_the_token_the_host_and_the_origin(server):
-    rules = list(server._guard._app.url_map.iter_rules())
+    rules = list(server.listener._guard._app.url_map.iter_rules())
     assert len(rules) > 10
     for rule in rules:
         method = min(rule.methods - {"HEAD", "OPTIONS"})
@@ -60,7 +61,7 @@ def test_the_printed_address_leads_to_a_page_that_may_reach_no_other_host(server
 
 
 def test_the_browsers_ticket_works_once(server):
-    path = f"/?token={server._guard.ticket()}"
+    path = f"/?token={server.listener._guard.ticket()}"
     assert [ask(server, path).status for _ in range(2)] == [302, 403]
 
 
@@ -80,24 +81,19 @@ def test_a_room_is_served_under_addresses_but_never_without_the_token(host, priv
         assert client.get("/", headers={"Host": host}).status_code == 403
 
 
-def send(server, store, value, **state):
-    """What the page does when a control hands a value to a store; gives Python's order."""
-    callbacks = json.loads(ask(server, f"/{server.token}/_dash-dependencies").body)
-    (callback,) = (c for c in callbacks if c["inputs"][0]["id"] == store)
-    sent = {"id": store, "property": "data", "value": {"value": value, "state": state}}
-    body = {"output": callback["output"], "inputs": [sent], "changedPropIds": [f"{store}.data"]}
-    answer = ask(server, f"/{server.token}/_dash-update-component", "POST", body)
-    return json.loads(answer.body)["sideUpdate"]["order"]["data"]
-
-
 def test_the_page_cannot_name_a_path(server, tmp_path):
     secret = tmp_path / "secret.csv"
     secret.write_text("source,target\nhidden,words\n")
+    key = json.loads(ask(server, f"/{server.token}/sessions", "POST", "[]").body)["key"]
+
+    def error_of(name, **arguments):
+        body = {"name": name, "arguments": arguments, "place": None, "outlineKey": None}
+        reply = ask(server, f"/{server.token}/sessions/{key}/command", "POST", body)
+        return json.loads(reply.body)["error"]
+
     for role in ("network", "nodes", "points"):
-        order = send(server, "uploaded", {"keys": [str(secret)], "role": role})
-        assert "not known here" in order["notice"]
-    key = send(server, "answer", {"nodes": str(secret)}, view=server.desk.demos[1])["open"]
-    assert server.desk.view(Choices(view=key)).recipe.options.nodes is None
+        assert "not known here" in error_of("open_uploads", keys=[str(secret)], role=role)
+    assert "no setting" in error_of("change", options={"nodes": str(secret)})
     assert ask(server, f"/{server.token}/assets/../pyproject.toml").status == 404
 
 
@@ -107,8 +103,8 @@ def test_an_upload_stays_in_the_private_folder_and_within_its_size(server):
 
     key = json.loads(begin("../../escape.csv", 4).body)["key"]
     assert ask(server, f"/{server.token}/uploads/{key}", "PUT", b"a b\n").status == 200
-    path = server.desk.uploads.path(key)
-    assert path.resolve().parent.parent == server.desk.folder.resolve()
+    path = server._uploads.path(key)
+    assert path.resolve().parent.parent == server.listener.folder.resolve()
     assert (path.read_bytes(), path.stat().st_mode & 0o077) == (b"a b\n", 0)
     assert ask(server, f"/{server.token}/uploads/{key}", "PUT", b"more").status == 400
     assert b"past the limit" in begin("huge.csv", LARGEST_UPLOAD + 1).body

@@ -3,7 +3,7 @@ import pytest
 
 import explorer
 from explorer.drawing import level_map, paint
-from explorer.drawing.merge_tree import MOST_ROWS, merge_tree
+from explorer.drawing.merge_tree import MOST_LINES, merge_tree
 from explorer.drawing.picture import Picture, Viewport
 
 VIEW = Viewport(0, 0, 10, 200, 120)
@@ -12,7 +12,7 @@ VIEW = Viewport(0, 0, 10, 200, 120)
 def levels_drawn(graph, level, positions, view=VIEW):
     """Each pixel's level and shade, 0 where nothing is drawn; and the stride."""
     level = np.array(level, np.int32)
-    picture = Picture(graph, np.arange(len(level)), level, np.array(positions, np.float32))
+    picture = Picture(graph, level, np.array(positions, np.float32))
     coat = paint.Paint(paint.by_level(level, level.max()), level, np.full(len(level), 0.8))
     drawn = level_map.draw_level_map(picture, coat, view, 1)
     image = np.zeros((2, view.height * view.width), int)
@@ -70,23 +70,25 @@ def forest():
 
 
 def test_the_inks_give_every_cluster_its_founders_colour_at_every_level(forest):
-    colouring = paint.by_cluster(forest, np.arange(len(forest.branch)))
+    colouring = paint.by_cluster(forest)
     for level in range(1, forest.level_count + 1, 17):
         colours = []
-        for own, until, heir in zip(*colouring.inks, strict=True):
+        for own, until, heir in zip(*colouring.inks[:3], strict=True):
             colours.append(colours[heir] if 0 < until <= level else own)
         cluster = forest.cluster_at(level)
         expected = np.array(paint.PALETTE)[paint.founder_colours(forest)[cluster]]
         assert (np.array(colours)[colouring.ink] == expected)[cluster > 0].all()
 
 
-def test_the_merge_tree_stays_small_and_its_points_name_real_clusters(forest):
-    rows, total = merge_tree(forest)
-    assert total > 3 * MOST_ROWS > 2 * len(rows)
-    place = {row.founder: at for at, row in enumerate(rows)}
-    for at, row in enumerate(rows):
-        for level, cluster, size in row.stops:
-            members = forest.cluster_at(level) == cluster
-            assert members[row.vertex] and members.sum() == size
-        if row.heir:
-            assert all(passed.end <= row.end for passed in rows[place[row.heir] + 1 : at])
+def test_the_merge_tree_stays_small_and_its_points_are_the_merges_themselves(forest):
+    tree = merge_tree(forest)
+    assert tree.line_count > 3 * MOST_LINES > 2 * len(tree.lines)
+    for at, line in enumerate(tree.lines):
+        for level, cluster, size in (*line.stops, line.last):
+            assert (forest.cluster_at(level) == cluster).sum() == size
+        assert all(forest.first_level[stop.cluster] == stop.level for stop in line.stops)
+        if line.heir is not None:
+            assert line.last.level + 1 in [stop.level for stop in tree.lines[line.heir].stops]
+            crossed = tree.lines[line.heir + 1 : at]
+            assert all(other.last.level <= line.last.level for other in crossed)
+    assert np.allclose(np.diff([tree.along(level) for level in tree.events], 2), 0)

@@ -1,25 +1,63 @@
-"""The Hierarchy tab: the merge tree, the clusters at this level, and who joins at it."""
+"""The Hierarchy tab: how clusters merge as the level grows, and how communities nest."""
 
-from explorer.analysis.explaining import layer_groups
-from explorer.app.registry import part
+import numpy as np
+
+from explorer.analysis.explaining import nesting
+from explorer.app.parts.picking import pick_set
+from explorer.app.registry import command, part
 from explorer.app.session import Session
-from explorer.viewing.listing import cluster_rows, id_rows
+from explorer.case.core import set_of
+from explorer.drawing.labels import shortened
+from explorer.drawing.merge_tree import Line, MergeTree, merge_tree
+from explorer.viewing.frames import cluster_colour
+from explorer.viewing.listing import Row, community_rows, page_of
 from explorer.viewing.markup import render
+from explorer.viewing.view import View
 
-MOST_CLUSTERS, MOST_GROUPS, MOST_NAMES = 25, 25, 12
+PAGE, MOST_TICKS, LONGEST_NAME = 60, 7, 12
 
 
 @part("hierarchy")
 def hierarchy(session: Session) -> str:
     view = session.view
-    ids = view.analysis.graph.ids
-    clusters, cluster_count = cluster_rows(view, MOST_CLUSTERS)
-    groups, group_count = layer_groups(view.analysis, view.state.level, MOST_GROUPS)
+    analysis, level = view.analysis, view.state.level
+    key = view.case.source, view.state.options, view.state.filter, view.state.scope
+    tree = view.case.cache.get("tree", key, lambda: merge_tree(analysis.hierarchy), view.progress)
+    numbers, depths = nesting(analysis.community_table(view.progress))
+    page = page_of(view, "nesting_page", len(numbers), PAGE)
     return render(
         "hierarchy",
         view=view,
-        clusters=clusters,
-        cluster_count=cluster_count,
-        groups=[{"size": len(g), "rows": id_rows(view, ids[g[:MOST_NAMES]])} for g in groups],
-        group_count=group_count,
+        tree=tree,
+        lines=[_line_row(view, line) for line in tree.lines],
+        ticks=_ticks(tree),
+        joining=int(np.count_nonzero(analysis.chain.level == level)),
+        page=page,
+        nested=list(
+            zip(community_rows(view, numbers[page.items] - 1), depths[page.items], strict=True)
+        ),
+        largest=view.communities.table["vertices"].iloc[numbers - 1].max(),
     )
+
+
+def _line_row(view: View, line: Line) -> Row:
+    """A line is named after the best connected of those with whom it begins."""
+    birth = line.stops[0]
+    members = view.analysis.hierarchy.members(birth.cluster, birth.level)
+    leader = view.analysis.graph.ids[members[view.picture.degree[members].argmax()]]
+    colour = cluster_colour(view.with_state(view.state.changed(level=birth.level)), birth.cluster)
+    return line._asdict() | {
+        "name": shortened(view.name_of(leader), LONGEST_NAME),
+        "colour": colour,
+    }
+
+
+def _ticks(tree: MergeTree) -> list[int]:
+    return tree.events[:: -(-len(tree.events) // MOST_TICKS)].tolist()
+
+
+@command
+def pick_layer(session: Session) -> None:
+    analysis, level = session.view.analysis, session.state.level
+    layer = np.flatnonzero(analysis.chain.level == level)
+    pick_set(session, set_of(analysis.graph, layer, f"Joining at level {level}"))

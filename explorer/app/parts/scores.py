@@ -23,7 +23,9 @@ def scores(session: Session) -> str:
     single = picked.ids[0] if picked and len(picked.ids) == 1 else None
     vertex = vertex_with(view.analysis.graph, single)
     place = found.place_of(vertex)
-    ranking, labels = found.ranking(cluster, view.state.sort == "set"), found.sets_in(cluster)
+    sides, labels = found.graph.sides, found.sets_in(cluster)
+    side = int(sides.is_second[place]) if sides and place is not None else view.state.side
+    ranking = found.ranking(cluster, view.state.sort == "set", side=side)
     page = page_of(view, "score_page", len(ranking), PAGE, _index(ranking, place))
     set_page = page_of(view, "set_page", len(labels), SET_PAGE, _index(labels, view.chosen_set))
     clusters, cluster_count = cluster_rows(view, MOST_CLUSTERS)
@@ -37,6 +39,7 @@ def scores(session: Session) -> str:
         outsider=is_outside and (single, int(view.analysis.chain.level[vertex])),
         rows=score_rows(view, ranking[page.items]),
         page=page,
+        side=side,
         sets=set_rows(view, labels[set_page.items]),
         set_count=len(labels),
         set_page=set_page,
@@ -73,6 +76,11 @@ def score_cluster(session: Session, cluster: int, level: int | None = None) -> N
     level = view.analysis.checked_level(level or view.state.level)
     member = view.analysis.hierarchy.members(cluster, level)[0]
     session.change(level=level, anchor=view.analysis.graph.ids[member], picked=None)
+
+
+@command
+def score_side(session: Session, side: int) -> None:
+    session.change(side=side, picked=None)
 
 
 @command
