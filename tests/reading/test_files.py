@@ -11,13 +11,14 @@ import xlsxwriter
 import explorer
 from explorer.errors import InputError
 from explorer.loading import load
+from explorer.reading import read_records
 from explorer.reading.files import input_files
 from explorer.reading.formats.workbooks import OLD_EXCEL_MAGIC
 from tests.reading import writers
 from tests.reading.support import edges_of
 
 NAMES = {
-    "cp1252": ["José", "Müller", "François", "Søren"],
+    "cp1252": ["José", "Müller", "François", "Hélène"],
     "cp1250": ["Łukasz", "Żaneta", "Paweł", "Michał"],
     "cp1251": ["Иван", "Ольга", "Пётр", "Анна"],
     "gbk": ["张伟", "王芳", "李娜", "刘洋"],
@@ -35,10 +36,10 @@ def account_of(graph):
 def test_a_few_names_in_a_long_log_tell_its_encoding(write, encoding):
     names = NAMES[encoding]
     rows = [f"{7700900000 + n},{7700900001 + n},Outgoing call" for n in range(300)]
-    rows += [f"{name},{other},Outgoing call" for name in names for other in names]
-    graph = load(write("\n".join(["source,target,kind", *rows]).encode(encoding)))
-    assert set(names) <= set(graph.ids)
-    assert ("read as" in account_of(graph)) == (not encoding.startswith("utf"))
+    rows += [f"{7700900000 + n},7700900400,{name}" for n, name in enumerate(names * 4)]
+    records = read_records(write("\n".join(["source,target,remark", *rows]).encode(encoding)))
+    assert set(records.columns["remark"]) == {*names, "Outgoing call"}
+    assert ("read as" in " ".join(records.notes)) == (not encoding.startswith("utf"))
 
 
 def test_an_encoding_may_be_given(write):

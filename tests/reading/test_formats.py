@@ -7,7 +7,7 @@ import scipy.sparse
 
 from explorer.errors import InputError
 from explorer.loading import load
-from explorer.reading import previews, read_records
+from explorer.reading import read_records
 from tests.reading import writers
 from tests.reading.support import edges_of
 
@@ -93,9 +93,9 @@ def test_a_workbook_s_sheet_is_found_or_asked_for(tmp_path):
     assert load(path, nodes=path).attributes["name"][0] == "Ora"
     assert read_records(path).rows([0]).time[0] == march["when"][0]
     path = book(March=march, April={"caller": ["c"], "callee": [9007199254740993001]})
-    with pytest.raises(InputError, match="--sheet") as question:
+    with pytest.raises(InputError, match="Choose one") as question:
         load(path)
-    assert question.value.choices == previews(path)[0].sheets == ("March", "April")
+    assert question.value.choices == ("March", "April")
     with pytest.raises(InputError, match=r'sheet "April", row 2: the id.*lost its digits'):
         load(path, sheet="april")
 

@@ -121,6 +121,7 @@ def test_what_other_programs_write_comes_back(tmp_path, name, save):
         ("a.csv", "version https://git-lfs.github.com/spec/v1\nsize 12\n", "Git LFS"),
         ("a.csv", b"SQLite format 3\0", "SQLite"),
         ("a.txt", '<graph label="x"><node id="1"/></graph>', "<graph>"),
+        ("a.txt", "<network>\n <tie>a b</tie>\n <tie>b c</tie>\n</network>", "<network>"),
         ("a.txt", "p cnf 3 2\n1 2 0\n2 3 0\n", "DIMACS"),
         ("a.adjlist", "1 2\n2 {}\n3 {}\n", "multiline adjacency"),
     ],
@@ -233,3 +234,23 @@ def test_a_mutual_edge_runs_both_ways(write):
 def test_pajek_s_time_marks(write):
     text = '*Vertices 3\n1 "a" [2-*]\n2 "b" [1-9]\n3 "c"\n*Edges\n1 2\n2 3 5 [1-2,4]'
     assert spells_in(write(text)) == [(2, 9), (1, 2), (4, 4)]
+
+
+def test_an_edge_counts_once_in_a_period_and_changing_weights_add_up(write):
+    spells = '<spell end="2"/><spell start="4" end="5"/><spell start="8"/>'
+    weights = '<attvalue for="w" value="1" end="3"/><attvalue for="w" value="6" startopen="3"/>'
+    path = write(
+        gexf(
+            f'<edge source="a" target="b" weight="5"><spells>{spells}</spells></edge>'
+            f'<edge source="b" target="c"><attvalues>{weights}</attvalues></edge>'
+        )
+    )
+    assert edges_of(load(path)) == {"a-b": 5, "b-c": 7}
+    assert edges_of(load(path, since="4")) == {"a-b": 5, "b-c": 6}
+    assert edges_of(load(path, since="3", until="3")) == {"b-c": 1}
+    assert edges_of(load(path, until="-9")) == {"a-b": 5, "b-c": 1}
+
+
+def test_konect_s_fourth_column_is_the_time(write):
+    path = write("% sym positive\n1 2 2 7\n2 3 3 9\n")
+    assert edges_of(load(path, since="8")) == {"2-3": 3}

@@ -22,7 +22,7 @@ from explorer.reading.formats.parquet import dataset_name, parquet_table
 from explorer.reading.formats.ucinet import dl_networks, gdf_table, vna_table
 from explorer.reading.formats.workbooks import OLD_EXCEL_MAGIC, workbook_sheets
 from explorer.reading.formats.xml_graphs import declared_encoding, xml_table
-from explorer.reading.names import column_called
+from explorer.reading.names import squashed
 from explorer.reading.table import Sheet, Table
 
 _OPENING_BYTES = 1 << 16
@@ -33,7 +33,8 @@ _SEVERAL_NETWORKS = {
     rb"\s*dl\b[\s,:]*+(?:n[rcm]?[\s=]+\d|format\b|(?:row |col\w* )?labels\b|data:)": dl_networks,
 }
 _OPENINGS = {
-    rb"\s*<(?:[?!]|(?:\w+:)?(?:graphml|gexf|html)\b|[\w:]+\s+[\w:]+=[\"'])": xml_table,
+    rb"\s*<(?:[?!]|(?:\w+:)?(?:graphml|gexf|html)\b)": xml_table,
+    rb"\s*<[\w:]+(?:\s+[\w:]+=[\"']|>(?:\r?\n\s*)?<)": xml_table,
     rb'\s*(?:\{\s*["}]|\[\s*[\[{\]])': json_table,
     rb'(?:\s|#[^\r\n]*+|(?!graph\b)\w+[ \t]+(?:"[^"]*+"|[\d.]++))*+graph\s*\[': gml_table,
     rb"\s*\*(?:node|tie) (?:data|properties)": vna_table,
@@ -105,8 +106,9 @@ def _network_sheets(
 ) -> list[Sheet]:
     """The networks of one file are about different things, so one must be chosen."""
     titles = tuple(networks)
-    chosen = 0 if len(titles) == 1 else wanted and column_called(wanted, titles)
-    if not isinstance(chosen, int):
+    alike = [title for title in titles if wanted and squashed(title) == squashed(wanted)]
+    chosen = wanted if wanted in titles else next(iter(alike), None)
+    if len(titles) > 1 and chosen is None:
         raise InputError(
             f"{file.name}: it holds {len(titles):,} networks or relations. Choose one.",
             "sheet",
@@ -120,7 +122,7 @@ def _network_sheets(
         return [Sheet(file.name, None, partial(opened, titles[0], file.name))]
     sheets = []
     for title in titles:
-        left_out = "" if title == titles[chosen] else "another network was chosen"
+        left_out = "" if title == chosen else "another network was chosen"
         read = partial(opened, title, Sheet.title_of(file.name, title))
         sheets.append(Sheet(file.name, title, read, left_out))
     return sheets

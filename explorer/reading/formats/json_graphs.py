@@ -65,6 +65,8 @@ def _are_elements(values: list[Any]) -> bool:
     """Whether a list is Cytoscape's, or mixes vertices with edges, rather than holding rows."""
     if not all(isinstance(each, dict) for each in values):
         return False
+    if set().union(*values).isdisjoint(("id", "data")):
+        return False
     flat = _flat("", values)
     is_edge = [_is_edge(each) for each in flat]
     has_nodes = any("id" in each and not edge for each, edge in zip(flat, is_edge, strict=True))

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -17,7 +18,7 @@ from explorer.reading.formats.elements import (
     numbered_table,
     with_cells_changed,
 )
-from explorer.reading.table import Table
+from explorer.reading.table import ID, Table, no_edges
 from explorer.reading.text import is_blank
 
 KONECT_OPENING = rb"%[ \t]*(sym|asym|bip)\b"
@@ -163,9 +164,12 @@ def _vertex(name: str, line: int, word: str, count: int) -> int:
 
 def as_konect(table: Table, kind: bytes) -> Table:
     """KONECT's first line says what kind of network it is, and a missing weight is 1."""
+    if len(table.columns) < 2:
+        raise no_edges(table.name)
     return replace(
         with_cells_changed(table, _weighed),
         format="KONECT",
+        vertices=pd.DataFrame({ID: []}, dtype="str"),  # it declares none, but is a graph file
         times_fourth=True,
         directed=kind == b"asym",
         sides=LEFT_RIGHT if kind == b"bip" else None,

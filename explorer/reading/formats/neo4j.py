@@ -37,7 +37,7 @@ def csv_table(table: Table) -> Table:
         elif title.lower() in _TITLES.values():
             title = f"{title} (attribute)"
         titles.append({":LABEL": "kind"}.get(title) or re.sub(_TYPE, "", title))
-    if not groups:
+    if not groups or titles.count("id") > 1:
         return table
     table = replace(table, format="Neo4j CSV", columns=column_names(titles), directed=True)
     return with_cells_changed(table, partial(_in_group, groups))

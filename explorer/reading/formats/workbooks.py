@@ -134,7 +134,7 @@ def _other_package(name: str, members: list[str]) -> InputError:
 def _check_size(name: str, content: bytes, allowance: float) -> None:
     """Calamine fills the rectangle around a sheet's cells, however few they are."""
     with refusing(name, *ARCHIVE_DAMAGE), zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
+        if not any(member.endswith("workbook.xml") for member in archive.namelist()):
             raise _other_package(name, archive.namelist())
         unpacked = sum(member.file_size for member in archive.infolist())
         limits.check_unpacked(name, unpacked, allowance)
@@ -143,7 +143,8 @@ def _check_size(name: str, content: bytes, allowance: float) -> None:
     area, filled = map(sum, zip(*map(_extent, parts.values()), strict=True))
     limits.check_area(name, "the area of its sheets, in cells,", area, filled, _STRAY_CELLS)
     # A cell may refer to a shared text, and gets a copy of it.
-    lengths = [len(text) for text in parts.get("xl/sharedStrings.xml", b"").split(b"</si>")]
+    shared = next((xml for path, xml in parts.items() if "sharedstrings" in path.lower()), b"")
+    lengths = [len(text) for text in re.split(rb"</(?:\w+:)?si>", shared)]
     if max(lengths) * filled > limits.UNPACKED_PER_BYTE * allowance:
         used = (int(number) for xml in parts.values() for number in _SHARED_TEXT.findall(xml))
         limits.check_unpacked(name, sum(lengths[n % len(lengths)] for n in used), allowance)
