@@ -25,6 +25,8 @@ def find_ends(columns: list[Column], given: Column | None = None) -> Pair | None
         return _by_position(columns, parties, pairs, given)
     if named := _named_pairs(columns, parties, given):
         return named[0] if _outranks(named[0], named[1:]) else None
+    if [(squashed(c.name), c.kind) for c in columns] == [("x", Kind.INTEGER), ("y", Kind.INTEGER)]:
+        return None  # they may be points
     if len(columns) == 2 and are_linked(*columns) and _rank(columns[1]):
         return columns[0], columns[1]
     return (
@@ -184,7 +186,8 @@ def _only_linked(parties: list[Column], pairs: list[Pair]) -> Pair | None:
         if are_linked(*pair) and not any(_describes(pair, wider) for wider in linked):
             linked.append(pair)
     rank = max((max(map(_rank, pair)) for pair in linked), default=0)
-    best = [pair for pair in linked if max(map(_rank, pair)) == rank]
+    # Contacts go before all else, and anything goes before a few categories.
+    best = [pair for pair in linked if max(map(_rank, pair)) >= (3 if rank == 3 else min(rank, 1))]
     if len(best) > 1:
         best = [pair for pair in best if _are_named_alike(pair) and pair[0].topic == "party"]
     if len(best) != 1:

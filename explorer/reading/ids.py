@@ -22,18 +22,16 @@ EMAIL = r"""[^\s@,;<>"'\[\](){}][^\s@,;<>"\[\]()]*@[^\s@,;<>"'\[\](){}]+"""
 PARTY_TAG = r"(?:from|to): *"  # as phone extractions write before a party
 # What carriers write for a party that is not known, in the languages of their exports.
 HIDDEN_NAMES = (
-    r"[^\pL\pN]*(?:(?:number|caller|id|num[eé]ro|nummer|номер) )?"
+    r"[[:punct:]\s–—€£]*(?:(?:number|caller|id|num[eé]ro|nummer|номер) )?"
     r"(?:withheld|unknown|priv(?:ate?|é|ado|ato)|an[oó]n[iy]m(?:ous|e|o)?|restri(?:cted|ngido|to)|"
     r"blocked|hidden|unavailable|undisclosed|suppressed|no (?:caller|number|id|cli|data)|"
     r"not (?:available|known|provided)|unbekannt|unterdrückt|inconnu|masqué|oc+ult[oa]|"
     r"descon(?:ocido|hecido)|sconosciuto|nascosto|onbekend|okänt|ukjent|ukendt|zastrzeżony|"
-    r"nieznany|gizli|bilinmeyen|скрыт\pL*|неизвест\pL*|未知|隐藏|非通知|不明)"
-    r"(?:[^\pL\pN@][^\pN@]*|号码)?"
+    r"nieznany|gizli|bilinmeyen|скрыт\S*|неизвест\S*|未知|隐藏|非通知|不明)"
+    r"(?:[\s:(),.>\]_-][^\d@]*|号码)?"
 )
 # Among phone numbers and addresses, these are nobody either.
-HIDDEN = (
-    rf"{HIDDEN_NAMES}|[^\pL\pN]*|\+?0+|-\d|[(<\[]?(?:n[/.]?a\.?|nan|null|none|nil|x+)[)>\]]?|\\N"
-)
+HIDDEN = rf"{HIDDEN_NAMES}|[[:punct:]\s–—€£]*|\+?0+|-\d|[(<\[]?(?:n[/.]?a\.?|nan|null|none|nil|x+)[)>\]]?|\\N"
 _PHONE = r"\(?\+?[\d\s().\-/\x{a0}]{7,25}"
 _TELLING_DIGITS = 9
 

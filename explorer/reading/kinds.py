@@ -172,7 +172,8 @@ class Column:
     def _is_row_id(self) -> bool:
         is_named = {"id", "uuid", "ref", "reference"} & set(words(self.name))
         is_named_so = bool(is_named) and self.count >= _TELLING_ROWS
-        return self.is_unique and (self.counts_rows or is_named_so)
+        is_running = self.counts_rows and (self.count >= _TELLING_ROWS or self.numbers[0] in (0, 1))
+        return self.is_unique and (is_running or is_named_so)
 
 
 def columns_of(table: Table) -> list[Column]:

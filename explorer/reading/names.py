@@ -69,14 +69,14 @@ PATTERNS = {
 }
 # What the cells of a column of directions say, and the labels of rows of totals.
 INCOMING = (
-    r"(?:.*[^\pL])?(?:in|inc|incoming|inbound|inbox|mtc?|sm[st]?mt|smt|smsin|terminat\pL+|"
+    r"(?:.*[[:punct:]\s\d])?(?:in|inc|incoming|inbound|inbox|mtc?|sm[st]?mt|smt|smsin|terminat\S+|"
     r"received|missed|credit|cr|eingehend|ankommend|eingang|entrante?|re[çc]u|recibida|recebida|"
-    r"entrada|inkomend|gelen|przychodz\pL+|входящ\pL*|вх|被叫|呼入|着信)(?:[^\pL].*)?|i"
+    r"entrada|inkomend|gelen|przychodz\S+|входящ\S*|вх|被叫|呼入|着信)(?:[[:punct:]\s\d].*)?|i"
 )
 OUTGOING = (
-    r"(?:.*[^\pL])?(?:out|outgoing|outbound|moc?|sm[st]?mo|smo|smsout|originat\pL+|sent|dial+ed|"
+    r"(?:.*[[:punct:]\s\d])?(?:out|outgoing|outbound|moc?|sm[st]?mo|smo|smsout|originat\S+|sent|dial+ed|"
     r"debit|dr|ausgehend|abgehend|ausgang|sortante?|[ée]mis|saliente|sa[ií]da|uscita|uitgaand|"
-    r"giden|wychodz\pL+|исходящ\pL*|исх|主叫|呼出|発信)(?:[^\pL].*)?|o"
+    r"giden|wychodz\S+|исходящ\S*|исх|主叫|呼出|発信)(?:[[:punct:]\s\d].*)?|o"
 )
 TOTAL = (
     r"(?:grand |sub-?)?(?:tota+l[se]?|sum|summe|summa|suma|somme|gesamt\w*|razem|celkem|toplam|"

@@ -90,7 +90,9 @@ def read_points(
 def _is_id(column: Column) -> bool:
     """A running number is one in any language, unless it is named like a coordinate."""
     is_running = column.index == 0 and column.count > 2 and column.counts_rows
-    is_running = is_running and column.numbers[0] in (0, 1) and len(column.name) != 1
+    is_running = (
+        is_running and column.numbers[0] in (0, 1) and not re.fullmatch("[a-zA-Z]", column.name)
+    )
     return is_running or bool(re.fullmatch(_ID, column.name))
 
 

@@ -13,7 +13,7 @@ from explorer.reading.roles import Roles
 from explorer.reading.table import Piece
 from explorer.reading.text import Text, filled, is_blank, matches
 
-_VALUE = r"[^\pL\pN]*\d\S*(?:\s+(?:\S*\d\S*|\pL{1,4}|[^\pL]+))*"  # a number, a phone or a time
+_VALUE = r"[[:punct:]\s–—€£]*\d\S*(?:\s+(?:\S*\d\S*|[a-z]{1,4}|[[:punct:]\s\d]+))*"  # a number, a phone or a time
 _PATTERNS = dict.fromkeys(Kind, _VALUE) | {Kind.ADDRESS: rf".*@.*|{_VALUE}"}
 _WORDY = (Kind.NAME, Kind.CODE, Kind.TEXT, Kind.DIRECTION, Kind.EMPTY)
 _TESTED_COLUMNS = 12
@@ -99,4 +99,4 @@ def _holds_values(column: Column) -> bool:
 
 def _words(cells: Text) -> np.ndarray:
     """How many words of letters each cell has."""
-    return pc.count_substring_regex(cells, r"\S*\pL\S*").to_numpy()
+    return pc.count_substring_regex(cells, r"\S*[^[:punct:]\s\d]\S*").to_numpy()

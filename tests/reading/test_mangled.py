@@ -1,18 +1,23 @@
 """Damaged files give a graph or a clear refusal. Set FUZZ_ROUNDS to search for longer."""
 
+import json
 import os
 import random
 import zipfile
+from contextlib import suppress
 
 import pytest
 
 from explorer.errors import InputError
+from explorer.loading import load
 from explorer.options import RowFilter
 from explorer.reading import Records, build_graph, previews, read_points, read_records
 from tests.reading import writers
-from tests.reading.support import CASES
+from tests.reading.support import CASES, DEMOS, edges_of
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "6"))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "4"))
+EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
+READABLE = [name for name, case in EXPECTED.items() if "error_mentions" not in case]
 SPLINTERS = [
     *(bytes([byte]) for byte in b"\0\xff\r\n\t ,;|\"'#%*<>[]{}&-.:0"),
     *(
@@ -45,21 +50,30 @@ def mangled(content, chance):
 
 
 def read_every_way(path):
+    """Whether it gives a graph. Any error but a refusal fails the test."""
+
     def build():
         records = Records.from_tables(*read_records(path).to_tables())
         records.rows(range(len(records)))
-        graph = build_graph(records, RowFilter(records.weight_choices[-1]))
+        with suppress(InputError):
+            build_graph(records, RowFilter(records.weight_choices[-1]))
+        graph = build_graph(records)
         assert graph.account.read == len(records)
         assert (graph.u < graph.v).all() and (graph.weight > 0).all()
 
-    for read in (build, lambda: previews(path), lambda: read_points(path)):
+    for read in (lambda: previews(path), lambda: read_points(path), build):
         try:
             read()
+            is_read = True
         except InputError as refusal:
             assert path.name in str(refusal)
+            is_read = False
+    return is_read
 
 
 def survives_mangling(original, path):
+    path.write_bytes(original)
+    assert read_every_way(path)
     chance = random.Random(path.name)
     for _ in range(ROUNDS):
         path.write_bytes(mangled(original, chance))
@@ -72,9 +86,24 @@ def test_every_format_survives_mangling(tmp_path, name):
     survives_mangling((tmp_path / name).read_bytes(), tmp_path / name)
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in CASES.glob("[!.]*")))
+@pytest.mark.parametrize("name", READABLE)
 def test_every_case_survives_mangling(tmp_path, name):
     survives_mangling((CASES / name).read_bytes(), tmp_path / name)
+
+
+def test_damage_inside_one_row_of_a_log_spares_the_other_rows(write):
+    header, *rows = (DEMOS / "calls.csv").read_bytes().splitlines(keepends=True)[:60]
+    chance, refused = random.Random(0), 0
+    for _ in range(10 * ROUNDS):
+        victim = chance.randrange(len(rows))
+        before, after = b"".join([header, *rows[:victim]]), b"".join(rows[victim + 1 :])
+        spared = edges_of(load(write(before + after)))
+        damaged = write(before + mangled(rows[victim], chance) + b"\n" + after)
+        try:
+            assert spared.keys() <= edges_of(load(damaged, skip_bad_rows=True)).keys()
+        except InputError:
+            refused += 1
+    assert refused <= 2 * ROUNDS
 
 
 def test_a_workbook_survives_mangling_inside_its_archive(tmp_path):

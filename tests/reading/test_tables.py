@@ -68,7 +68,7 @@ def test_ids_that_look_like_column_names_are_data(write, first):
 
 
 def test_a_matrix_header_that_is_too_short_is_not_taken_for_a_title(write):
-    with pytest.raises(InputError, match="line 2: the row has more cells"):
+    with pytest.raises(InputError, match="not clear"):
         load(write("quill,pim,ora,\n0,2,0,ora\n3,0,2,pim\n0,3,0,quill\n"))
 
 
