@@ -18,7 +18,7 @@ from tests.reading import writers
 from tests.reading.support import edges_of
 
 NAMES = {
-    "cp1252": ["José", "Müller", "François", "Hélène"],
+    "cp1252": ["Müller", "Jürgen", "Schäfer", "Weiß"],
     "cp1250": ["Łukasz", "Żaneta", "Paweł", "Michał"],
     "cp1251": ["Иван", "Ольга", "Пётр", "Анна"],
     "gbk": ["张伟", "王芳", "李娜", "刘洋"],
