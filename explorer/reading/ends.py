@@ -7,7 +7,15 @@ that they draw on the same ids; that nothing else in the table could be a party.
 from itertools import combinations, product
 
 from explorer.reading.kinds import CONTACTS, Column, Kind
-from explorer.reading.names import marked_end, named_like, names_a_party, squashed, stem
+from explorer.reading.names import (
+    marked_end,
+    named_like,
+    names_a_direction,
+    names_a_party,
+    squashed,
+    stem,
+    words,
+)
 from explorer.reading.text import half_of, matches
 
 Pair = tuple[Column, Column]
@@ -27,7 +35,7 @@ def find_ends(columns: list[Column], given: Column | None = None) -> Pair | None
         return named[0] if _outranks(named[0], named[1:]) else None
     if [(squashed(c.name), c.kind) for c in columns] == [("x", Kind.INTEGER), ("y", Kind.INTEGER)]:
         return None  # they may be points
-    if len(columns) == 2 and are_linked(*columns) and _rank(columns[1]):
+    if len(columns) == 2 and are_linked(*columns) and _rank(columns[1]) and parties:
         return columns[0], columns[1]
     return (
         _only_contacts(columns, pairs)
@@ -67,8 +75,8 @@ def are_linked(one: Column, other: Column) -> bool:
     shared, fewer = one.shared(other), min(len(one.values), len(other.values))
     if Kind.INTEGER in (one.kind, other.kind) and one.name:  # small numbers meet by chance
         is_enough = shared >= 0.3 * fewer and _likeness(one, other) >= 0.15
-    else:
-        is_enough = shared >= min(0.1 * fewer, 10)
+    else:  # and so do a few first names and surnames
+        is_enough = shared >= 0.1 * fewer or (shared >= 10 and one.kind != Kind.NAME)
     return shared > 0 and is_enough and not _are_copies(one, other)
 
 
@@ -114,6 +122,10 @@ def _named_pairs(columns: list[Column], parties: list[Column], given: Column | N
         ]
         pairs = [] if any(c.kind in CONTACTS for c in parties) else pairs
     pairs = [pair for pair in pairs if given in (None, *pair) and not _is_misnamed(pair, parties)]
+    third = {stem(name) for name in names if words(name)[-1:] == ["3"]}  # as in a list of members
+    pairs = [
+        pair for pair in pairs if names_a_direction(pair[0].name) or stem(pair[0].name) not in third
+    ]
     return sorted(pairs, key=lambda pair: (not all(c.is_full for c in pair), _are_few(pair)))
 
 
@@ -212,14 +224,25 @@ def _only_parties(columns: list[Column], parties: list[Column], pairs: list[Pair
     named = [pair for pair in pairs if _are_named_alike(pair) and not pair[1].describes(pair[0])]
     if len(named) == 1:
         return named[0]
-    if len(parties) != 2 or not pairs:
+    if len(columns) == 2 and pairs:
+        return None if list(map(_may_count, columns)) == [False, True] else pairs[0]
+    wide = [column for column in parties if not column.is_few and not _may_count(column)]
+    # A thing's name beside its id is no further party.
+    wide = [c for c in wide if not any(_are_synonyms(c, o) for o in wide if o.index < c.index)]
+    if len(wide) != 2 or (wide[0], wide[1]) not in pairs:
         return None
-    one, other = pairs[0]
-    may_count = [c.kind == Kind.INTEGER and "id" not in squashed(c.name) for c in (one, other)]
-    if len(columns) == 2:
-        return None if may_count == [False, True] else (one, other)
-    is_lesser = one.is_few or other.is_few or other.is_unique or other.describes(one)
-    return None if any(may_count) or is_lesser else (one, other)
+    one, other = wide
+    numbers = [column for column in parties if _may_count(column) and not column.is_few]
+    is_lesser = other.is_unique or other.describes(one) or (numbers and not one.topic + other.topic)
+    return None if is_lesser else (one, other)
+
+
+def _may_count(column: Column) -> bool:
+    return column.kind == Kind.INTEGER and "id" not in squashed(column.name)
+
+
+def _are_synonyms(one: Column, other: Column) -> bool:
+    return one.describes(other) and other.describes(one)
 
 
 def _by_position(

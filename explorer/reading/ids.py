@@ -22,7 +22,7 @@ EMAIL = r"""[^\s@,;<>"'\[\](){}][^\s@,;<>"\[\]()]*@[^\s@,;<>"'\[\](){}]+"""
 PARTY_TAG = r"(?:from|to): *"  # as phone extractions write before a party
 # What carriers write for a party that is not known, in the languages of their exports.
 HIDDEN_NAMES = (
-    r"[[:punct:]\s–—€£]*(?:(?:number|caller|id|num[eé]ro|nummer|номер) )?"
+    r"[[:punct:]\s]*(?:(?:number|caller|id|num[eé]ro|nummer|номер) )?"
     r"(?:withheld|unknown|priv(?:ate?|é|ado|ato)|an[oó]n[iy]m(?:ous|e|o)?|restri(?:cted|ngido|to)|"
     r"blocked|hidden|unavailable|undisclosed|suppressed|no (?:caller|number|id|cli|data)|"
     r"not (?:available|known|provided)|unbekannt|unterdrückt|inconnu|masqué|oc+ult[oa]|"
@@ -31,7 +31,10 @@ HIDDEN_NAMES = (
     r"(?:[\s:(),.>\]_-][^\d@]*|号码)?"
 )
 # Among phone numbers and addresses, these are nobody either.
-HIDDEN = rf"{HIDDEN_NAMES}|[[:punct:]\s–—€£]*|\+?0+|-\d|[(<\[]?(?:n[/.]?a\.?|nan|null|none|nil|x+)[)>\]]?|\\N"
+HIDDEN = (
+    rf"{HIDDEN_NAMES}|[[:punct:]\s–—]*|\+?0+|-\d|\\N|"
+    r"[(<\[]?(?:n[/.]?a\.?|nan|null|none|nil|x+)[)>\]]?"
+)
 _PHONE = r"\(?\+?[\d\s().\-/\x{a0}]{7,25}"
 _TELLING_DIGITS = 9
 

@@ -97,6 +97,15 @@ class Inputs:
     def are_timed(self) -> bool:
         return any(each.roles.time is not None for each in self.edges)
 
+    def open_weight(self) -> InputError | None:
+        """The question to ask if no weight is chosen."""
+        for each in self.edges:
+            if names := [name for name, index in each.numbers.items() if index in each.roles.ties]:
+                name = each.table.name
+                cause = "it lists every possible pair. Which column says whether a pair is tied?"
+                return InputError(f"{name}: {cause}", "weight", (*names, TIES), table=name)
+        return None
+
     def lack_of_weight(self, weight: str) -> InputError | None:
         for each in self.edges:
             if weight not in (TIES, COUNT, *each.numbers):

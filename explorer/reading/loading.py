@@ -15,7 +15,7 @@ from explorer.progress import Progress
 from explorer.reading.building import assemble, build_graph
 from explorer.reading.gathering import Gathering
 from explorer.reading.inputs import chosen_weight, open_inputs
-from explorer.reading.records import Records
+from explorer.reading.records import NO_WEIGHT, Records
 from explorer.reading.rows import Values
 from explorer.reading.weighing import DROPS, Scale, has_period, period_of
 from explorer.reading.workers import cluster, current_client, threads
@@ -37,6 +37,8 @@ def read_graph(
     scheduler = scheduler or current_client(sources)
     with cluster(scheduler) if scheduler else threads() as workers:
         inputs = open_inputs(sources, reading)
+        if not selection.weight and (question := inputs.open_weight()):
+            raise question
         wanted = selection.weight or inputs.default_weight
         weight = chosen_weight(wanted, inputs.weight_choices, inputs.name)
         if fault := inputs.lack_of_weight(weight) or (
@@ -80,6 +82,8 @@ def read_records(
         found = [inputs.lack_of_weight(name), *(piece.faults.get(name) for piece in pieces)]
         if fault := next(filter(None, found), None):
             faults[name] = fault
+    if question := inputs.open_weight():
+        faults[NO_WEIGHT] = question
     time_faults = [inputs.lack_of_time(), *(piece.time_fault for piece in pieces)]
     sizes = [sum(map(len, table)) for table in gathering.values]
     has_spells = any(piece.until is not None for piece in pieces)

@@ -14,13 +14,15 @@ _CALLEE = (
     "msisdnb|bmsisdn|numberb|angerufener|appele|llamado|chamado|chiamato|aranan|被叫(?:号码)?"
 )
 _SOURCE = (
-    "source|src|from|sender|sending|payer|debtor|remitter|follower|citing|origin|orig|"
+    "source|src|from|sender|sending|payer|debtor|remitter|follower|citing|buyer|lender|requester|"
+    "origin|orig|"
     "start(?=node|vertex|id)|quelle|von|absender|expediteur|origen|origem|remitente|mittente|"
     "отправитель"
 )
 _TARGET = (
     "target|tgt|trg|dst|dest|destination|to|recipients?|receiver|receiving|payee|creditor|"
-    "beneficiary|bene|followee|followed|cited|end(?=node|vertex|id)|ziel|nach|an$|empfanger|cible|"
+    "beneficiary|bene|followee|followed|cited|seller|borrower|responder|"
+    "end(?=node|vertex|id)|ziel|nach|an$|empfanger|cible|"
     "destinataire|destino|destinatario|получатель"
 )
 _PHONE = "number|num|no|nr|phone|msisdn|tel|mobile"
@@ -96,7 +98,8 @@ _TOPICS = {
     "subscriber owner contact party counterparty correspondent partner peer friend author actor "
     "employee manager node vertex phone msisdn caller callee sender recipient receiver email ip",
 }
-_MARKERS = f"{_SOURCE}|{_TARGET}|start|end|first|second|last|left|right|[0-9]+|[abijuvxy]"
+_PART_OF_A_NAME = "(?:first|last|given|family|middle|sur|vor|nach)name|prenom|cognome|apellidos?"
+_MARKERS = f"{_SOURCE}|{_TARGET}|start|end|home|away|first|second|last|left|right|[0-9]+|[abijuvxy]"
 
 
 @lru_cache(maxsize=1 << 12)
@@ -126,7 +129,7 @@ def names_an_end(name: str) -> bool:
 
 def marked_end(name: str) -> str | None:
     """The end that one word of a name points to, as in "start station"."""
-    stems = {"source": f"{_SOURCE}|start", "target": f"{_TARGET}|end"}
+    stems = {"source": f"{_SOURCE}|start|home", "target": f"{_TARGET}|end|away"}
     marked = (end for end in stems for word in words(name) if re.fullmatch(stems[end], word))
     return next(marked, None)
 
@@ -138,6 +141,8 @@ def words(name: str) -> list[str]:
 
 def topic(name: str) -> str:
     """Whether a column is named for a "party", a "thing" that parties join, or a "detail"."""
+    if re.fullmatch(_PART_OF_A_NAME, squashed(name)):
+        return "detail"
     own = {form for word in words(name) for form in (word, word.removesuffix("s"))}
     return next((key for key, known in _TOPICS.items() if own & set(known.split())), "")
 

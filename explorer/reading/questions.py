@@ -71,7 +71,7 @@ def posed(entry: Entry, entries: list[Entry]) -> InputError:
 
 def holds_points(columns: list[Column]) -> bool:
     """Whether its rows may be points: it has columns of measures, and no times or contacts."""
-    measures = [column for column in columns if column.kind in NUMBERS]
+    measures = [column for column in columns if column.kind in NUMBERS and column.topic != "party"]
     return len(measures) > 1 and not any(c.kind in (*CONTACTS, Kind.TIME) for c in columns)
 
 
@@ -113,8 +113,8 @@ def _ways_to_edges(entry: Entry) -> list[Answer]:
         party = titles[likely_parties(columns)[0].index]
         label = f'The file is named after its owner, and "{party}" is the other party'
         answers.insert(0, (label, {"owner": FILE_NAME, "target": party}))
-    if sum(may_be_party(c) and are_linked(columns[0], c) for c in columns[1:]) > 1:
-        answers += [(_LAYOUTS[each], {"layout": each}) for each in (NEIGHBOURS, GROUPS)]
+    if sum(may_be_party(c) and are_linked(columns[0], c) for c in columns[1:]) > len(columns) / 2:
+        answers[:0] = [(_LAYOUTS[each], {"layout": each}) for each in (NEIGHBOURS, GROUPS)]
     if len(columns) > 2 and all(is_numeric(column.cells) for column in columns[1:]):
         answers.append((_LAYOUTS[MATRIX], {"layout": MATRIX}))
     if holds_points(columns):

@@ -17,6 +17,7 @@ from explorer.reading.weighing import DROPS, has_period
 
 # These prefixes set the input's own columns apart in a stored table.
 _NUMBER, _WRITTEN = "number:", "written:"
+NO_WEIGHT = ""  # among the faults, the key of the question to ask if no weight is chosen
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,7 +86,7 @@ class Records:
 
     def raise_fault(self, weight: str, selection: RowFilter) -> None:
         fault = self.faults.get(weight) or (self.time_fault if has_period(selection) else None)
-        if fault:
+        if fault := fault or self.faults.get(selection.weight or NO_WEIGHT):
             raise _restored(_stored(fault))  # a copy, so that the records keep no traceback
 
     def rows(self, indices: ArrayLike) -> pd.DataFrame:

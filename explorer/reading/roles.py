@@ -11,7 +11,7 @@ from explorer.errors import InputError
 from explorer.options import COUNT, FILE_NAME, TIES, ReadOptions
 from explorer.reading.ends import Pair, are_linked, find_ends, likely_parties, may_be_party
 from explorer.reading.ids import HIDDEN, HIDDEN_NAMES
-from explorer.reading.kinds import CONTACTS, SEARCHED_COLUMNS, Column, Kind
+from explorer.reading.kinds import CONTACTS, NUMBERS, SEARCHED_COLUMNS, Column, Kind
 from explorer.reading.lists import list_separators
 from explorer.reading.names import (
     INCOMING,
@@ -41,6 +41,7 @@ class Roles:
     time: int | None
     clock: int | None  # the time of day, where it stands apart from the date
     weight: int | None
+    ties: tuple[int, ...]  # the columns that may say which of all possible pairs are tied
     duration: int | None
     lists: dict[int, str]  # the ends that may list several parties, and what separates these
     hidden: str | None  # the pattern of the stand-ins for a hidden party
@@ -90,7 +91,8 @@ def find_roles(table: Table, columns: list[Column], options: ReadOptions) -> Rol
             source, target = sorted(ends, key=lambda end: len(end.values))  # the watched one first
         if direction and source and not _is_watched(source, target, direction, is_named):
             direction = None
-    weight = weight or _unnamed_weight(table, ends, free)
+    ties = [] if weight else _unnamed_weights(table, ends, free)
+    weight = ties[0] if len(ties) == 1 else weight
     is_graph = table.vertices is not None
     directed = None if source is None else names_a_direction(source.name)
     directed = bool(direction) or (time is not None if directed is None else directed)
@@ -110,6 +112,7 @@ def find_roles(table: Table, columns: list[Column], options: ReadOptions) -> Rol
         time=_index(time),
         clock=_index(clock),
         weight=_index(weight),
+        ties=tuple(column.index for column in ties if not weight),
         duration=_index(duration),
         lists={} if is_graph else list_separators(ends),
         hidden=None if is_graph else _hidden(ends, has_duration=duration is not None),
@@ -227,16 +230,24 @@ def _clock_columns(columns: list[Column], time: Column) -> Iterator[Column]:
         yield from (column for column in beside if is_clock(column.cells, is_named=False))
 
 
-def _unnamed_weight(table: Table, ends: list[Column], free: list[Column]) -> Column | None:
-    """The third column of a plain edge list, or the one that says which listed pairs are tied."""
+def _unnamed_weights(table: Table, ends: list[Column], free: list[Column]) -> list[Column]:
+    """The third column of a plain edge list, or those that say which listed pairs are tied."""
     if not table.named:
         is_third = [end.index for end in ends] == [0, 1] and free and free[0].index == 2
-        return free[0] if is_third and is_numeric(free[0].cells) else None
-    flags = [c for c in free if c.kind == Kind.FLAG and len(c.values) == 2 and is_numeric(c.cells)]
-    people, rows = max(len(end.values) for end in ends), len(ends[0].cells)
-    lists_all = people > 3 and rows in (people**2, people * (people - 1), people * (people + 1) / 2)
-    named = _named("tie", flags)
-    return named[0] if named else flags[0] if lists_all and len(flags) == 1 else None
+        return free[:1] if is_third and is_numeric(free[0].cells) else []
+    numbers = [column for column in free if column.kind in (Kind.FLAG, *NUMBERS)]
+    sparse = [column for column in numbers if 0.1 < (column.numbers == 0).mean() < 1]
+    if not sparse or len(ends) < 2 or table.vertices is not None:
+        return []
+    return _named("tie", sparse)[:1] or (sparse if _lists_all_pairs(*ends) else [])
+
+
+def _lists_all_pairs(source: Column, target: Column) -> bool:
+    pairs = len(set(zip(source.cells.to_pylist(), target.cells.to_pylist(), strict=True)))
+    sources, targets = len(source.values), len(target.values)
+    people = sources + targets - source.shared(target)
+    is_all = pairs >= (sources - 1) * (targets - 1) or pairs >= people * (people - 1) / 2
+    return is_all and min(sources, targets) > 3 and pairs == source.count
 
 
 def _hidden(ends: list[Column], has_duration: bool) -> str | None:

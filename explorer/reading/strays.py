@@ -13,7 +13,8 @@ from explorer.reading.roles import Roles
 from explorer.reading.table import Piece
 from explorer.reading.text import Text, filled, is_blank, matches
 
-_VALUE = r"[[:punct:]\s–—€£]*\d\S*(?:\s+(?:\S*\d\S*|[a-z]{1,4}|[[:punct:]\s\d]+))*"  # a number, a phone or a time
+# A number, a phone number or a time.
+_VALUE = r"[[:punct:]\s€£]*\d\S*(?:\s+(?:\S*\d\S*|[a-z]{1,4}|[[:punct:]€£]+))*"
 _PATTERNS = dict.fromkeys(Kind, _VALUE) | {Kind.ADDRESS: rf".*@.*|{_VALUE}"}
 _WORDY = (Kind.NAME, Kind.CODE, Kind.TEXT, Kind.DIRECTION, Kind.EMPTY)
 _TESTED_COLUMNS = 12

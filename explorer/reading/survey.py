@@ -249,16 +249,25 @@ def _find_vertex_tables(entries: list[Entry]) -> None:
     for entry in entries:
         if entry.header in headers:
             continue
-        keys = keyed.get(entry, [])
-        is_log = any(column.kind == Kind.TIME for column in entry.columns[:SEARCHED_COLUMNS])
-        is_named = bool(keys) and _is_named_a_key(keys[0]) and not (is_log and entry.roles)
-        matching = [key for key in keys if key.shared(ids) and key.kind != Kind.ROW_ID]
-        if (is_named and (matching or not is_log or keys[0].shared(ids))) or (
-            entry.asks_for_ends and matching and not _has_directions(entry)
-        ):
+        if _describes_vertices(entry, keyed.get(entry, []), ids):
             entry.layout, entry.roles, entry.question = VERTICES, None, None
         elif entry.asks_for_ends and not _may_hold_edges(entry):
             entry.leave_out("it holds no two columns of parties")
+
+
+def _describes_vertices(entry: Entry, keys: list[Column], ids: Column) -> bool:
+    """Whether one of its keys is named like an id, or holds many of the ids in the edges."""
+    kinds = {column.kind for column in entry.columns[:SEARCHED_COLUMNS]}
+    if not keys or Kind.DIRECTION in kinds:
+        return False
+    is_timed = Kind.TIME in kinds  # as a log is, but also people with their birthdays
+    if _is_named_a_key(keys[0]) and not is_timed:
+        return True
+    has_amounts = any(named_like(role, entry.header) for role in ("amount", "duration"))
+    if is_timed and (entry.roles or has_amounts):
+        return False
+    named = [key for key in keys if key.kind != Kind.ROW_ID or _is_named_a_key(key)]
+    return any(key.shared(ids) >= 0.3 * min(len(key.values), len(ids.values)) for key in named)
 
 
 def _keys(entry: Entry) -> list[Column]:
@@ -281,10 +290,6 @@ def _keys(entry: Entry) -> list[Column]:
 
 def _is_named_a_key(column: Column) -> bool:
     return any(named_like(role, [column.name]) for role in ("id", "label"))
-
-
-def _has_directions(entry: Entry) -> bool:
-    return any(column.kind == Kind.DIRECTION for column in entry.columns[:SEARCHED_COLUMNS])
 
 
 def _may_hold_edges(entry: Entry) -> bool:

@@ -7,7 +7,7 @@ from explorer.errors import InputError, in_words
 from explorer.export.tables import write_csv
 from explorer.loading import load
 from explorer.options import ReadOptions
-from explorer.reading import previews, read_graph, read_points, read_records
+from explorer.reading import build_graph, previews, read_graph, read_points, read_records
 from tests.reading.support import FIELD_CASES, edges_of
 
 A, B, C, D = (f"0770090010{digit}" for digit in range(4))
@@ -249,6 +249,7 @@ def test_a_log_that_is_unclear_is_not_passed_over_beside_a_clear_one(write):
     [
         ("id,name,team\n1,ora,red\n2,pim,red\n3,vex,blue\n4,rusk,red\n5,wren,blue\n", "vertices"),
         (f"phone,name\n{A},Ora\n{B},Pim\n{C},Vex\n", "not clear"),
+        ("first name,last name\nOra,Pim\nPim,Vex\nVex,Ora\nRusk,Pim\n", "not clear"),
         ("x,y\n0.5,1.5\n2.5,1.25\n4,3.5\n", "points"),
         ("0.5 1.5\n2.5 1.25\n4.5 3.5\n", "points"),
         ("x,y\n5,15\n25,5\n4,35\n15,4\n", "not clear"),
@@ -277,6 +278,23 @@ def test_our_own_csv_reads_back_with_its_ids_unchanged(tmp_path):
 def test_rows_may_list_neighbours_or_groups(write, small_pieces, layout, edges):
     graph = load(write("a,b,c\nb,d\ne\n" * 100), layout=layout)
     assert (list(edges_of(graph)), list(graph.ids)) == (edges.split(), list("abcde"))
+
+
+def test_a_list_of_all_pairs_asks_which_column_ties_them(write):
+    rows = [
+        f"{i},{j},{int(abs(i - j) == 1)},{int(i + j == 5)}\n" for i in range(6) for j in range(6)
+    ]
+    path = write("ego,alter,likes,helps\n" + "".join(rows))
+    for read in (load, lambda path: build_graph(read_records(path))):
+        with pytest.raises(InputError, match="every possible pair") as question:
+            read(path)
+        assert question.value.choices == ("likes", "helps", "ties")
+    assert load(path, weight="likes").edge_count == 5
+
+
+def test_numbered_names_may_head_a_matrix(write):
+    graph = load(write("id1,id2,id3,id4\n0,1,0,0\n0,0,1,0\n0,0,0,1\n0,0,0,0\n"))
+    assert list(edges_of(graph)) == ["id1-id2", "id2-id3", "id3-id4"]
 
 
 def test_numbers_in_differently_named_columns_may_be_two_kinds_of_thing(write):

@@ -84,7 +84,7 @@ def test_a_vertex_table_of_words_has_a_header(write):
 
 def test_a_first_row_that_may_be_a_header_is_a_question_that_an_option_settles(write):
     path = write("Cat,Dog\nora,pim\npim,quill\nquill,ora\n")
-    with pytest.raises(InputError, match="line 1.*may be a header") as question:
+    with pytest.raises(InputError, match=r"line 1.*may be a header") as question:
         load(path)
     assert question.value.option == "header"
     assert previews(path)[0].rows[0] == ("Cat", "Dog")

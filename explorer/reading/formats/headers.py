@@ -165,4 +165,6 @@ def _lacks_its_corner(row: Row, body: list[Row]) -> bool:
         return False
     labels = [other[0] for other in body]
     counted = [str(number + 1) for number in range(len(body))]
+    if len(row) > 3 and len(set(labels)) == len(labels) > 3 and not any(map(is_value, row)):
+        return True
     return labels == row[: len(body)] or (labels == counted and names_both_ends(row))

@@ -16,7 +16,7 @@ from explorer.reading import limits
 from explorer.reading.files import File, refusing
 from explorer.reading.formats.elements import ROW_COLUMN
 from explorer.reading.formats.layouts import is_total_label
-from explorer.reading.names import names_both_ends
+from explorer.reading.names import names_both_ends, stem
 from explorer.reading.numbers import is_numeric, parse_numbers
 from explorer.reading.table import ID, SECOND, Table, typed_table
 from explorer.reading.text import Text, as_text, matches, prefixed, text_of
@@ -71,8 +71,8 @@ def sparse_table(
 
 def is_matrix(table: Table) -> bool:
     """Whether a table shows itself as a matrix, by its labels or by its cells."""
-    if names_both_ends(table.columns):
-        return False
+    if names_both_ends(table.columns):  # but "id1, id2, id3" and so on head a matrix
+        return len(set(map(stem, table.columns))) == 1 and _is_bare_matrix(table)
     return _label_column(table) is not None or _is_bare_matrix(table) or _is_attendance(table)
 
 
