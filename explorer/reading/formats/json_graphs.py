@@ -65,6 +65,8 @@ def _are_elements(values: list[Any]) -> bool:
     """Whether a list is Cytoscape's, or mixes vertices with edges, rather than holding rows."""
     if not all(isinstance(each, dict) for each in values):
         return False
+    if set().union(*values).isdisjoint(("id", "data")):
+        return False
     flat = _flat("", values)
     is_edge = [_is_edge(each) for each in flat]
     has_nodes = any("id" in each and not edge for each, edge in zip(flat, is_edge, strict=True))
@@ -91,7 +93,7 @@ def _record_table(name: str, records: list[Any], origin: tuple[str, Any]) -> Tab
     return table if named else replace(table, columns=numbered_columns(len(columns)), named=False)
 
 
-def _cells(record: Element, prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _cells(record: dict[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Nested values come under names such as "user.id", and a list becomes one cell."""
     for key, value in record.items():
         if isinstance(value, dict):
