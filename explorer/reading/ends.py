@@ -4,6 +4,7 @@ The evidence, strongest first: the columns' names; that they alone hold phone nu
 that they draw on the same ids; that nothing else in the table could be a party.
 """
 
+from collections import Counter
 from itertools import combinations, product
 
 from explorer.reading.kinds import CONTACTS, Column, Kind
@@ -63,7 +64,11 @@ def likely_pairs(columns: list[Column]) -> list[Pair]:
 def likely_parties(columns: list[Column]) -> list[Column]:
     """The columns that may hold the other party of one person's log, the likeliest first."""
     parties = [column for column in columns if may_be_party(column) and column.is_full]
-    return sorted(parties, key=lambda column: (column.topic != "party", -_rank(column)))
+    parties = parties or [column for column in columns if column.kind == Kind.NAME][:1]
+    return sorted(
+        parties,
+        key=lambda column: (column.kind not in CONTACTS, column.topic != "party", -_rank(column)),
+    )
 
 
 def may_be_party(column: Column) -> bool:
@@ -111,22 +116,23 @@ def _named_pairs(columns: list[Column], parties: list[Column], given: Column | N
     names = [column.name for column in columns]
     sources, targets = ([columns[i] for i in named_like(e, names)] for e in ("source", "target"))
     pairs = list(product(sources, targets))
-    if not pairs:  # as "start station" and "end station"; countries only for want of parties
-        usable = parties if sum(map(_rank, parties)) > 2 else columns
-        marked = [[c for c in usable if marked_end(c.name) == end] for end in ("source", "target")]
-        pairs = [
-            (one, other)
-            for one, other in product(*marked)
-            if stem(one.name) == stem(other.name) and one.kind == other.kind
-            if one.kind in (Kind.NAME, Kind.CODE, *CONTACTS) and one.topic != "detail"
-        ]
-        pairs = [] if any(c.kind in CONTACTS for c in parties) else pairs
+    pairs = pairs or _twins(columns, parties)
     pairs = [pair for pair in pairs if given in (None, *pair) and not _is_misnamed(pair, parties)]
     third = {stem(name) for name in names if words(name)[-1:] == ["3"]}  # as in a list of members
     pairs = [
         pair for pair in pairs if names_a_direction(pair[0].name) or stem(pair[0].name) not in third
     ]
     return sorted(pairs, key=lambda pair: (not all(c.is_full for c in pair), _are_few(pair)))
+
+
+def _twins(columns: list[Column], parties: list[Column]) -> list[Pair]:
+    """Pairs like "start station" and "end station"; countries only for want of any party."""
+    if any(column.kind in CONTACTS for column in parties):
+        return []
+    has_parties = any(_rank(column) > 1 or column.topic == "party" for column in parties)
+    usable = [c for c in (parties if has_parties else columns) if c.kind in (Kind.NAME, Kind.CODE)]
+    marked = [[c for c in usable if marked_end(c.name) == end] for end in ("source", "target")]
+    return [(one, other) for one, other in product(*marked) if stem(one.name) == stem(other.name)]
 
 
 def _are_few(pair: Pair) -> bool:
@@ -183,12 +189,20 @@ def _only_contacts(columns: list[Column], pairs: list[Pair]) -> Pair | None:
     has_direction = any(column.kind == Kind.DIRECTION for column in columns)
     is_watched = has_direction and any(3 * len(column.values) <= column.count for column in pair)
     is_spelled = all(column.kind == Kind.ADDRESS or _has_prefixes(column) for column in pair)
+    is_spelled |= _usual_form(one) == _usual_form(other)
     return pair if _are_named_alike(pair) or is_watched or is_spelled else None
 
 
 def _has_prefixes(column: Column) -> bool:
     """Whether its numbers are written as only phone numbers are."""
     return half_of(matches(column.values, r"[+0(].*"))
+
+
+def _usual_form(column: Column) -> tuple[str, int]:
+    """The first sign and the length of most of its values."""
+    return Counter((value[0], len(value)) for value in column.values[:50].to_pylist()).most_common(
+        1
+    )[0][0]
 
 
 def _only_linked(parties: list[Column], pairs: list[Pair]) -> Pair | None:
@@ -210,9 +224,11 @@ def _only_linked(parties: list[Column], pairs: list[Pair]) -> Pair | None:
     # Names share their values for a reason, but small numbers and categories may by chance.
     others = [c for c in parties if c not in pair and not any(c.describes(end) for end in pair)]
     if rank < 2:
+        others = [column for column in others if not column.is_sorted]  # as times and ids are
         return None if any(_rank(column) or not rank for column in others) else pair
     stronger = [column for column in others if _rank(column) > rank and not column.is_unique]
-    return None if stronger else pair
+    wider = [c for c in others if _rank(c) >= rank and len(c.values) > len(pair[0].values)]
+    return None if stronger or len(wider) > 1 else pair
 
 
 def _only_parties(columns: list[Column], parties: list[Column], pairs: list[Pair]) -> Pair | None:
@@ -232,9 +248,12 @@ def _only_parties(columns: list[Column], parties: list[Column], pairs: list[Pair
     if len(wide) != 2 or (wide[0], wide[1]) not in pairs:
         return None
     one, other = wide
+    if any(are_linked(end, column) for end in wide for column in parties if column not in wide):
+        return None
     numbers = [column for column in parties if _may_count(column) and not column.is_few]
     is_lesser = other.is_unique or other.describes(one) or (numbers and not one.topic + other.topic)
-    return None if is_lesser else (one, other)
+    is_a_log = any(column.kind == Kind.TIME for column in columns)  # perhaps of one person
+    return None if is_lesser or is_a_log or len(one.values) == 1 else (one, other)
 
 
 def _may_count(column: Column) -> bool:
@@ -243,6 +262,16 @@ def _may_count(column: Column) -> bool:
 
 def _are_synonyms(one: Column, other: Column) -> bool:
     return one.describes(other) and other.describes(one)
+
+
+def _are_all_alike(columns: list[Column]) -> bool:
+    """Whether the later columns are like the first two, as in a matrix or in a list of teams."""
+    _, other, *rest = columns
+    if len(rest) > 1 and all((column.numbers == 0).mean() > 0.25 for column in columns[:2]):
+        return True
+    may_be_weights = len(rest) == 1 and rest[0].kind == Kind.INTEGER
+    is_varied = len(other.values) > 2
+    return is_varied and not may_be_weights and all(_likeness(other, c) > 0.5 for c in rest)
 
 
 def _by_position(
@@ -257,8 +286,8 @@ def _by_position(
         return (one, other) if is_fit or are_linked(one, other) else None
     if given not in (None, one, other):
         return _only_linked(parties, pairs)
-    if len(rest) > 1 and all((column.numbers == 0).mean() > 0.25 for column in (one, other)):
-        return None  # as in a matrix
+    if _are_all_alike(columns):
+        return None
     third = rest[0]
     # As in "time i j": a sorted column, and then two that are much more alike.
     lead = _likeness(other, third) - _likeness(one, other)

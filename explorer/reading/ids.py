@@ -13,6 +13,7 @@ from explorer.reading.text import (
     from_buffers,
     holds,
     is_blank,
+    mask,
     matches,
     text_of,
     to_buffers,
@@ -30,11 +31,9 @@ HIDDEN_NAMES = (
     r"nieznany|gizli|bilinmeyen|скрыт\S*|неизвест\S*|未知|隐藏|非通知|不明)"
     r"(?:[\s:(),.>\]_-][^\d@]*|号码)?"
 )
-# Among phone numbers and addresses, these are nobody either.
-HIDDEN = (
-    rf"{HIDDEN_NAMES}|[[:punct:]\s–—]*|\+?0+|-\d|\\N|"
-    r"[(<\[]?(?:n[/.]?a\.?|nan|null|none|nil|x+)[)>\]]?"
-)
+# Among numbers, these are nobody; among phone numbers and addresses, all of these are.
+MISSING = r"[(<\[]?(?:n[/.]?a\.?|nan|null|none|nil)[)>\]]?|\\N"
+HIDDEN = rf"{HIDDEN_NAMES}|{MISSING}|[[:punct:]\s–—]*|\+?0+|-\d|x+"
 _PHONE = r"\(?\+?[\d\s().\-/\x{a0}]{7,25}"
 _TELLING_DIGITS = 9
 
@@ -65,7 +64,9 @@ def without_point_zero(ids: Text) -> Text:
 
 def stand_ins(ids: Text, pattern: str) -> BoolArray:
     """Which ids stand in for a hidden party."""
-    return matches(ids, pattern) & ~is_blank(ids)
+    found = ~mask(pc.ascii_is_decimal(pc.ascii_ltrim(ids, "+0"))) & ~is_blank(ids)
+    found[found] = matches(ids.filter(found), pattern)
+    return found
 
 
 def without_tags(ids: Text) -> Text:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from explorer.arrays import FloatArray, IntegerArray
 from explorer.reading.ids import EMAIL, HIDDEN, PARTY_TAG
 from explorer.reading.names import INCOMING, OUTGOING, named_like, names_an_end, topic, words
-from explorer.reading.numbers import CURRENCY, parse_numbers
+from explorer.reading.numbers import CURRENCY, flags_as_digits, parse_numbers
 from explorer.reading.table import Table
 from explorer.reading.text import Text, filled, is_blank, mask, matches
 from explorer.reading.times import is_dated
@@ -57,7 +57,7 @@ _SPELLINGS = {
     Kind.TEXT: r"(?:\S++\s++){7}.*",
 }
 _PATTERNS = {kind: re.compile(spelling, re.I | re.S) for kind, spelling in _SPELLINGS.items()}
-_FLAG = r"[01](?:\.0)?|true|false|yes|no|[yntf]"
+FLAG = r"[01](?:\.0)?|true|false|yes|no|[yntf]"
 _EPOCH = r"1\d{9}(?:\d{3})*(?:\.\d+)?"
 
 
@@ -82,7 +82,7 @@ class Column:
     def kind(self) -> Kind:
         if not self.count:
             return Kind.EMPTY
-        if self.count > 2 and matches(self.values, _FLAG).all():
+        if self.count > 2 and matches(self.values, FLAG).all():
             return Kind.FLAG
         kind = _usual_kind(self.values)
         if kind == Kind.TIME:
@@ -115,7 +115,8 @@ class Column:
 
     @cached_property
     def numbers(self) -> FloatArray:
-        return parse_numbers(self.cells)
+        is_flags = matches(self.values, FLAG).all()
+        return parse_numbers(flags_as_digits(self.cells) if is_flags else self.cells)
 
     @property
     def is_sorted(self) -> bool:

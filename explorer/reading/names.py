@@ -53,7 +53,7 @@ PATTERNS = {
     "time": (
         "(?:call|event|record)?(?:start|begin|setup)?(?:timestamp|date(?:and)?time|date|time)"
         "(?:utc|gmt|local|ms|s|ofcall|ofday)?",
-        "(?:call)?(?:start|started|sent|created|when|ts|epoch|unixtime)(?:at|on)?|"
+        "(?:call)?(?:start|started|sent|created|when|ts|epoch|unixtime(?:stamp)?)(?:at|on)?|"
         "datum|(?:uhr)?zeit|fecha|hora|heure|дата|время",
     ),
     "clock": (
@@ -90,7 +90,8 @@ _TOPICS = {
     "cell cgi lac tower antenna imei imsi port protocol bank branch currency country lang language "
     "amount balance price cost fee charge total sum count score rating rank size length bytes "
     "duration "
-    "year month day hour step time date lat lon latitude longitude subject text direction",
+    "year month day hour step time date lat lon latitude longitude subject text direction "
+    "message body comment description note remark",
     "thing": "event item movie film product paper article book song artist club page tag topic "
     "course project board committee meeting venue business company organization organisation "
     "merchant",
@@ -99,7 +100,7 @@ _TOPICS = {
     "employee manager node vertex phone msisdn caller callee sender recipient receiver email ip",
 }
 _PART_OF_A_NAME = "(?:first|last|given|family|middle|sur|vor|nach)name|prenom|cognome|apellidos?"
-_MARKERS = f"{_SOURCE}|{_TARGET}|start|end|home|away|first|second|last|left|right|[0-9]+|[abijuvxy]"
+_MARKERS = f"{_SOURCE}|{_TARGET}|start|end|home|away|exporter|importer|first|second|last|left|right|[0-9]+|[abijuvxy]"
 
 
 @lru_cache(maxsize=1 << 12)
@@ -129,7 +130,7 @@ def names_an_end(name: str) -> bool:
 
 def marked_end(name: str) -> str | None:
     """The end that one word of a name points to, as in "start station"."""
-    stems = {"source": f"{_SOURCE}|start|home", "target": f"{_TARGET}|end|away"}
+    stems = {"source": f"{_SOURCE}|start|home|exporter", "target": f"{_TARGET}|end|away|importer"}
     marked = (end for end in stems for word in words(name) if re.fullmatch(stems[end], word))
     return next(marked, None)
 

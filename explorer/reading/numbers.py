@@ -79,6 +79,12 @@ def _without(currency: str, text: Text) -> Text:
     return pc.replace_substring_regex(text, r"^\(([\d.,]+)\)$", r"-\1")  # as accountants write
 
 
+def flags_as_digits(text: Text) -> Text:
+    for words_for, digit in (("true|yes|[ty]", "1"), ("false|no|[fn]", "0")):
+        text = pc.replace_substring_regex(text, f"(?i)^(?:{words_for})$", digit)
+    return text
+
+
 def currency_of(sample: Text) -> str | None:
     """The first currency sign in a column."""
     found, groups = captured(sample, rf"[-+(]?(?:[\d.,\s\x{{a0}}]*)(?P<sign>{CURRENCY})[-\d.,\s)]*")

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from explorer.errors import InputError
 from explorer.options import COUNT, FILE_NAME, TIES, ReadOptions
 from explorer.reading.ends import Pair, are_linked, find_ends, likely_parties, may_be_party
-from explorer.reading.ids import HIDDEN, HIDDEN_NAMES
+from explorer.reading.ids import HIDDEN, HIDDEN_NAMES, MISSING
 from explorer.reading.kinds import CONTACTS, NUMBERS, SEARCHED_COLUMNS, Column, Kind
 from explorer.reading.lists import list_separators
 from explorer.reading.names import (
@@ -101,6 +101,8 @@ def find_roles(table: Table, columns: list[Column], options: ReadOptions) -> Rol
     if source and free and not (is_named or options.source or is_graph or is_first_two):
         titles = " and ".join(f'"{table.columns[end.index]}"' for end in (source, target))
         notes.append(f"{table.name}: {titles} were taken as the ends.")
+    if copies := [c.name for c in free if squashed(c.name) in ("cc", "bcc") and c.count]:
+        notes.append(f"{table.name}: the recipients in {' and '.join(copies)} were not read.")
     if direction:
         title = table.columns[direction.index]
         notes.append(f'{table.name}: the rows that "{title}" calls incoming were turned round.')
@@ -129,7 +131,10 @@ def numeric_columns(table: Table, roles: Roles) -> dict[str, int]:
         f"{name} column" if name in (TIES, COUNT) else name: column
         for column, name in enumerate(table.columns[:SEARCHED_COLUMNS])
         if column not in others
-        and (column in (roles.weight, roles.duration) or is_numeric(table.sample[column]))
+        and (
+            column in (roles.weight, roles.duration, *roles.ties)
+            or is_numeric(table.sample[column])
+        )
     }
 
 
@@ -172,7 +177,7 @@ def _ends(
         return pair[::-1] if pair[0] is target or pair[1] is source else pair
     if given and len(free) == 1:
         return (given, free[0]) if source else (free[0], given)
-    parties = likely_parties(free)
+    parties = list(filter(may_be_party, likely_parties(free)))
     contacts = [party for party in parties if party.kind in CONTACTS or party.topic == "party"]
     if owner and 1 in (len(parties), len(contacts)):
         return None, (contacts or parties)[0]
@@ -254,6 +259,8 @@ def _hidden(ends: list[Column], has_duration: bool) -> str | None:
     if any(end.kind in CONTACTS for end in ends):
         return HIDDEN
     is_call_log = has_duration or any(names_a_party(end.name) for end in ends)
+    if all(end.kind in (Kind.INTEGER, Kind.ROW_ID) for end in ends):
+        return f"{HIDDEN_NAMES}|{MISSING}" if is_call_log else MISSING
     return HIDDEN_NAMES if is_call_log else None
 
 

@@ -45,7 +45,8 @@ class Roster:
             self._described.append(table.vertices)
             self._numbering.numbers(_ids_of(table.vertices))
         elif roles.hidden:
-            self._has_calls, ids = True, spelling.without_tags(ids)
+            self._has_calls |= roles.hidden != spelling.MISSING
+            ids = spelling.without_tags(ids)
             if (hidden := spelling.stand_ins(ids, roles.hidden)).any():
                 found = ", ".join(sorted(set(ids.filter(hidden).to_pylist())))
                 self._notes.append(f"{table.name}: {found} counted as empty.")

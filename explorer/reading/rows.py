@@ -13,6 +13,7 @@ from explorer.arrays import BoolArray, FloatArray, IntegerArray
 from explorer.errors import InputError, Reading, about
 from explorer.options import ReadOptions
 from explorer.reading.ids import phone_endings, without_tags
+from explorer.reading.kinds import FLAG
 from explorer.reading.lists import one_party_per_row
 from explorer.reading.names import INCOMING
 from explorer.reading.numbering import HashArray, hashes
@@ -20,7 +21,9 @@ from explorer.reading.numbers import (
     CURRENCY,
     currency_of,
     decimal_mark,
+    flags_as_digits,
     holds_durations,
+    is_numeric,
     parse_numbers,
     piece_mark,
 )
@@ -69,6 +72,7 @@ class NumberColumn:
     index: int
     mark: str | None
     holds_durations: bool
+    holds_flags: bool  # yes and no, which weigh 1 and 0
     currency: str | None  # the sign that is passed over; any other makes a cell unreadable
     factor: float = 1.0  # which brings the files' durations to one unit
 
@@ -190,6 +194,8 @@ class Plan:
     ) -> tuple[FloatArray, InputError | None]:
         column = self.numbers[name]
         cells, title = piece.column(column.index), self.columns[column.index]
+        if column.holds_flags and is_text(cells):
+            cells = flags_as_digits(cells)
         try:
             mark = column.mark or piece_mark(piece, cells, title, self.point_is_decimal)
         except InputError as question:
@@ -299,5 +305,6 @@ def make_plan(
 def _number_column(table: Table, roles: Roles, index: int, options: ReadOptions) -> NumberColumn:
     sample = table.sample[index]
     is_duration = index == roles.duration or holds_durations(sample)
+    is_flags = bool(matches(sample, FLAG).all()) and not is_numeric(sample)
     mark = decimal_mark(table, index, options.decimal)
-    return NumberColumn(index, mark, is_duration, currency_of(sample))
+    return NumberColumn(index, mark, is_duration, is_flags, currency_of(sample))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.arrays import BoolArray
@@ -11,11 +12,12 @@ from explorer.reading.kinds import CONTACTS, Column, Kind
 from explorer.reading.names import TOTAL
 from explorer.reading.roles import Roles
 from explorer.reading.table import Piece
-from explorer.reading.text import Text, filled, is_blank, matches
+from explorer.reading.text import Text, filled, is_blank, mask, matches, text_of
 
 # A number, a phone number or a time.
 _VALUE = r"[[:punct:]\s€£]*\d\S*(?:\s+(?:\S*\d\S*|[a-z]{1,4}|[[:punct:]€£]+))*"
 _PATTERNS = dict.fromkeys(Kind, _VALUE) | {Kind.ADDRESS: rf".*@.*|{_VALUE}"}
+_CONTACT = r".*@.*|(?:\D*\d){6}.*"
 _WORDY = (Kind.NAME, Kind.CODE, Kind.TEXT, Kind.DIRECTION, Kind.EMPTY)
 _TESTED_COLUMNS = 12
 _STARTS_A_VALUE = np.isin(np.arange(256), list(b"+0123456789"))
@@ -28,6 +30,7 @@ class StrayTest:
     patterns: dict[int, str]  # that the cells of the columns of values match
     has_contacts: bool
     most_words: int  # in an ordinary id
+    names: Text  # that recur among the ends: a row with one of them is a record
 
     @classmethod
     def of(cls, columns: list[Column], roles: Roles) -> "StrayTest":
@@ -36,7 +39,10 @@ class StrayTest:
         tested = dict.fromkeys([*ends, *timed, *columns[:_TESTED_COLUMNS]])
         patterns = {c.index: _PATTERNS[c.kind] for c in tested if _holds_values(c)}
         words = np.concatenate([[1], *(_words(filled(end.cells)) for end in ends)])
+        named = [filled(end.cells) for end in ends if end.index not in patterns]
+        counts = pa.concat_arrays([text_of([]), *named]).value_counts()
         return cls(
+            names=counts.field("values").filter(counts.field("counts").to_numpy() > 1),
             ends=roles.ends,
             time=roles.time if roles.time in patterns else None,
             patterns=patterns,
@@ -83,9 +89,16 @@ class StrayTest:
         elif not self.has_contacts:  # a few names among numbered vertices are vertices too
             is_foreign &= is_prose | (count(list(misfits.values())) > odd_ends)
         if self.has_contacts and len(ends) == 2:
-            is_foreign |= (odd_ends > 0) & (odd_ends + blank_ends == 2) & is_prose
-        is_remark = is_prose & (rows.grid.width == 1) & (len(ends) == 2)
-        return is_total | is_foreign | is_remark
+            has_party = count([matches(end, _CONTACT) for end in ends]) > 0
+            is_timed = fits[self.time] if self.time is not None else False
+            is_foreign |= (odd_ends > 0) & ~has_party & (is_prose | np.logical_not(is_timed))
+        is_label = matches(cells[0], r".*:(?:\s.*)?") & (blank_ends + numbers_for_names > 0)
+        is_bare = count([~is_blank(cells[column]) for column in fits]) == 0
+        is_remark = (
+            is_prose & ((rows.grid.width == 1) | (is_bare & bool(fits))) | is_label & is_bare
+        )
+        is_known = count([mask(pc.is_in(end, self.names)) for end in ends]) > 0
+        return is_total | ((is_foreign | is_remark) & ~(is_known & (blank_ends == 0)))
 
 
 def _holds_values(column: Column) -> bool:

@@ -45,6 +45,7 @@ class Entry:
     roles: Roles | None = None
     question: InputError | None = None
     left_out: str = ""  # why its layout is "skip"
+    is_told: bool = False  # whether the user has said something about this very sheet
     adds_vertices: bool = True  # False for a vertex table that was given apart from the edges
 
     def leave_out(self, reason: str) -> None:
@@ -131,6 +132,7 @@ def _listed(sources: list[Any], options: ReadOptions) -> list[Entry]:
         for sheet in sheets:
             name, file = sheet.title + mark, sheet.file + mark
             entry = entries[name] = Entry(name, file, sheet, options.of(file, name))
+            entry.is_told = name != file and name in [each[0] for each in options.overrides]
             is_wanted = (name, "layout") in [each[:2] for each in options.overrides]
             is_wanted |= sheet.name is not None and sheet.name == entry.options.sheet
             if entry.options.layout == SKIP:
@@ -178,11 +180,10 @@ def _choose_among_sheets(entries: list[Entry]) -> None:
         read = [entry for entry in book if entry.layout not in (None, VERTICES, SKIP)]
         named = [entry for entry in read if entry.table and names_both_ends(entry.table.columns)]
         for entry in book if named else ():
-            is_told = entry.options != named[0].options
-            if entry not in named and entry.layout != VERTICES and not is_told:
+            if entry not in named and entry.layout != VERTICES and not entry.is_told:
                 entry.leave_out("it does not name two ends, as another sheet does")
         rivals = [entry for entry in book if entry.layout not in (VERTICES, SKIP)]
-        is_told = len({entry.options for entry in rivals}) > 1
+        is_told = any(entry.is_told for entry in rivals)
         are_matrices = any(entry.layout == MATRIX for entry in rivals)
         is_one_log = len({entry.header for entry in rivals}) == 1 and not are_matrices
         if len(rivals) > 1 and not is_one_log and not is_told:

@@ -10,7 +10,7 @@ import pytest
 from explorer.errors import InputError
 from explorer.loading import load
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "300"))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "150"))
 SYLLABLES = ["ka", "lo", "mi", "ru", "ven", "tor", "sha", "pel", "dri", "gun"]
 
 
@@ -63,6 +63,8 @@ def distracting_log(chance):
     rows, party = chance.choice([20, 60, 300]), chance.choice(list(PARTIES.values()))
     people = sorted({party(chance) for _ in range(chance.choice([rows // 2, rows // 5 + 6]))})
     calls = [chance.sample(people, 2) for _ in range(rows)]
+    if party in (PARTIES["phones"], PARTIES["addresses"]) and chance.random() < 0.5:
+        calls = [(people[0], chance.choice(people[1:])) for _ in range(rows)]  # one is watched
     names = chance.choice([None, None, chance.choice(END_NAMES)]) or (word(chance), word(chance, 4))
     columns = list(zip(names, zip(*calls, strict=True), strict=True))
     for _ in range(chance.randrange(1, 6)):

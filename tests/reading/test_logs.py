@@ -116,6 +116,11 @@ def test_an_unusual_last_edge_is_still_an_edge(write, rows, last):
     assert graph.edge_count == rows.count("\n") + 1
 
 
+def test_a_long_name_without_a_time_is_no_footer(write):
+    rows = "ora,pim,2031-03-01\npim,vex,2031-03-02\nvex,ora,2031-03-03\n" * 3
+    assert "Tarn de la Vell" in load(write(f"from,to,date\n{rows}Tarn de la Vell,pim,\n")).ids
+
+
 def test_a_vertex_may_be_called_total(write):
     assert "Total" in load(write("source,target,weight\nEni,BP,2\nTotal,Eni,4\n")).ids
 

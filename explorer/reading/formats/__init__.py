@@ -40,6 +40,7 @@ _OPENINGS = {
     rb"\s*\*(?:node|tie) (?:data|properties)": vna_table,
     _COMMENTS + rb"(?:node|edge)def>": gdf_table,
     rb"(?:\s|c\b[^\r\n]*+)*+p[ \t]+[a-z]+[ \t]+\d+[ \t]+\d": lists.dimacs_table,
+    rb"(?:[\w.-]++:(?:[ \t][^:\r\n]*+)?(?:\r?\n|\Z)){3,}+[\w.-]*\s*\Z": lists.adjacency_table,
 }
 # Formats without a mark of their own, and damaged files, which must not pass for edge lists.
 _SUFFIXES = {

@@ -117,18 +117,20 @@ def _split_best(name: str, head: bytes, braces: bool) -> tuple[str, Grid]:
     if not grids:
         raise refusals[0]
 
-    def merit(separator: str) -> tuple[bool, float]:
+    def merit(separator: str) -> tuple[bool, bool, float]:
         grid = grids[separator].where(~comments(grids[separator], separator == " "))
         share = np.count_nonzero(grid.width > 1) / max(len(grid), 1)
         # Blanks and decimal commas split many a row that is whole, so they must do clearly better.
         share *= {" ": 0.6, ",": 0.8}.get(separator, 1)
         first_rows = (grid.row(index)[:50] for index in range(min(len(grid), 20)))
-        return separator != " " and any(map(names_both_ends, first_rows)), share
+        has_header = separator != " " and any(map(names_both_ends, first_rows))
+        is_even = separator != " " and len(grid) > 2 and grid.width.min() == grid.width.max() > 2
+        return has_header, bool(is_even), share
 
     best = max(grids, key=merit)
     if best == "," and _has_decimal_commas(grids[best]):
         best = " "
-    if refusals and (best == " " or not merit(best)[1]):
+    if refusals and (best == " " or not merit(best)[-1]):
         raise refusals[0]
     return best, grids[best]
 

@@ -15,6 +15,7 @@ from explorer.reading.table import column_names, no_edges, numbered_columns
 
 TITLE_ROWS = 100
 Row = list[str]
+_is_flag = re.compile("(?i)true|false|yes|no").fullmatch
 _has_digits = re.compile(r"[\d@]").search  # as ids such as "u17" and addresses do
 
 
@@ -107,8 +108,11 @@ def _is_header(place: str, row: Row, body: list[Row]) -> bool:
         return False
     for index, cell in enumerate(row):
         below = [other[index] for other in body if index < len(other) and other[index]][:20]
-        is_unlike = all(map(is_value, below)) or (
-            all(map(_has_digits, below)) and not _has_digits(cell)
+        is_flags = all(map(_is_flag, below)) and not _is_flag(cell)
+        is_unlike = (
+            is_flags
+            or all(map(is_value, below))
+            or (all(map(_has_digits, below)) and not _has_digits(cell))
         )
         if cell and below and is_unlike:
             return True
