@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from explorer.errors import InputError
 from explorer.options import COUNT, FILE_NAME, TIES, ReadOptions
 from explorer.reading.ends import Pair, are_linked, find_ends, likely_parties, may_be_party
-from explorer.reading.ids import HIDDEN, HIDDEN_NAMES
-from explorer.reading.kinds import CONTACTS, SEARCHED_COLUMNS, Column, Kind
+from explorer.reading.ids import HIDDEN, HIDDEN_NAMES, MISSING
+from explorer.reading.kinds import CONTACTS, NUMBERS, SEARCHED_COLUMNS, Column, Kind
 from explorer.reading.lists import list_separators
 from explorer.reading.names import (
     INCOMING,
@@ -41,6 +41,7 @@ class Roles:
     time: int | None
     clock: int | None  # the time of day, where it stands apart from the date
     weight: int | None
+    ties: tuple[int, ...]  # the columns that may say which of all possible pairs are tied
     duration: int | None
     lists: dict[int, str]  # the ends that may list several parties, and what separates these
     hidden: str | None  # the pattern of the stand-ins for a hidden party
@@ -90,7 +91,8 @@ def find_roles(table: Table, columns: list[Column], options: ReadOptions) -> Rol
             source, target = sorted(ends, key=lambda end: len(end.values))  # the watched one first
         if direction and source and not _is_watched(source, target, direction, is_named):
             direction = None
-    weight = weight or _unnamed_weight(table, ends, free)
+    ties = [] if weight else _unnamed_weights(table, ends, free)
+    weight = ties[0] if len(ties) == 1 else weight
     is_graph = table.vertices is not None
     directed = None if source is None else names_a_direction(source.name)
     directed = bool(direction) or (time is not None if directed is None else directed)
@@ -99,6 +101,8 @@ def find_roles(table: Table, columns: list[Column], options: ReadOptions) -> Rol
     if source and free and not (is_named or options.source or is_graph or is_first_two):
         titles = " and ".join(f'"{table.columns[end.index]}"' for end in (source, target))
         notes.append(f"{table.name}: {titles} were taken as the ends.")
+    if copies := [c.name for c in free if squashed(c.name) in ("cc", "bcc") and c.count]:
+        notes.append(f"{table.name}: the recipients in {' and '.join(copies)} were not read.")
     if direction:
         title = table.columns[direction.index]
         notes.append(f'{table.name}: the rows that "{title}" calls incoming were turned round.')
@@ -110,6 +114,7 @@ def find_roles(table: Table, columns: list[Column], options: ReadOptions) -> Rol
         time=_index(time),
         clock=_index(clock),
         weight=_index(weight),
+        ties=tuple(column.index for column in ties if not weight),
         duration=_index(duration),
         lists={} if is_graph else list_separators(ends),
         hidden=None if is_graph else _hidden(ends, has_duration=duration is not None),
@@ -126,7 +131,10 @@ def numeric_columns(table: Table, roles: Roles) -> dict[str, int]:
         f"{name} column" if name in (TIES, COUNT) else name: column
         for column, name in enumerate(table.columns[:SEARCHED_COLUMNS])
         if column not in others
-        and (column in (roles.weight, roles.duration) or is_numeric(table.sample[column]))
+        and (
+            column in (roles.weight, roles.duration, *roles.ties)
+            or is_numeric(table.sample[column])
+        )
     }
 
 
@@ -169,7 +177,7 @@ def _ends(
         return pair[::-1] if pair[0] is target or pair[1] is source else pair
     if given and len(free) == 1:
         return (given, free[0]) if source else (free[0], given)
-    parties = likely_parties(free)
+    parties = list(filter(may_be_party, likely_parties(free)))
     contacts = [party for party in parties if party.kind in CONTACTS or party.topic == "party"]
     if owner and 1 in (len(parties), len(contacts)):
         return None, (contacts or parties)[0]
@@ -227,22 +235,32 @@ def _clock_columns(columns: list[Column], time: Column) -> Iterator[Column]:
         yield from (column for column in beside if is_clock(column.cells, is_named=False))
 
 
-def _unnamed_weight(table: Table, ends: list[Column], free: list[Column]) -> Column | None:
-    """The third column of a plain edge list, or the one that says which listed pairs are tied."""
+def _unnamed_weights(table: Table, ends: list[Column], free: list[Column]) -> list[Column]:
+    """The third column of a plain edge list, or those that say which listed pairs are tied."""
     if not table.named:
         is_third = [end.index for end in ends] == [0, 1] and free and free[0].index == 2
-        return free[0] if is_third and is_numeric(free[0].cells) else None
-    flags = [c for c in free if c.kind == Kind.FLAG and len(c.values) == 2 and is_numeric(c.cells)]
-    people, rows = max(len(end.values) for end in ends), len(ends[0].cells)
-    lists_all = people > 3 and rows in (people**2, people * (people - 1), people * (people + 1) / 2)
-    named = _named("tie", flags)
-    return named[0] if named else flags[0] if lists_all and len(flags) == 1 else None
+        return free[:1] if is_third and is_numeric(free[0].cells) else []
+    numbers = [column for column in free if column.kind in (Kind.FLAG, *NUMBERS)]
+    sparse = [column for column in numbers if 0.1 < (column.numbers == 0).mean() < 1]
+    if not sparse or len(ends) < 2 or table.vertices is not None:
+        return []
+    return _named("tie", sparse)[:1] or (sparse if _lists_all_pairs(*ends) else [])
+
+
+def _lists_all_pairs(source: Column, target: Column) -> bool:
+    pairs = len(set(zip(source.cells.to_pylist(), target.cells.to_pylist(), strict=True)))
+    sources, targets = len(source.values), len(target.values)
+    people = sources + targets - source.shared(target)
+    is_all = pairs >= (sources - 1) * (targets - 1) or pairs >= people * (people - 1) / 2
+    return is_all and min(sources, targets) > 3 and pairs == source.count
 
 
 def _hidden(ends: list[Column], has_duration: bool) -> str | None:
     if any(end.kind in CONTACTS for end in ends):
         return HIDDEN
     is_call_log = has_duration or any(names_a_party(end.name) for end in ends)
+    if all(end.kind in (Kind.INTEGER, Kind.ROW_ID) for end in ends):
+        return f"{HIDDEN_NAMES}|{MISSING}" if is_call_log else MISSING
     return HIDDEN_NAMES if is_call_log else None
 
 
