@@ -4,10 +4,19 @@ The evidence, strongest first: the columns' names; that they alone hold phone nu
 that they draw on the same ids; that nothing else in the table could be a party.
 """
 
+from collections import Counter
 from itertools import combinations, product
 
 from explorer.reading.kinds import CONTACTS, Column, Kind
-from explorer.reading.names import marked_end, named_like, names_a_party, squashed, stem
+from explorer.reading.names import (
+    marked_end,
+    named_like,
+    names_a_direction,
+    names_a_party,
+    squashed,
+    stem,
+    words,
+)
 from explorer.reading.text import half_of, matches
 
 Pair = tuple[Column, Column]
@@ -25,7 +34,9 @@ def find_ends(columns: list[Column], given: Column | None = None) -> Pair | None
         return _by_position(columns, parties, pairs, given)
     if named := _named_pairs(columns, parties, given):
         return named[0] if _outranks(named[0], named[1:]) else None
-    if len(columns) == 2 and are_linked(*columns) and _rank(columns[1]):
+    if [(squashed(c.name), c.kind) for c in columns] == [("x", Kind.INTEGER), ("y", Kind.INTEGER)]:
+        return None  # they may be points
+    if len(columns) == 2 and are_linked(*columns) and _rank(columns[1]) and parties:
         return columns[0], columns[1]
     return (
         _only_contacts(columns, pairs)
@@ -53,7 +64,11 @@ def likely_pairs(columns: list[Column]) -> list[Pair]:
 def likely_parties(columns: list[Column]) -> list[Column]:
     """The columns that may hold the other party of one person's log, the likeliest first."""
     parties = [column for column in columns if may_be_party(column) and column.is_full]
-    return sorted(parties, key=lambda column: (column.topic != "party", -_rank(column)))
+    parties = parties or [column for column in columns if column.kind == Kind.NAME][:1]
+    return sorted(
+        parties,
+        key=lambda column: (column.kind not in CONTACTS, column.topic != "party", -_rank(column)),
+    )
 
 
 def may_be_party(column: Column) -> bool:
@@ -65,8 +80,8 @@ def are_linked(one: Column, other: Column) -> bool:
     shared, fewer = one.shared(other), min(len(one.values), len(other.values))
     if Kind.INTEGER in (one.kind, other.kind) and one.name:  # small numbers meet by chance
         is_enough = shared >= 0.3 * fewer and _likeness(one, other) >= 0.15
-    else:
-        is_enough = shared >= min(0.1 * fewer, 10)
+    else:  # and so do a few first names and surnames
+        is_enough = shared >= 0.1 * fewer or (shared >= 10 and one.kind != Kind.NAME)
     return shared > 0 and is_enough and not _are_copies(one, other)
 
 
@@ -101,18 +116,23 @@ def _named_pairs(columns: list[Column], parties: list[Column], given: Column | N
     names = [column.name for column in columns]
     sources, targets = ([columns[i] for i in named_like(e, names)] for e in ("source", "target"))
     pairs = list(product(sources, targets))
-    if not pairs:  # as "start station" and "end station"; countries only for want of parties
-        usable = parties if sum(map(_rank, parties)) > 2 else columns
-        marked = [[c for c in usable if marked_end(c.name) == end] for end in ("source", "target")]
-        pairs = [
-            (one, other)
-            for one, other in product(*marked)
-            if stem(one.name) == stem(other.name) and one.kind == other.kind
-            if one.kind in (Kind.NAME, Kind.CODE, *CONTACTS) and one.topic != "detail"
-        ]
-        pairs = [] if any(c.kind in CONTACTS for c in parties) else pairs
+    pairs = pairs or _twins(columns, parties)
     pairs = [pair for pair in pairs if given in (None, *pair) and not _is_misnamed(pair, parties)]
+    third = {stem(name) for name in names if words(name)[-1:] == ["3"]}  # as in a list of members
+    pairs = [
+        pair for pair in pairs if names_a_direction(pair[0].name) or stem(pair[0].name) not in third
+    ]
     return sorted(pairs, key=lambda pair: (not all(c.is_full for c in pair), _are_few(pair)))
+
+
+def _twins(columns: list[Column], parties: list[Column]) -> list[Pair]:
+    """Pairs like "start station" and "end station"; countries only for want of any party."""
+    if any(column.kind in CONTACTS for column in parties):
+        return []
+    has_parties = any(_rank(column) > 1 or column.topic == "party" for column in parties)
+    usable = [c for c in (parties if has_parties else columns) if c.kind in (Kind.NAME, Kind.CODE)]
+    marked = [[c for c in usable if marked_end(c.name) == end] for end in ("source", "target")]
+    return [(one, other) for one, other in product(*marked) if stem(one.name) == stem(other.name)]
 
 
 def _are_few(pair: Pair) -> bool:
@@ -169,12 +189,20 @@ def _only_contacts(columns: list[Column], pairs: list[Pair]) -> Pair | None:
     has_direction = any(column.kind == Kind.DIRECTION for column in columns)
     is_watched = has_direction and any(3 * len(column.values) <= column.count for column in pair)
     is_spelled = all(column.kind == Kind.ADDRESS or _has_prefixes(column) for column in pair)
+    is_spelled |= _usual_form(one) == _usual_form(other)
     return pair if _are_named_alike(pair) or is_watched or is_spelled else None
 
 
 def _has_prefixes(column: Column) -> bool:
     """Whether its numbers are written as only phone numbers are."""
     return half_of(matches(column.values, r"[+0(].*"))
+
+
+def _usual_form(column: Column) -> tuple[str, int]:
+    """The first sign and the length of most of its values."""
+    return Counter((value[0], len(value)) for value in column.values[:50].to_pylist()).most_common(
+        1
+    )[0][0]
 
 
 def _only_linked(parties: list[Column], pairs: list[Pair]) -> Pair | None:
@@ -184,7 +212,8 @@ def _only_linked(parties: list[Column], pairs: list[Pair]) -> Pair | None:
         if are_linked(*pair) and not any(_describes(pair, wider) for wider in linked):
             linked.append(pair)
     rank = max((max(map(_rank, pair)) for pair in linked), default=0)
-    best = [pair for pair in linked if max(map(_rank, pair)) == rank]
+    # Contacts go before all else, and anything goes before a few categories.
+    best = [pair for pair in linked if max(map(_rank, pair)) >= (3 if rank == 3 else min(rank, 1))]
     if len(best) > 1:
         best = [pair for pair in best if _are_named_alike(pair) and pair[0].topic == "party"]
     if len(best) != 1:
@@ -195,9 +224,11 @@ def _only_linked(parties: list[Column], pairs: list[Pair]) -> Pair | None:
     # Names share their values for a reason, but small numbers and categories may by chance.
     others = [c for c in parties if c not in pair and not any(c.describes(end) for end in pair)]
     if rank < 2:
+        others = [column for column in others if not column.is_sorted]  # as times and ids are
         return None if any(_rank(column) or not rank for column in others) else pair
     stronger = [column for column in others if _rank(column) > rank and not column.is_unique]
-    return None if stronger else pair
+    wider = [c for c in others if _rank(c) >= rank and len(c.values) > len(pair[0].values)]
+    return None if stronger or len(wider) > 1 else pair
 
 
 def _only_parties(columns: list[Column], parties: list[Column], pairs: list[Pair]) -> Pair | None:
@@ -209,14 +240,38 @@ def _only_parties(columns: list[Column], parties: list[Column], pairs: list[Pair
     named = [pair for pair in pairs if _are_named_alike(pair) and not pair[1].describes(pair[0])]
     if len(named) == 1:
         return named[0]
-    if len(parties) != 2 or not pairs:
+    if len(columns) == 2 and pairs:
+        return None if list(map(_may_count, columns)) == [False, True] else pairs[0]
+    wide = [column for column in parties if not column.is_few and not _may_count(column)]
+    # A thing's name beside its id is no further party.
+    wide = [c for c in wide if not any(_are_synonyms(c, o) for o in wide if o.index < c.index)]
+    if len(wide) != 2 or (wide[0], wide[1]) not in pairs:
         return None
-    one, other = pairs[0]
-    may_count = [c.kind == Kind.INTEGER and "id" not in squashed(c.name) for c in (one, other)]
-    if len(columns) == 2:
-        return None if may_count == [False, True] else (one, other)
-    is_lesser = one.is_few or other.is_few or other.is_unique or other.describes(one)
-    return None if any(may_count) or is_lesser else (one, other)
+    one, other = wide
+    if any(are_linked(end, column) for end in wide for column in parties if column not in wide):
+        return None
+    numbers = [column for column in parties if _may_count(column) and not column.is_few]
+    is_lesser = other.is_unique or other.describes(one) or (numbers and not one.topic + other.topic)
+    is_a_log = any(column.kind == Kind.TIME for column in columns)  # perhaps of one person
+    return None if is_lesser or is_a_log or len(one.values) == 1 else (one, other)
+
+
+def _may_count(column: Column) -> bool:
+    return column.kind == Kind.INTEGER and "id" not in squashed(column.name)
+
+
+def _are_synonyms(one: Column, other: Column) -> bool:
+    return one.describes(other) and other.describes(one)
+
+
+def _are_all_alike(columns: list[Column]) -> bool:
+    """Whether the later columns are like the first two, as in a matrix or in a list of teams."""
+    _, other, *rest = columns
+    if len(rest) > 1 and all((column.numbers == 0).mean() > 0.25 for column in columns[:2]):
+        return True
+    may_be_weights = len(rest) == 1 and rest[0].kind == Kind.INTEGER
+    is_varied = len(other.values) > 2
+    return is_varied and not may_be_weights and all(_likeness(other, c) > 0.5 for c in rest)
 
 
 def _by_position(
@@ -231,8 +286,8 @@ def _by_position(
         return (one, other) if is_fit or are_linked(one, other) else None
     if given not in (None, one, other):
         return _only_linked(parties, pairs)
-    if len(rest) > 1 and all((column.numbers == 0).mean() > 0.25 for column in (one, other)):
-        return None  # as in a matrix
+    if _are_all_alike(columns):
+        return None
     third = rest[0]
     # As in "time i j": a sorted column, and then two that are much more alike.
     lead = _likeness(other, third) - _likeness(one, other)

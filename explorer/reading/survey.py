@@ -45,6 +45,7 @@ class Entry:
     roles: Roles | None = None
     question: InputError | None = None
     left_out: str = ""  # why its layout is "skip"
+    is_told: bool = False  # whether the user has said something about this very sheet
     adds_vertices: bool = True  # False for a vertex table that was given apart from the edges
 
     def leave_out(self, reason: str) -> None:
@@ -131,6 +132,7 @@ def _listed(sources: list[Any], options: ReadOptions) -> list[Entry]:
         for sheet in sheets:
             name, file = sheet.title + mark, sheet.file + mark
             entry = entries[name] = Entry(name, file, sheet, options.of(file, name))
+            entry.is_told = name != file and name in [each[0] for each in options.overrides]
             is_wanted = (name, "layout") in [each[:2] for each in options.overrides]
             is_wanted |= sheet.name is not None and sheet.name == entry.options.sheet
             if entry.options.layout == SKIP:
@@ -178,11 +180,10 @@ def _choose_among_sheets(entries: list[Entry]) -> None:
         read = [entry for entry in book if entry.layout not in (None, VERTICES, SKIP)]
         named = [entry for entry in read if entry.table and names_both_ends(entry.table.columns)]
         for entry in book if named else ():
-            is_told = entry.options != named[0].options
-            if entry not in named and entry.layout != VERTICES and not is_told:
+            if entry not in named and entry.layout != VERTICES and not entry.is_told:
                 entry.leave_out("it does not name two ends, as another sheet does")
         rivals = [entry for entry in book if entry.layout not in (VERTICES, SKIP)]
-        is_told = len({entry.options for entry in rivals}) > 1
+        is_told = any(entry.is_told for entry in rivals)
         are_matrices = any(entry.layout == MATRIX for entry in rivals)
         is_one_log = len({entry.header for entry in rivals}) == 1 and not are_matrices
         if len(rivals) > 1 and not is_one_log and not is_told:
@@ -249,16 +250,25 @@ def _find_vertex_tables(entries: list[Entry]) -> None:
     for entry in entries:
         if entry.header in headers:
             continue
-        keys = keyed.get(entry, [])
-        is_log = any(column.kind == Kind.TIME for column in entry.columns[:SEARCHED_COLUMNS])
-        is_named = bool(keys) and _is_named_a_key(keys[0]) and not (is_log and entry.roles)
-        matching = [key for key in keys if key.shared(ids) and key.kind != Kind.ROW_ID]
-        if (is_named and (matching or not is_log or keys[0].shared(ids))) or (
-            entry.asks_for_ends and matching and not _has_directions(entry)
-        ):
+        if _describes_vertices(entry, keyed.get(entry, []), ids):
             entry.layout, entry.roles, entry.question = VERTICES, None, None
         elif entry.asks_for_ends and not _may_hold_edges(entry):
             entry.leave_out("it holds no two columns of parties")
+
+
+def _describes_vertices(entry: Entry, keys: list[Column], ids: Column) -> bool:
+    """Whether one of its keys is named like an id, or holds many of the ids in the edges."""
+    kinds = {column.kind for column in entry.columns[:SEARCHED_COLUMNS]}
+    if not keys or Kind.DIRECTION in kinds:
+        return False
+    is_timed = Kind.TIME in kinds  # as a log is, but also people with their birthdays
+    if _is_named_a_key(keys[0]) and not is_timed:
+        return True
+    has_amounts = any(named_like(role, entry.header) for role in ("amount", "duration"))
+    if is_timed and (entry.roles or has_amounts):
+        return False
+    named = [key for key in keys if key.kind != Kind.ROW_ID or _is_named_a_key(key)]
+    return any(key.shared(ids) >= 0.3 * min(len(key.values), len(ids.values)) for key in named)
 
 
 def _keys(entry: Entry) -> list[Column]:
@@ -281,10 +291,6 @@ def _keys(entry: Entry) -> list[Column]:
 
 def _is_named_a_key(column: Column) -> bool:
     return any(named_like(role, [column.name]) for role in ("id", "label"))
-
-
-def _has_directions(entry: Entry) -> bool:
-    return any(column.kind == Kind.DIRECTION for column in entry.columns[:SEARCHED_COLUMNS])
 
 
 def _may_hold_edges(entry: Entry) -> bool:

@@ -15,6 +15,7 @@ from explorer.reading.table import column_names, no_edges, numbered_columns
 
 TITLE_ROWS = 100
 Row = list[str]
+_is_flag = re.compile("(?i)true|false|yes|no").fullmatch
 _has_digits = re.compile(r"[\d@]").search  # as ids such as "u17" and addresses do
 
 
@@ -107,8 +108,11 @@ def _is_header(place: str, row: Row, body: list[Row]) -> bool:
         return False
     for index, cell in enumerate(row):
         below = [other[index] for other in body if index < len(other) and other[index]][:20]
-        is_unlike = all(map(is_value, below)) or (
-            all(map(_has_digits, below)) and not _has_digits(cell)
+        is_flags = all(map(_is_flag, below)) and not _is_flag(cell)
+        is_unlike = (
+            is_flags
+            or all(map(is_value, below))
+            or (all(map(_has_digits, below)) and not _has_digits(cell))
         )
         if cell and below and is_unlike:
             return True
@@ -165,4 +169,6 @@ def _lacks_its_corner(row: Row, body: list[Row]) -> bool:
         return False
     labels = [other[0] for other in body]
     counted = [str(number + 1) for number in range(len(body))]
+    if len(row) > 3 and len(set(labels)) == len(labels) > 3 and not any(map(is_value, row)):
+        return True
     return labels == row[: len(body)] or (labels == counted and names_both_ends(row))
