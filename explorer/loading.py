@@ -97,7 +97,7 @@ def load(
     encoding : str, optional
         The encoding of text files, such as "cp1251".
     sheet : str, optional
-        The one sheet of a workbook, or the one network of a file, to read.
+        The one sheet of a workbook, or the one network of a file, to read. "*" reads all sheets.
     header : bool, optional
         Whether a table's first row names its columns.
     layout : {"edges", "matrix", "neighbours", "groups", "vertices", "skip"}, optional

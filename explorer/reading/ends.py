@@ -28,8 +28,8 @@ _PAIRED_COLUMNS = 30
 def find_ends(columns: list[Column], given: Column | None = None) -> Pair | None:
     """The source and the target among the columns; `given` must be one of them."""
     parties = [column for column in columns if may_be_party(column) or column is given]
-    pairs = combinations(parties[:_PAIRED_COLUMNS], 2)
-    pairs = [pair for pair in pairs if given in (None, *pair) and not _are_copies(*pair)]
+    every = combinations(parties[:_PAIRED_COLUMNS], 2)
+    pairs = [pair for pair in every if given in (None, *pair) and not _are_copies(*pair)]
     if not any(column.name for column in columns):
         return _by_position(columns, parties, pairs, given)
     if named := _named_pairs(columns, parties, given):

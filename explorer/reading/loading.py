@@ -12,8 +12,8 @@ from explorer.errors import InputError
 from explorer.graph import Graph
 from explorer.options import ReadOptions, RowFilter
 from explorer.progress import Progress
+from explorer.reading.accumulating import PairAccumulator
 from explorer.reading.building import assemble, build_graph
-from explorer.reading.gathering import Gathering
 from explorer.reading.inputs import chosen_weight, open_inputs
 from explorer.reading.records import NO_WEIGHT, Records
 from explorer.reading.rows import Values
@@ -48,9 +48,9 @@ def read_graph(
         plans = inputs.plans([weight], with_time=has_period(selection))
         period = period_of(selection, calendar=any(plan.calendar for plan in plans))
         scale = Scale(period, tests_mirrors=not inputs.are_timed and reading.mirrored is None)
-        gathering = Gathering(reading, scale, workers, progress or Progress())
-        network, tally = gathering.run(inputs, plans)
-    return assemble(network, tally.pairs(), gathering.skipped, weight, selection)
+        accumulator = PairAccumulator(reading, scale, workers, progress or Progress())
+        network, tally = accumulator.run(inputs, plans)
+    return assemble(network, tally.pairs(), accumulator.skipped, weight, selection)
 
 
 def read_records(
@@ -64,10 +64,10 @@ def read_records(
         replace(plan, kept=each.others) for plan, each in zip(plans, inputs.edges, strict=True)
     ]
     with threads() as workers:
-        gathering = Gathering(options, None, workers, progress or Progress())
-        network, tally = gathering.run(inputs, plans)
+        accumulator = PairAccumulator(options, None, workers, progress or Progress())
+        network, tally = accumulator.run(inputs, plans)
     pairs = tally.pairs()
-    pieces = [piece for table in gathering.values for piece in table]
+    pieces = [piece for table in accumulator.values for piece in table]
     starts = np.cumsum([0, *map(len, pieces)])[:-1]
 
     def column(parts: list[FloatArray | None]) -> FloatArray:
@@ -85,7 +85,7 @@ def read_records(
     if question := inputs.open_weight():
         faults[NO_WEIGHT] = question
     time_faults = [inputs.lack_of_time(), *(piece.time_fault for piece in pieces)]
-    sizes = [sum(map(len, table)) for table in gathering.values]
+    sizes = [sum(map(len, table)) for table in accumulator.values]
     has_spells = any(piece.until is not None for piece in pieces)
     return Records(
         ids=network.ids,

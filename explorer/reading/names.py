@@ -100,7 +100,10 @@ _TOPICS = {
     "employee manager node vertex phone msisdn caller callee sender recipient receiver email ip",
 }
 _PART_OF_A_NAME = "(?:first|last|given|family|middle|sur|vor|nach)name|prenom|cognome|apellidos?"
-_MARKERS = f"{_SOURCE}|{_TARGET}|start|end|home|away|exporter|importer|first|second|last|left|right|[0-9]+|[abijuvxy]"
+_MARKERS = (
+    f"{_SOURCE}|{_TARGET}|start|end|home|away|exporter|importer|"
+    "first|second|last|left|right|[0-9]+|[abijuvxy]"
+)
 
 
 @lru_cache(maxsize=1 << 12)

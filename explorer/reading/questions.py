@@ -33,6 +33,7 @@ _LAYOUTS = {
     GROUPS: "Each row is a group whose members all know each other",
     EDGES: "Each row is an edge between its first two cells",
     MATRIX: "It is a matrix that links its rows to its columns",
+    VERTICES: "Each row describes a vertex",
     POINTS: "Each row is a point, and near points are linked",
 }
 Answer = tuple[str, dict[str, Any]]
@@ -59,7 +60,7 @@ def posed(entry: Entry, entries: list[Entry]) -> InputError:
         readings = [each for each in readings if each.outcome or each.changes == {"layout": POINTS}]
     if sum(each.layout != SKIP for each in entries) > 1 and asked.option != "sheet":
         if asked.option == "source":
-            readings.append(Reading("It describes vertices", {"layout": VERTICES}, "", entry.name))
+            readings.append(Reading(_LAYOUTS[VERTICES], {"layout": VERTICES}, "", entry.name))
         readings.append(Reading("Leave it out", {"layout": SKIP}, "", entry.name))
     option = asked.option or ("layout" if readings else "")
     question = InputError(message, option, asked.choices, readings, entry.name)

@@ -25,7 +25,7 @@ def repeats_by_piece(
     """For each piece in turn, by reason, the rows to drop."""
 
     def hashed(work: Callable[[Plan, Part], HashArray], own: list[Plan]) -> list[list[HashArray]]:
-        tables = []
+        tables: list[list[HashArray]] = []
         for each, plan in zip(inputs.edges, own, strict=True):
             tables.append([])
             for piece in workers.run((partial(work, plan), part) for part in each.table.parts()):

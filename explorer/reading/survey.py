@@ -75,7 +75,7 @@ class Entry:
                 reshape = matrix_as_edges if layout == MATRIX else lists_as_edges
                 self.edges = reshape(table, replace(options, layout=layout))
                 columns = columns_of(self.edges)
-                options = replace(options, **dict[str, Any].fromkeys(_COLUMN_OPTIONS))
+                options = options.changed(dict.fromkeys(_COLUMN_OPTIONS))
             if layout not in (VERTICES, POINTS):
                 self.roles = find_roles(self.edges, columns, options)
             self.layout = layout
@@ -86,6 +86,12 @@ class Entry:
     def asks_for_ends(self) -> bool:
         is_open = self.question is not None and self.question.option == "source"
         return is_open and self.table is not None and not self.options.source
+
+    @property
+    def ends(self) -> list[Column]:
+        if self.roles is None or self.layout != EDGES:
+            return []
+        return [self.columns[end] for end in self.roles.ends]
 
     @property
     def header(self) -> tuple[str, ...]:
@@ -180,7 +186,8 @@ def _choose_among_sheets(entries: list[Entry]) -> None:
         read = [entry for entry in book if entry.layout not in (None, VERTICES, SKIP)]
         named = [entry for entry in read if entry.table and names_both_ends(entry.table.columns)]
         for entry in book if named else ():
-            if entry not in named and entry.layout != VERTICES and not entry.is_told:
+            is_wanted = entry in named or entry.is_told or entry.layout == VERTICES
+            if not is_wanted and not _looks_like_edges(entry):
                 entry.leave_out("it does not name two ends, as another sheet does")
         rivals = [entry for entry in book if entry.layout not in (VERTICES, SKIP)]
         is_told = any(entry.is_told for entry in rivals)
@@ -188,6 +195,12 @@ def _choose_among_sheets(entries: list[Entry]) -> None:
         is_one_log = len({entry.header for entry in rivals}) == 1 and not are_matrices
         if len(rivals) > 1 and not is_one_log and not is_told:
             rivals[0].question = _sheet_question(rivals, "its sheets hold different tables")
+
+
+def _looks_like_edges(entry: Entry) -> bool:
+    kinds = {column.kind for column in entry.columns[:SEARCHED_COLUMNS]}
+    is_a_log = Kind.TIME in kinds and not kinds.isdisjoint(CONTACTS)
+    return is_a_log or (len(ends := entry.ends) == 2 and are_linked(*ends))
 
 
 def _sheet_question(sheets: list[Entry], cause: str) -> InputError:
@@ -248,6 +261,12 @@ def _find_vertex_tables(entries: list[Entry]) -> None:
     ids = Column(0, "", pa.concat_arrays(samples))
     headers = {entry.header for entry in edges}
     for entry in entries:
+        if entry.table and entry.roles and not entry.table.named:
+            # Without a header, "7 2" may be an edge, or say that vertex 7 is in group 2.
+            if entry in keyed and keyed[entry][0].shared(ids) > 0.9 * len(ids.values):
+                message = f"{entry.name}: it may hold edges, or describe the vertices."
+                entry.question = InputError(message, "layout", (VERTICES, EDGES), readings=())
+            continue
         if entry.header in headers:
             continue
         if _describes_vertices(entry, keyed.get(entry, []), ids):
@@ -281,8 +300,9 @@ def _keys(entry: Entry) -> list[Column]:
         return []
     if entry.layout == MATRIX and not (roles and roles.sides):
         return []
-    ends = [entry.columns[end] for end in roles.ends] if roles and entry.layout == EDGES else []
-    if len(ends) == 2 and (are_linked(*ends) or not table.named):
+    if len(ends := entry.ends) == 2 and not table.named:
+        return ends[:1] if ends[0].is_unique and ends[0].count >= 10 else []
+    if len(ends) == 2 and are_linked(*ends):
         return []
     keys = [column for column in entry.columns[:SEARCHED_COLUMNS] if column.is_unique]
     keys = sorted((key for key in keys if key.is_full), key=lambda key: not _is_named_a_key(key))

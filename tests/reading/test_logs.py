@@ -231,6 +231,24 @@ def test_workbooks_with_different_sheets_are_answered_one_by_one(tmp_path):
     assert load(paths[0], sheet="*").edge_count == 2
 
 
+def test_a_sheet_of_notes_is_left_out_but_another_log_is_asked_about(tmp_path):
+    calls, notes = {"caller": [A], "callee": [B]}, {"Case": ["Officer"], "KX-9": ["Vell"]}
+    graph = load(book(tmp_path / "one.xlsx", Calls=calls, Notes=notes))
+    assert edges_of(graph) == {f"{A}-{B}": 1}
+    assert 'sheet "Notes" was left out' in graph.account.notes[-1]
+    more = {"own": [A, A], "other": [C, D], "day": ["2031-03-01", "2031-03-02"]}
+    assert question_about(book(tmp_path / "two.xlsx", Calls=calls, More=more)).option == "sheet"
+
+
+def test_labels_without_a_header_are_not_taken_for_more_edges(write):
+    edges = write("".join(f"{n % 12} {(5 * n + 1) % 12}\n" for n in range(30)), "edges.txt")
+    labels = write("".join(f"{n} {n % 3}\n" for n in range(12)), "labels.txt")
+    reading = question_about([edges, labels]).readings[0]
+    graph = read_graph([edges, labels], ReadOptions().changed(reading.changes, reading.table))
+    assert edges_of(graph) == edges_of(load(edges))
+    assert graph.attributes.iloc[:4, 0].tolist() == [0, 1, 2, 0]
+
+
 def test_the_account_lists_every_file_and_an_empty_one_spoils_nothing(write, tmp_path):
     for name, text in {
         "a.csv": HEADER + CALLS,
@@ -254,7 +272,7 @@ def test_a_log_that_is_unclear_is_not_passed_over_beside_a_clear_one(write):
     [
         ("id,name,team\n1,ora,red\n2,pim,red\n3,vex,blue\n4,rusk,red\n5,wren,blue\n", "vertices"),
         (f"phone,name\n{A},Ora\n{B},Pim\n{C},Vex\n", "not clear"),
-        ("first name,last name\nOra,Pim\nPim,Vex\nVex,Ora\nRusk,Pim\n", "not clear"),
+        ("first name,last name,age\nOra,Pim,5\nPim,Vex,9\nVex,Ora,7\nRusk,Pim,7\n", "not clear"),
         ("x,y\n0.5,1.5\n2.5,1.25\n4,3.5\n", "points"),
         ("0.5 1.5\n2.5 1.25\n4.5 3.5\n", "points"),
         ("x,y\n5,15\n25,5\n4,35\n15,4\n", "not clear"),

@@ -15,7 +15,15 @@ from explorer.errors import InputError
 from explorer.loading import load
 from explorer.options import ReadOptions, RowFilter
 from explorer.progress import Cancelled, Progress
-from explorer.reading import Records, build_graph, files, gathering, read_graph, read_records, tally
+from explorer.reading import (
+    Records,
+    accumulating,
+    build_graph,
+    files,
+    read_graph,
+    read_records,
+    tally,
+)
 from tests.reading.support import CASES, DEMOS, assert_same, edges_of
 
 
@@ -106,7 +114,7 @@ def test_a_mistyped_exclusion_is_refused():
 def test_memory_follows_the_pairs_and_not_the_rows(write, monkeypatch):
     monkeypatch.setattr(files, "BLOCK_BYTES", 1 << 14)
     monkeypatch.setattr(tally, "WAITING_BYTES", 1 << 16)
-    monkeypatch.setattr(gathering, "COMPARED_ROWS", 1000)
+    monkeypatch.setattr(accumulating, "COMPARED_ROWS", 1000)
     monkeypatch.setattr("explorer.reading.workers.CORES", 2)
     thousand = "".join(f"{n % 37},{n % 41},0.5\n" for n in range(1000))
     load(write(thousand))  # kernels

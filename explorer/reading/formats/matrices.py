@@ -114,8 +114,8 @@ def matrix_as_edges(table: Table, options: ReadOptions) -> Table:
     are_unlike = not clash or (side is None and not is_square)
     if are_unlike if options.two_mode is None else options.two_mode:
         sides, (first, second) = ROW_COLUMN, ("row ", "column ") if clash else ("", "")
-        ends = [prefixed(first, rows["source"]), prefixed(second, rows["target"]), rows["weight"]]
-        rows = pa.table(ends, rows.column_names)
+        parted = [prefixed(first, rows["source"]), prefixed(second, rows["target"]), rows["weight"]]
+        rows = pa.table(parted, rows.column_names)
         vertices = _vertices(pa.concat_arrays([prefixed(first, own), prefixed(second, labels)]))
         vertices[SECOND] = vertices.index >= len(own)
     origin = place, np.concatenate(lines)

@@ -26,7 +26,7 @@ class Vertices(NamedTuple):
     notes: tuple[str, ...]
 
 
-class Roster:
+class VertexIndex:
     def __init__(self, phone_region: str | None) -> None:
         self._region = phone_region
         self._numbering = Numbering()
@@ -39,7 +39,7 @@ class Roster:
         return self._numbering.texts
 
     def enrol(self, table: Table, roles: Roles, spelled: Text, pairs: Pairs) -> Pairs:
-        """Take a table's pairs, of numbers into `spelled`, and give them the roster's numbers."""
+        """Take a table's pairs, of numbers into `spelled`, and give them the index's numbers."""
         ids = pc.utf8_trim_whitespace(spelled)
         if table.vertices is not None:
             self._described.append(table.vertices)
@@ -131,7 +131,7 @@ class Roster:
         return pa.concat_arrays(named).filter(on_side.ravel()), numbers, is_second
 
     def _mended(self, table: Table, column: int, ids: Text, ends: IndexArray) -> IndexArray:
-        """The roster's number for each id as one column spells it."""
+        """The index's number for each id as one column spells it."""
         present = np.zeros(len(ids), np.bool_)
         present[ends] = True
         own = ids.filter(present)

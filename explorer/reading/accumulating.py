@@ -10,10 +10,10 @@ from explorer.reading.building import Network
 from explorer.reading.inputs import Input, Inputs
 from explorer.reading.numbering import HashArray, Numbering, repeated
 from explorer.reading.repeats import Drops, repeats_by_piece
-from explorer.reading.roster import Roster
 from explorer.reading.rows import Plan, Values
 from explorer.reading.table import no_edges
 from explorer.reading.tally import Job, Tally
+from explorer.reading.vertex_index import VertexIndex
 from explorer.reading.vertex_tables import vertex_frame
 from explorer.reading.weighing import Scale
 from explorer.reading.workers import Workers
@@ -21,7 +21,7 @@ from explorer.reading.workers import Workers
 COMPARED_ROWS = 2_000_000  # identical rows are pointed out in inputs of up to this many
 
 
-class Gathering:
+class PairAccumulator:
     """With a scale the rows are weighed and merged; without one each stays, with its `values`."""
 
     def __init__(
@@ -31,7 +31,7 @@ class Gathering:
         self.values: list[list[Values]] = []  # by table and piece
         self._options, self._scale = options, scale
         self._workers, self._progress = workers, progress
-        self._roster = Roster(options.phone_region)
+        self._index = VertexIndex(options.phone_region)
         self._read = 0
         self._lists_tables = False
         self._notes: list[str] = []
@@ -58,13 +58,13 @@ class Gathering:
             self._notes.append(
                 "Among so many rows, identical ones are looked for only to drop them."
             )
-        known, options = self._roster.known, self._options
+        known, options = self._index.known, self._options
         described = [(entry.name, vertex_frame(entry, known)) for entry in inputs.vertices]
         for entry, (_, frame) in zip(inputs.vertices, described, strict=True):
             if entry.adds_vertices and not inputs.sides:
-                self._roster.add_if_complete(frame)
+                self._index.add_if_complete(frame)
         pairs = tally.pairs()
-        ids, attributes, numbers, sides, notes = self._roster.close(
+        ids, attributes, numbers, sides, notes = self._index.close(
             pairs, inputs.sides, described, self._progress
         )
         sides = None if options.two_mode is False else sides
@@ -106,7 +106,7 @@ class Gathering:
             self._notes.append(
                 f"{table.name}: comments, headers, totals and footers skipped: {ignored:,}."
             )
-        return self._roster.enrol(table, each.roles, numbering.texts, tally.pairs())
+        return self._index.enrol(table, each.roles, numbering.texts, tally.pairs())
 
     def _job(self, plan: Plan) -> Job:
         repeats = next(self._repeats, {})
