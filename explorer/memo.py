@@ -3,11 +3,23 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from explorer.progress import Progress
 
 Value = TypeVar("Value")
+
+
+class cached_property(Generic[Value]):
+    """As in Python 3.12. Before, one lock served all instances, so a slow one held up the rest."""
+
+    def __init__(self, compute: Callable[[Any], Value]) -> None:
+        self._compute, self.__doc__ = compute, compute.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> Value:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        return vars(instance).setdefault(self._compute.__name__, self._compute(instance))
 
 
 class Memo(Generic[Value]):

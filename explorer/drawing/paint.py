@@ -1,7 +1,6 @@
 """The colour and size of every vertex, in a form that lets the browser follow the slider alone."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ import pandas as pd
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.density import Hierarchy
+from explorer.memo import cached_property
 
 # After Okabe and Ito, evened out in lightness so that one palette serves both themes.
 PALETTE = ["#f0a01e", "#46aaeb", "#14b284", "#dc7db4", "#e8602c", "#8c82f5", "#b4b428"]

@@ -1,7 +1,6 @@
 """A network placed on the plane, and the window through which it is seen."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.graph import Graph
+from explorer.memo import cached_property
 
 Positions = NDArray[np.float32]
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +18,7 @@ from explorer.community import Communities
 from explorer.drawing.community_colours import CommunityColours, colour_communities
 from explorer.drawing.picture import Picture
 from explorer.lookup import Matcher, names_of, positions_in, vertex_with
+from explorer.memo import cached_property
 from explorer.options import RowFilter
 from explorer.progress import Progress
 from explorer.reading import Records

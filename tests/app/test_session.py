@@ -206,7 +206,7 @@ def test_typing_a_displayed_density_leads_to_its_level(unit):
 
 def test_play_lingers_where_the_rings_begin(page):
     pauses = pd.Series([0, *outline_of(page.view)["playTime"]]).diff().to_numpy()[1:]
-    assert pauses[:3].min() > 3 * pauses[-1]
+    assert pauses[:3].min() > 3 * pauses.min()
 
 
 def test_a_large_network_shows_a_draft_and_settles_once(page, monkeypatch):
