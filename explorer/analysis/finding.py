@@ -7,9 +7,11 @@ from explorer.analysis.facts import SetFacts
 
 
 def percentage(share: float) -> str:
-    """Two digits, and never 100% or 0% unless that is so."""
-    text = f"{100 * share:.2g}" if share < 0.1 else f"{100 * share:.0f}"
-    return ("over 99" if text == "100" and share < 1 else text) + "%"
+    """Short, but never 100% or 0% unless that is so."""
+    if 0 < share < 0.001:
+        return "<0.1%"
+    text = f"{100 * share:.1f}".removesuffix(".0") if share < 0.1 else f"{100 * share:.0f}"
+    return (">99" if text == "100" and share < 1 else text) + "%"
 
 
 def multiple(times: float) -> str:

@@ -201,8 +201,8 @@ class Session:
                 self._record(HistoryEntry(self.case, old, {}))
         if case is not self.case:
             self.case, self.state = case, case.start  # so that `_show` sees what is worth saving
-        if self._settling and (case is not was or state.options != old.options):
-            self._settling.progress.cancel()
+        if self._settling and (case is not was or old.scope or state.options != old.options):
+            self._settling.progress.cancel()  # that of the whole network goes on behind a scope
         self.question = self._settling = None
         self.revision += 1
         self._show(state)

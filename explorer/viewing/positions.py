@@ -1,7 +1,5 @@
 """Where the vertices of a scope lie."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from explorer.case import Case, PageState
@@ -14,7 +12,6 @@ from explorer.lookup import positions_in
 from explorer.progress import Progress
 
 LAYOUTS = {"network": "network", "rings": "rings by level"}
-MOST_EDGES_LAID_OUT_ANEW = 30_000  # a larger scope keeps its places in the whole network
 
 
 def placement(
@@ -36,14 +33,12 @@ def placement(
     state = unfiltered(state)
     if saved := case.dataset(state, progress).placements.get(state.layout_name):
         return saved
-    kind = "scope placement" if state.scope else "placement"
+    kind = "scope placement" if state.scope else "placement"  # so that scopes displace no whole
     key = case.source, state.options, state.filter, state.scope
     if final := case.cache.peek(kind, key):
         return final
     analysis = case.analysis(state, progress)
     graph = analysis.graph
-    if state.scope and (graph.edge_count > MOST_EDGES_LAID_OUT_ANEW or wants_draft(graph)):
-        return placement(case, replace(state, scopes=()), progress, accepts_draft)
     is_draft = accepts_draft and wants_draft(graph)
 
     def make() -> Placement:
@@ -57,7 +52,7 @@ def placement(
         )
         return Placement(graph.ids, positions, is_draft)
 
-    return case.cache.get("draft" if is_draft else kind, key, make, progress)
+    return case.cache.get(f"draft {kind}" if is_draft else kind, key, make, progress)
 
 
 def positions_of(
