@@ -10,17 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 from scipy.special import xlogy
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
-from explorer.kernels import kernel
+from explorer.kernels import in_parallel, kernel
 from explorer.progress import Progress
 from explorer.temporal.log import DAY, WEEK, Log
 
 CELLS = 480  # the log is cut into this many stretches with equally many rows
 WIDTHS = (1, 2, 4, 8, 16, 32, 64)  # of the windows, in cells
+WIDEST_SPIKE = 32
 LEAST_EVIDENCE = 14.0  # the logarithm of a likelihood ratio
 LEAST_RATIO = 2.0
 LEAST_RING = 3
@@ -44,6 +45,7 @@ class Series(NamedTuple):
     stops: Events
     starts: Events
     periods: tuple[float, ...] = ()  # of the rhythms that could explain them
+    is_selected: bool = False  # such events thin out towards the ends, so only a spike counts
 
 
 class Cells(NamedTuple):
@@ -76,28 +78,33 @@ def find_breaks(log: Log, successors: pd.DataFrame, progress: Progress) -> list[
     progress.report("Looking for breaks")
     time, rows = log.time, len(log.time)
     bounds = np.unique([*time.searchsorted(time[np.arange(CELLS) * rows // CELLS]), rows])
-    cell = np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds))
-    series, exposure = _series(log, cell)
+    bound_times = time[np.minimum(bounds, rows - 1)]
+    series, exposure = _series(log, bounds, bound_times)
     series.append(_replacements(successors))
-    cells = Cells(bounds, time[np.minimum(bounds, rows - 1)], np.append(0, np.cumsum(exposure + 1)))
+    cells = Cells(bounds, bound_times, np.append(0, np.cumsum(exposure + 1)))
 
     progress.check()
     found = [*_ring_changes(log, successors)]
     for kind in series:
         found += _candidates(kind, cells)
-    breaks: list[Break] = []
     taken: list[Candidate] = []
-    margin = rows / CELLS
     for each in sorted(found, key=lambda candidate: -candidate.score):
-        cut = (each.since + each.until) / 2
-        if all(
-            abs(cut - (other.since + other.until) / 2)
-            > max(each.until - each.since, other.until - other.since) / 2 + margin
-            for other in taken
+        if not any(
+            _explains(other, each, time, max(series[0].periods, default=0)) for other in taken
         ):
             taken.append(each)
-            breaks.append(_described(each, log, series[0], series[2]))
-    return breaks
+    return [_described(each, log, series[0], series[2]) for each in taken]
+
+
+def _explains(clearer: Candidate, other: Candidate, time: FloatArray, period: float) -> bool:
+    """Whether two windows show one change. A weekly tie ends days before it, or begins after."""
+    cuts = [(each.since + each.until) // 2 for each in (clearer, other)]
+    reach = max(clearer.until - clearer.since, other.until - other.since) / 2 + len(time) / CELLS
+    if abs(cuts[1] - cuts[0]) <= reach:
+        return True
+    lag = time[cuts[1]] - time[cuts[0]]
+    unexplained = other.series.stops if lag > 0 else other.series.starts
+    return abs(lag) < period and not len(unexplained.row)
 
 
 def _described(found: Candidate, log: Log, ties: Series, ids: Series) -> Break:
@@ -142,36 +149,45 @@ def _replacements(successors: pd.DataFrame) -> Series:
     return Series(Events(last, pair, is_telling), Events(first, pair, is_telling))
 
 
-def _series(log: Log, cell: IndexArray) -> tuple[list[Series], IntegerArray]:
+def _series(
+    log: Log, bounds: IntegerArray, bound_times: FloatArray
+) -> tuple[list[Series], IntegerArray]:
     """The stops and starts of ties and of ids, and the recurring ties in each cell."""
     graph, time, rows = log.graph, log.time, len(log.time)
+    cell = np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds))
     periods = _periods(log)
     period = max(periods, default=0.0)
     start, neighbour, _ = graph.adjacency
     degree = np.diff(start)
-    edge, source, target = log.edge[:rows], log.source[:rows], log.target[:rows]
-    tie_lives = _lives(graph.edge_count, edge, edge, cell, time, period)
-    vertex_lives = _lives(graph.vertex_count, source, target, cell, time, period)
+    by_tie = csr_array((np.ones(rows, bool), (log.edge[:rows], np.arange(rows, dtype=np.int32))))
+    (tie_lives, exposure), (vertex_lives, _) = in_parallel(
+        lambda grouped: _lives(grouped[0].astype(np.int64), grouped[1], cell, time, period),
+        [(by_tie.indptr, by_tie.indices), log.histories[:2]],
+    )
     tie_cause = np.where(degree[graph.u] >= degree[graph.v], graph.u, graph.v)
     vertex_cause = np.arange(graph.vertex_count)
     vertex_cause[degree == 1] = neighbour[start[:-1][degree == 1]]
 
     series = []
     for lives, cause in ((tie_lives, tie_cause), (vertex_lives, vertex_cause)):
-        recurs = lives[:, OCCASIONS] >= 2
-        first, last, occasions, _, pause, echo_after, echo_before = lives[recurs].T
-        first, last, cause = first.astype(np.int64), last.astype(np.int64), cause[recurs]
+        which, first, last = lives[:, :3].T.astype(np.int64, order="C")
+        occasions, pause, echo_after, echo_before = lives[:, 3:].T
+        cause = cause[which]
         after, before = time[-1] - time[last], time[first] - time[0]
         stops = Events(last, cause, _is_telling(after, pause, echo_after / occasions, period))
         starts = Events(first, cause, _is_telling(before, pause, echo_before / occasions, period))
         # A small ring drowns among all these, but not among the silences that are beyond chance.
-        origin = time.searchsorted(time[first] - period)
-        horizon = time.searchsorted(time[last] + period, "right")
+        origin = np.interp(time[first] - period, bound_times, bounds)
+        horizon = np.interp(time[last] + period, bound_times, bounds)
+        origin, horizon = np.minimum(origin, first), np.maximum(horizon, last + 1)
         bar = np.log(len(first) + 1) / (occasions - 1)
         surely_stops = stops.take(np.log((rows - origin) / (last + 1 - origin)) > bar)
         surely_starts = starts.take(np.log(horizon / (horizon - first)) > bar)
-        series += [Series(stops, starts, periods), Series(surely_stops, surely_starts, periods)]
-    return series, _recurring(edge, cell, tie_lives)
+        series += [
+            Series(stops, starts, periods),
+            Series(surely_stops, surely_starts, periods, True),
+        ]
+    return series, exposure
 
 
 def _periods(log: Log) -> tuple[float, ...]:
@@ -199,10 +215,10 @@ def _candidates(series: Series, cells: Cells) -> Iterator[Candidate]:
     mirrored = starts._replace(row=rows - 1 - starts.row)
     nothing = stops.take(slice(0))
     for width in WIDTHS:
-        if 4 * width > count:
+        if 4 * width > count or (series.is_selected and width > WIDEST_SPIKE):
             break
-        stopping = _evidence(stops, cells, width, series.periods)
-        starting = _evidence(mirrored, cells.mirrored(), width, series.periods)[::-1]
+        stopping = _evidence(stops, cells, width, series)
+        starting = _evidence(mirrored, cells.mirrored(), width, series)[::-1]
         total = stopping + starting
         for cut in np.flatnonzero(total >= LEAST_EVIDENCE):
             shown = Series(
@@ -212,7 +228,7 @@ def _candidates(series: Series, cells: Cells) -> Iterator[Candidate]:
             yield Candidate(float(total[cut]), since, until, shown)
 
 
-def _evidence(events: Events, cells: Cells, width: int, periods: tuple[float, ...]) -> FloatArray:
+def _evidence(events: Events, cells: Cells, width: int, series: Series) -> FloatArray:
     """For each bound of the cells, the evidence that the events become rarer there."""
     count = len(cells.row) - 1
     cut = np.arange(count + 1)
@@ -226,7 +242,9 @@ def _evidence(events: Events, cells: Cells, width: int, periods: tuple[float, ..
     # The usual rate is the highest of those soon after, long after, and at the same time of the
     # next day and of the weeks on either side.
     usual = np.maximum(rate(cut, cut + flank), rate(cut, cut + np.minimum(2 * width, flank)))
-    for shift in (*periods, *(-period for period in periods[1:])):
+    if series.is_selected:
+        usual = np.maximum(usual, rate(np.maximum(low - 4 * width, 0), low))
+    for shift in (*series.periods, *(-period for period in series.periods[1:])):
         since = (cells.time.searchsorted(cells.time[low] + shift, "right") - 1).clip(0, count)
         until = cells.time.searchsorted(cells.time[cut] + shift).clip(0, count)
         is_apart = abs(shift) >= 2 * (cells.time[cut] - cells.time[low])
@@ -262,52 +280,46 @@ def _date(series: Series, time: FloatArray, since: int, until: int) -> float:
     return float(time[around].mean())
 
 
-FIRST, LAST, OCCASIONS, CELL, PAUSE, ECHO_AFTER, ECHO_BEFORE = range(7)
-
-
 @kernel
 def _lives(
-    count: int,
-    one: IndexArray,
-    other: IndexArray,
-    cell: IndexArray,
-    time: FloatArray,
-    period: float,
-) -> FloatArray:
-    """A row for each tie or id, with the columns above.
+    start: IntegerArray, position: IndexArray, cell: IndexArray, time: FloatArray, period: float
+) -> tuple[FloatArray, IntegerArray]:
+    """The life of each tie or id that recurs, and for each cell how many of them it has.
 
-    An occasion is a cell in which it has rows. Its echoes are the occasions which, moved by whole
-    periods, fall into the silence after its last row, or into that before its first.
+    A life is the tie or id, its first and last row, its occasions, its longest pause and its
+    echoes. An occasion is a cell in which it has rows. Its echoes are the occasions which, moved by
+    whole periods, fall into the silence after its last row, or into that before its first.
     """
-    lives = np.zeros((count, 7))
-    for row in range(len(time)):
-        for which in (one[row], other[row]):
-            life = lives[which]
-            if life[OCCASIONS] == 0:
-                life[FIRST] = row
-            else:
-                life[PAUSE] = max(life[PAUSE], time[row] - time[int(life[LAST])])
-            life[LAST] = row
-            if life[CELL] != cell[row] + 1:
-                life[CELL] = cell[row] + 1
-                life[OCCASIONS] += 1
-    for row in range(len(time) if period else 0):
-        for which in (one[row], other[row]):
-            life = lives[which]
-            if life[OCCASIONS] >= 2 and life[CELL] != -cell[row] - 1:
-                life[CELL] = -cell[row] - 1
-                first, last = time[int(life[FIRST])], time[int(life[LAST])]
-                life[ECHO_AFTER] += last + period - (last - time[row]) % period <= time[-1]
-                life[ECHO_BEFORE] += first - period + (time[row] - first) % period >= time[0]
-    return lives
-
-
-@kernel
-def _recurring(edge: IndexArray, cell: IndexArray, lives: FloatArray) -> IntegerArray:
-    """For each cell, the number of ties that have rows in it and in some other."""
-    counts, latest = np.zeros(cell[-1] + 1, np.int64), np.zeros(len(lives), np.int32)
-    for row in range(len(edge)):
-        if latest[edge[row]] != cell[row] + 1:
-            latest[edge[row]] = cell[row] + 1
-            counts[cell[row]] += lives[edge[row], OCCASIONS] >= 2
-    return counts
+    lives, count = np.empty((len(start) - 1, 7)), 0
+    recurring = np.zeros(cell[-1] + 1, np.int64)
+    for which in range(len(start) - 1):
+        rows = position[start[which] : start[which + 1]]
+        if len(rows) < 2 or cell[rows[0]] == cell[rows[-1]]:
+            continue
+        first, last = time[rows[0]], time[rows[-1]]
+        occasions, pause, echo_after, echo_before = 0.0, 0.0, 0.0, 0.0
+        previous, previous_cell = first, -1
+        for row in rows:
+            pause, previous = max(pause, time[row] - previous), time[row]
+            if cell[row] != previous_cell:
+                previous_cell = cell[row]
+                occasions += 1
+                recurring[cell[row]] += 1
+                if period:
+                    ahead = np.floor((last - previous) / period) + 1
+                    back = np.floor((previous - first) / period) + 1
+                    echo_after += previous + ahead * period <= time[-1]
+                    echo_before += previous - back * period >= time[0]
+        life = (
+            1.0 * which,
+            1.0 * rows[0],
+            1.0 * rows[-1],
+            occasions,
+            pause,
+            echo_after,
+            echo_before,
+        )
+        for column, value in enumerate(life):
+            lives[count, column] = value
+        count += 1
+    return lives[:count], recurring

@@ -19,8 +19,9 @@ from explorer.temporal.log import Histories, Log, bisect
 LEAST_SCORE = 3.0
 TENTATIVE_SCORE = -3.0  # such a pair is not reported, but may help to pair its contacts
 LEAST_SILENCE = 2.0  # in rows that would have been expected
+CIRCLE = 2000  # people pick their contacts among about this many, however large the log
 MOST_ROUNDS = 12
-SCANNED = 48  # newcomers for each contact, so that a call centre costs no more than anyone else
+SCANNED = 48  # newcomers for each contact, so that a hub costs no more than anyone else
 CANDIDATES = 12  # newcomers that are scored in full for each id that went quiet
 MOST_ROWS = 2000  # of an id's last or first rows are compared
 LOYALTIES = (0.1, 0.4, 0.8)  # the shares of a new id's first contacts that may be old ones
@@ -46,14 +47,14 @@ def find_successors(log: Log, progress: Progress) -> pd.DataFrame:
     histories = log.histories
     quiet, late, began = _quiet_and_late(histories, rows)
     newcomers = Newcomers(*_newcomers(arcs.start, arcs.neighbour, late, began))
-    popularity = np.diff(arcs.start) / len(arcs.neighbour)
+    circles = max(count / CIRCLE, 1)
+    popularity = np.minimum(circles * np.diff(arcs.start) / len(arcs.neighbour), 1)
+    rivals = 1 + len(late) / circles
     successor, predecessor = np.full((2, count), -1, np.int32)
 
     def scored(batch: IntegerArray) -> FloatArray:
         progress.check()
-        return _score_pairs(
-            batch, histories, newcomers, popularity, successor, predecessor, len(late)
-        )
+        return _score_pairs(batch, histories, newcomers, popularity, successor, predecessor, rivals)
 
     pairs = chosen = np.empty((0, 5))
     stale = quiet
@@ -127,7 +128,7 @@ def _score_pairs(
     popularity: FloatArray,
     successor: IndexArray,
     predecessor: IndexArray,
-    rivals: int,
+    rivals: float,
 ) -> FloatArray:
     """A row (old, new, score, last, first) for each promising successor of the quiet ids."""
     start, position, contact = histories
@@ -143,11 +144,11 @@ def _score_pairs(
         listed = 0
         for other in old_contacts:
             for same in (other, successor[other]):
-                if same < 0:
+                if same < 0 or popularity[same] == 1:  # a call centre suggests nobody
                     continue
+                gain = math.log1p(old_habit[other] / popularity[same])
                 high = newcomers.start[same + 1]
                 low = bisect(newcomers.began, newcomers.start[same], high, ended)
-                gain = math.log1p(old_habit[other] / popularity[same])
                 for new in newcomers.vertex[low : min(high, low + SCANNED)]:
                     if promise[new] == 0:
                         candidates[listed] = new
@@ -161,9 +162,9 @@ def _score_pairs(
                     new = rival
             if promise[new] == 0:
                 break
-            promise[new] = 0.0
+            at_best, promise[new] = promise[new] - math.log(rivals), 0.0
             score, last, first = _timing(old_rows, position[start[new] : start[new + 1]], rows)
-            if score == -np.inf:
+            if score + at_best < TENTATIVE_SCORE:
                 continue
             # Either id's contacts can be predicted from the other's. Both measure the same thing.
             new_contacts = _habit(contact, start[new], start[new + 1], new_habit, new_list)
