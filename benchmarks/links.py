@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 
@@ -47,6 +48,24 @@ def following(graph: Graph) -> None:
     print_table([*rows, {f"{graph.edge_count:,} edges": "betweenness, sampled", "s": sampled}])
 
 
+def paths_beside_peers(graph: Graph) -> None:
+    """All shortest paths between ten random pairs, on graphs that are already built."""
+    pairs = np.random.default_rng(0).choice(np.unique(graph.u), (10, 2), replace=False).tolist()
+    peer, reference = as_igraph(graph), nx.Graph(np.column_stack([graph.u, graph.v]).tolist())
+    tasks = {
+        "ours": lambda: [links.paths_among(graph, pair) for pair in pairs],
+        "igraph": lambda: [peer.get_all_shortest_paths(*pair) for pair in pairs],
+        "NetworkX": lambda: [list(nx.all_shortest_paths(reference, *pair)) for pair in pairs[:1]],
+    }
+    times = np.divide(best_times(*tasks.values(), rounds=2), [10, 10, 1])
+    print_table(
+        [
+            {"paths between 2": name, "s": time, "ratio": time / times[0]}
+            for name, time in zip(tasks, times, strict=True)
+        ]
+    )
+
+
 def against_igraph(name: str, graph: Graph) -> dict[str, object]:
     peer = as_igraph(graph)
     scores = {}
@@ -70,7 +89,9 @@ def against_igraph(name: str, graph: Graph) -> dict[str, object]:
 
 def main() -> None:
     matching()
-    following(heavy_tailed(1_000_000))
+    large = heavy_tailed(1_000_000)
+    following(large)
+    paths_beside_peers(large)
     graphs = {"heavy-tailed": heavy_tailed(40_000)}
     for name in ("cns-fb", "lastfm-asia", "ego-facebook"):
         if reference_path(name).exists():

@@ -21,7 +21,9 @@ def blocks(page, language):
 def batch_commands(page):
     lines = "".join(blocks(page, "sh")).splitlines()
     return [
-        line for line in lines if re.match("density-explorer (analyze|report|export|cluster)", line)
+        line
+        for line in lines
+        if re.match("density-explorer (analyze|report|export|cluster|changes)", line)
     ]
 
 

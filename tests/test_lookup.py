@@ -69,6 +69,14 @@ def test_a_number_is_found_with_or_without_a_phone_region(region):
         assert find(graph, begun)["id"].tolist() == [i for i in graph.ids if "770090028" in i]
 
 
+@pytest.mark.parametrize("region", [None, "GB"])
+def test_exclude_takes_a_number_as_it_is_typed(region):
+    everyone = explorer.load(DEMOS / "calls.csv", phone_region=region).ids
+    for typed in ("07700 900286", "+447700900286"):
+        left = explorer.load(DEMOS / "calls.csv", phone_region=region, exclude=typed).ids
+        assert [each[-10:] for each in everyone.difference(left)] == ["7700900286"]
+
+
 def test_an_exact_id_wins_and_a_shared_name_gives_all():
     ids, names = ["Ann", "ann", "3", "4"], ["x", None, "Søren  Weiß", "SOREN WEISS"]
     assert meant(ids, "ann", name=["ann"] * 4) == ["ann"]
