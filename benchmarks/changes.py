@@ -98,7 +98,7 @@ def invented() -> None:
     print_table(rows)
 
 
-def playing(edges: int = 100_000, frames: int = 20) -> None:
+def playing(edges: int = 107_000, frames: int = 20) -> None:
     """A week's window moves through a month. Each frame has its graph and its exact chain."""
     graph, random = heavy_tailed(edges), np.random.default_rng(0)
     rows = []

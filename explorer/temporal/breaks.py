@@ -146,7 +146,7 @@ def _ring_changes(log: Log, successors: pd.DataFrame) -> Iterator[Candidate]:
 def _replacements(successors: pd.DataFrame) -> Series:
     pair, is_telling = np.arange(len(successors)), np.ones(len(successors), bool)
     last, first = (successors[end].to_numpy() for end in ("last", "first"))
-    return Series(Events(last, pair, is_telling), Events(first, pair, is_telling))
+    return Series(Events(last, pair, is_telling), Events(first, pair, is_telling), (), True)
 
 
 def _series(
@@ -277,7 +277,8 @@ def _date(series: Series, time: FloatArray, since: int, until: int) -> float:
     even = (cuts - since) / (until - since) * (len(stops) - len(starts)) / 2
     best = np.argmax(stopped - started - even)
     around = [*stops[: stopped[best]][-1:], *starts[started[best] :][:1]]
-    return float(time[around].mean())
+    has_only_dates = not (time[around] % DAY).any()  # the change then fell between two days
+    return float(time[around[-1]] if has_only_dates else time[around].mean())
 
 
 @kernel

@@ -58,7 +58,8 @@ class Comparison:
     communities: pd.DataFrame
 
     def __repr__(self) -> str:
-        return "\n".join(["<Comparison>", *self.communities["sentence"].head(10)])
+        counts = f"{len(self.risers):,} risers, {len(self.fallers):,} fallers"
+        return "\n".join([f"<Comparison: {counts}>", *self.communities["sentence"].head(10)])
 
 
 class Side(NamedTuple):

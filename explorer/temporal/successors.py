@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.arrays import FloatArray, IndexArray, IntegerArray
 from explorer.kernels import in_parallel, kernel
 from explorer.links.contacts import arcs_from
 from explorer.progress import Progress
@@ -62,10 +64,10 @@ def find_successors(log: Log, progress: Progress) -> pd.DataFrame:
         progress.report("Looking for successors")
         batches = np.array_split(stale, min(len(stale) // BATCH + 1, 16))
         pairs = np.concatenate([pairs[~np.isin(pairs[:, 0], stale)], *in_parallel(scored, batches)])
-        pairs = pairs[np.lexsort((pairs[:, 1], pairs[:, 0], -pairs[:, 2]))]
-        old, new = pairs[:, 0].astype(np.int32), pairs[:, 1].astype(np.int32)
-        before = successor.copy()
-        chosen = pairs[_pair_off(old, new, successor, predecessor)]
+        chosen, before = _pair_off(pairs), successor.copy()
+        old, new = chosen[:, :2].T.astype(np.int32)
+        successor[:] = predecessor[:] = -1
+        successor[old], predecessor[new] = new, old
         touched = arcs.neighbour[arcs_from(arcs.start, np.flatnonzero(before != successor))]
         stale = quiet[np.isin(quiet, touched)]
         if not len(stale):
@@ -73,6 +75,19 @@ def find_successors(log: Log, progress: Progress) -> pd.DataFrame:
     table = pd.DataFrame(chosen, columns=["old", "new", "score", "last", "first"])
     table = table[table["score"] >= LEAST_SCORE].reset_index(drop=True)
     return table.astype(dict.fromkeys(table.columns.drop("score"), np.int64))
+
+
+def _pair_off(pairs: FloatArray) -> FloatArray:
+    """The pairs, best first, that have the most evidence in all and use no id twice."""
+    pairs = pairs[np.lexsort((pairs[:, 1], pairs[:, 0], -pairs[:, 2]))]
+    (old, olds), (new, news) = pd.factorize(pairs[:, 0]), pd.factorize(pairs[:, 1])
+    # Each old id gets a column of its own too, which stands for having no successor.
+    alone = np.arange(len(olds))
+    places = np.append(old, alone), np.append(new, len(news) + alone)
+    gain = 1 + np.append(np.logaddexp(0, pairs[:, 2]), np.zeros(len(olds)))
+    gains = csr_array((gain, places), (len(olds), len(news) + len(olds)))
+    _, column = min_weight_full_bipartite_matching(gains, maximize=True)
+    return pairs[column[old] == new]
 
 
 def _quiet_and_late(
@@ -256,18 +271,3 @@ def _resemblance(
             evidence += math.log(1 - chance + chance * share / popularity[contact])
         best = max(best, evidence)
     return best
-
-
-@kernel
-def _pair_off(
-    old: IndexArray, new: IndexArray, successor: IndexArray, predecessor: IndexArray
-) -> BoolArray:
-    """Take each pair in turn unless one of its ids is taken, and note it in the two arrays."""
-    successor[:] = -1
-    predecessor[:] = -1
-    is_taken = np.zeros(len(old), np.bool_)
-    for pair in range(len(old)):
-        if successor[old[pair]] < 0 and predecessor[new[pair]] < 0:
-            successor[old[pair]], predecessor[new[pair]] = new[pair], old[pair]
-            is_taken[pair] = True
-    return is_taken
