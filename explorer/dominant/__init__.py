@@ -3,16 +3,17 @@
 from explorer.dominant.centralities import centrality
 from explorer.dominant.circles import Circle, circle
 from explorer.dominant.clustering import PointClusters, cluster_points
+from explorer.dominant.granularity import PointGraph, point_graph
 from explorer.dominant.history import ShareHistory, share_history
 from explorer.dominant.points import affinities, affinity_graph
-from explorer.dominant.prototyping import (
+from explorer.dominant.prototypes import (
     LabelledPrototypes,
     Prototypes,
     prototypes,
     select_prototypes,
 )
-from explorer.dominant.rules import DYNAMICS
 from explorer.dominant.sets import ConvergenceWarning, DominantSets, dominant_sets
+from explorer.dominant.validation import DYNAMICS
 
 __all__ = [
     "DYNAMICS",
@@ -21,6 +22,7 @@ __all__ = [
     "DominantSets",
     "LabelledPrototypes",
     "PointClusters",
+    "PointGraph",
     "Prototypes",
     "ShareHistory",
     "affinities",
@@ -29,6 +31,7 @@ __all__ = [
     "circle",
     "cluster_points",
     "dominant_sets",
+    "point_graph",
     "prototypes",
     "select_prototypes",
     "share_history",

@@ -5,98 +5,143 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
-from explorer.dominant.choosing import best_clique, given_start
 from explorer.dominant.cliques import TIE, ceiling, list_neighbours
 from explorer.dominant.equilibrium import Outcome, settle
-from explorer.dominant.invasion import Field, call_invaders
-from explorer.dominant.matrix import IN_PLACE, Matrix, Room, head_of
-from explorer.dominant.rules import Rules
-from explorer.dominant.tournament import Tournament, as_key, set_key, winner
+from explorer.dominant.invasion import SearchState, add_invaders, spread
+from explorer.dominant.matrix import IN_PLACE, Matrix, Scratch, head_of
+from explorer.dominant.seeding import Tournament, as_key, best_clique, given_start, set_key, winner
+from explorer.dominant.validation import Settings
 from explorer.kernels import kernel
 
-SAME_SHARE = 1e-7
 
-
-class Ledger(NamedTuple):
-    """The first two have an entry per vertex, the others one per set that there is room for."""
+class Peeled(NamedTuple):
+    """The first two have an entry per vertex, the others one per set."""
 
     labels: IndexArray
     share: FloatArray
     cohesiveness: FloatArray
-    centroids: IndexArray
     iterations: IntegerArray
     converged: BoolArray
 
+    @classmethod
+    def empty(cls, count: int, sets: int) -> "Peeled":
+        per_set = np.zeros(sets), np.zeros(sets, np.int64), np.zeros(sets, np.bool_)
+        return cls(np.zeros(count, np.int32), np.zeros(count), *per_set)
 
-def empty_ledger(count: int, room: int) -> Ledger:
-    return Ledger(
-        labels=np.zeros(count, np.int32),
-        share=np.zeros(count),
-        cohesiveness=np.zeros(room),
-        centroids=np.zeros(room, np.int32),
-        iterations=np.zeros(room, np.int64),
-        converged=np.zeros(room, np.bool_),
-    )
+    def reordered(self, order: IntegerArray) -> "Peeled":
+        """The sets with these indices, labelled in this order."""
+        label = np.zeros(len(self.converged) + 1, np.int32)
+        label[order + 1] = np.arange(1, len(order) + 1)
+        per_set = self.cohesiveness[order], self.iterations[order], self.converged[order]
+        return Peeled(label[self.labels], self.share, *per_set)
+
+
+class Replay(NamedTuple):
+    """Earlier sets, which are peeled again before any new one is sought."""
+
+    sets: Peeled
+    members: IntegerArray  # those of the set with the index i are members[start[i]:start[i + 1]]
+    start: IntegerArray
+
+    @classmethod
+    def of(cls, sets: Peeled) -> "Replay":
+        members = np.flatnonzero(sets.labels)
+        labels = sets.labels[members]
+        start = np.cumsum(np.bincount(labels, minlength=1))
+        return cls(
+            sets, members[np.lexsort((-sets.share[members].astype(np.float32), labels))], start
+        )
+
+
+@kernel(_nrt=False)
+def enter_seeds(
+    matrix: Matrix,
+    largest: float,
+    state: SearchState,
+    start: FloatArray,
+    seeds: Tournament,
+    degree: IndexArray,
+) -> None:
+    """Give each vertex with a neighbour its key. An empty `start` means neighbourhoods."""
+    for vertex in range(len(degree)):
+        degree[vertex] = count = list_neighbours(matrix, largest, state, vertex)
+        if count:
+            key = start[vertex] if len(start) else ceiling(state, count)
+            set_key(seeds, vertex, as_key(key))
 
 
 @kernel(_nrt=False)
 def peel(
     matrix: Matrix,
-    rules: Rules,
-    field: Field,
-    room: Room,
+    settings: Settings,
+    state: SearchState,
+    scratch: Scratch,
     start: FloatArray,
     seeds: Tournament,
     degree: IndexArray,
-    ledger: Ledger,
+    replay: Replay,
+    result: Peeled,
 ) -> int:
-    """Fill the ledger and return the number of sets. An empty `start` means neighbourhoods."""
-    for vertex in range(len(degree)):
-        degree[vertex] = count = list_neighbours(matrix, rules.largest, field, vertex)
-        if count:
-            key = start[vertex] if len(start) else ceiling(field, count)
-            set_key(seeds, vertex, as_key(key))
-    sets, work = 0, 0
-    while seeds[1] > 0 and sets < len(ledger.centroids) and not field.stop[0]:
-        if len(start):
-            size, even = given_start(matrix, rules, field, start, winner(seeds)), False
+    """Fill the result, as far as it has room, and return the number of sets."""
+    sets, replayed, work = 0, 0, 0
+    while seeds[1] > 0 and sets < len(result.converged) and not state.stop[0]:
+        at_rest, spent = False, 0
+        if replayed < len(replay.start) - 1:
+            size, at_rest = _recall(matrix, replay, int(replayed), state)
+            spent, replayed = replay.sets.iterations[replayed], replayed + 1
+            if size == 0:
+                continue
+        elif len(start):
+            size = given_start(matrix, settings, state, start, winner(seeds))
         else:
-            clique, work = best_clique(matrix, rules.largest, field, seeds, degree, int(work))
+            clique, work = best_clique(matrix, settings.largest, state, seeds, degree, int(work))
             size = clique.size
+            # Equal shares on a clique of equal weights leave the dynamics nothing to do.
             even = size == 2 or clique.cohesiveness >= 1 - 1 / size - TIE
+            at_rest = even and settings.symmetric and settings.threshold < 1 / size
         if size == 1:  # the seed has nobody left to pay
-            set_key(seeds, field.members[0], 0.0)
+            set_key(seeds, state.members[0], 0.0)
             continue
-        # Equal shares on a clique of equal weights leave the dynamics nothing to do.
-        players, cohesiveness = 0, 0.0
-        if even and rules.symmetric and rules.threshold < 1 / size:
-            players, cohesiveness = call_invaders(matrix, rules, field, size)
+        players, cohesiveness = add_invaders(matrix, settings, state, size) if at_rest else (0, 0.0)
         outcome = Outcome(size, cohesiveness, 0, True)
         if players != size:
-            outcome = settle(matrix, rules, field, room, size)
+            outcome = settle(matrix, settings, state, scratch, size)
         if outcome.cohesiveness > 0:
-            _record(ledger, int(sets), field, outcome)
+            _record(result, int(sets), state, outcome, spent)
             sets += 1
         for i in range(outcome.size):
-            vertex = field.members[i]
-            field.remaining[vertex] = False
+            vertex = state.members[i]
+            state.remaining[vertex] = False
             set_key(seeds, vertex, 0.0)
             for arc in range(matrix.start[vertex], matrix.start[vertex + 1]):
                 head = head_of(matrix, vertex, arc)
                 degree[head] -= matrix.weight[arc] > 0
-                if degree[head] == 0 and rules.symmetric:
+                if degree[head] == 0 and settings.symmetric:
                     set_key(seeds, head, 0.0)
     return sets
 
 
 @kernel(**IN_PLACE)
-def _record(ledger: Ledger, index: int, field: Field, outcome: Outcome) -> None:
-    top, centroid = 0.0, len(ledger.labels)
+def _recall(matrix: Matrix, replay: Replay, index: int, state: SearchState) -> tuple[int, bool]:
+    """Put an earlier set into the state. Returns its size, and whether it is whole.
+
+    A set that has lost members may have fallen apart. It starts anew around the first one left.
+    """
+    members, size = replay.members[replay.start[index] : replay.start[index + 1]], 0
+    for vertex in members:
+        state.members[size], state.share[size] = vertex, replay.sets.share[vertex]
+        size += state.remaining[vertex]
+    if size == len(members) or size == 0:
+        return size, size > 0
+    size = spread(matrix, state, int(size > 0), 2)
+    for i in range(size):
+        state.share[i] = 1 / size
+    return size, False
+
+
+@kernel(**IN_PLACE)
+def _record(result: Peeled, index: int, state: SearchState, outcome: Outcome, spent: int) -> None:
     for i in range(outcome.size):
-        ledger.labels[field.members[i]], ledger.share[field.members[i]] = index + 1, field.share[i]
-        top = max(top, field.share[i])
-    for i in range(outcome.size):
-        if field.share[i] >= top * (1 - SAME_SHARE):
-            centroid = min(centroid, field.members[i])
-    ledger.cohesiveness[index], ledger.centroids[index] = outcome.cohesiveness, centroid
-    ledger.iterations[index], ledger.converged[index] = outcome.iterations, outcome.converged
+        result.labels[state.members[i]], result.share[state.members[i]] = index + 1, state.share[i]
+    result.cohesiveness[index], result.converged[index] = outcome.cohesiveness, outcome.converged
+    result.iterations[index] = spent + outcome.iterations

@@ -12,12 +12,12 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from explorer.export.workspace import open_workspace
+from explorer.viewing.studio import Studio
 
 import explorer
 from explorer.export.tables import write_csv
-from explorer.export.workspace import open_workspace
 from explorer.progress import Progress
-from explorer.viewing.studio import Studio
 from tests.helpers import DEMOS
 
 NAMES = ["<script>", "=1+1", '"; DROP', "0071", "+1555", "{=A1}", "a&b", "林\n雨", "@x", "NA"]
@@ -82,6 +82,7 @@ def test_csv_defuses_formulas_in_cells_and_headers_but_not_numbers():
 def test_networkx_reads_the_subgraph_back(graph, members, tmp_path, suffix):
     read = nx.read_graphml if suffix == ".graphml" else nx.read_gexf
     network = read(saved(graph, tmp_path, suffix))
+    network = nx.relabel_nodes(network, lambda id_: network.nodes[id_].pop("original_id", id_))
     core = graph.subgraph(graph.ids != "outsider")
     edges = zip(core.ids[core.u], core.ids[core.v], core.weight, strict=True)
     assert {frozenset(e[:2]): e[2] for e in network.edges(data="weight")} == {

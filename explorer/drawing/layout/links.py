@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.arrays import IndexArray, IntegerArray
-from explorer.kernels import kernel
+from explorer.community import links as whole
 
 SingleArray = NDArray[np.float32]
 
@@ -22,44 +22,24 @@ class Links(NamedTuple):
     def vertex_count(self) -> int:
         return len(self.start) - 1
 
-    def totals(self) -> SingleArray:
+    def volumes(self) -> SingleArray:
         """The summed strength of each vertex's links, of which it must have at least one."""
         return np.add.reduceat(self.strength, self.start[:-1])
 
-    def between(self, first: int, end: int) -> "Links":
+    def within(self, first: int, end: int) -> "Links":
         """The links of a run of vertices that has no link to the others."""
         arcs = slice(self.start[first], self.start[end])
         start = self.start[first : end + 1] - arcs.start
         return Links(start, self.neighbour[arcs] - np.int32(first), self.strength[arcs])
 
+    def in_whole_units(self) -> tuple[whole.Links, np.float32]:
+        """The links as the community search takes them, and the strength of one unit."""
+        unit = np.float32(self.strength.sum(dtype=np.float64) / whole.TOTAL_STRENGTH)
+        strength = np.ceil(self.strength / unit).astype(np.uint32)
+        return whole.Links(self.start, self.neighbour.view(np.uint32), strength), unit
+
     def contracted(self, group: IndexArray) -> "Links":
         """One vertex for each group, with the summed strength of the links between groups."""
-        return Links(*_contract(*self, group, np.argsort(group, kind="stable")))
-
-
-@kernel
-def _contract(
-    start: IntegerArray,
-    neighbour: IndexArray,
-    strength: SingleArray,
-    group: IndexArray,
-    by_group: IntegerArray,
-) -> tuple[IntegerArray, IndexArray, SingleArray]:
-    groups = group[by_group[-1]] + 1
-    new_start = np.zeros(groups + 1, np.int64)
-    new_neighbour = np.empty(len(neighbour), np.int32)
-    new_strength = np.empty(len(neighbour), np.float32)
-    arcs_after = np.zeros(groups, np.int64)  # how many there were after the last arc to a group
-    arcs = 0
-    for vertex in by_group:
-        tail = group[vertex]
-        for arc in range(start[vertex], start[vertex + 1]):
-            head = group[neighbour[arc]]
-            if arcs_after[head] > new_start[tail]:
-                new_strength[arcs_after[head] - 1] += strength[arc]
-            elif head != tail:
-                new_neighbour[arcs], new_strength[arcs] = head, strength[arc]
-                arcs += 1
-                arcs_after[head] = arcs
-        new_start[tail + 1] = arcs
-    return new_start, new_neighbour[:arcs], new_strength[:arcs]
+        links, unit = self.in_whole_units()
+        start, neighbour, strength = links.contracted(group)
+        return Links(start, neighbour.view(np.int32), strength.astype(np.float32) * unit)

@@ -1,0 +1,46 @@
+"""Disjoint sets of vertices (union-find). A set's root is its lowest vertex."""
+
+import numpy as np
+
+from explorer.arrays import IndexArray
+from explorer.density.edges import UnsignedArray
+from explorer.graph import Graph
+from explorer.kernels import kernel
+
+
+def singletons(count: int) -> UnsignedArray:
+    """Each vertex links to a lower one of its set, and the root to itself."""
+    return np.arange(count, dtype=np.uint32)
+
+
+@kernel
+def root_of(link: UnsignedArray, vertex: np.uint32) -> np.uint32:
+    while link[vertex] != vertex:
+        link[vertex] = link[link[vertex]]
+        vertex = link[vertex]
+    return vertex
+
+
+@kernel
+def unite(link: UnsignedArray, one: np.uint32, other: np.uint32) -> int:
+    """Join two vertices' sets. Return the root that is one no longer, or -1 if they were one."""
+    one, other = root_of(link, one), root_of(link, other)
+    if one == other:
+        return -1
+    link[max(one, other)] = min(one, other)
+    return int(max(one, other))
+
+
+def components(graph: Graph) -> IndexArray:
+    """The lowest vertex of each vertex's connected component."""
+    link = singletons(graph.vertex_count)
+    _unite_ends(link, graph.u, graph.v)
+    return link.view(np.int32)
+
+
+@kernel(_nrt=False)
+def _unite_ends(link: UnsignedArray, u: IndexArray, v: IndexArray) -> None:
+    for edge in range(len(u)):
+        unite(link, np.uint32(u[edge]), np.uint32(v[edge]))
+    for vertex in range(len(link)):
+        link[vertex] = link[link[vertex]]
