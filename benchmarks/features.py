@@ -29,7 +29,7 @@ from benchmarks.browser import STOPWATCH, until_settled
 from benchmarks.logs import write_call_log
 from explorer.drawing.layout import network_layout
 from explorer.export.saving import SUFFIXES, write_export
-from explorer.lookup import search
+from explorer.lookup import find
 from explorer.options import RowFilter
 from explorer.progress import Progress
 from tests.browser.driver import COMMAND, Tab, launch, serving
@@ -69,7 +69,7 @@ def api_features(log: Path) -> list[Measure]:
     timed("centrality", lambda: explorer.centrality(graph))
     timed("dominant sets", lambda: explorer.dominant_sets(graph))
     timed("layout", lambda: network_layout(graph, chain.level))
-    timed("search", lambda: search(graph, QUERY))
+    timed("search", lambda: find(graph, QUERY))
 
     studio, recipe = Studio(), recipe_for([log])[0]
     view, last = studio.view(recipe, Progress()), Choices(level=chain.level_count)

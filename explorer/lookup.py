@@ -325,12 +325,3 @@ def _same_number(one: str, other: str) -> bool:
         and number == _parsed(rest, number.country_code)
         for international, rest in ((one, other), (other, one))
     )
-
-
-def search(graph: Named, query: str) -> IntegerArray:
-    return Matcher(graph.ids, graph.attributes).search(query)
-
-
-def match_list(graph: Named, pasted: str) -> tuple[IntegerArray, list[str]]:
-    matches = Matcher(graph.ids, graph.attributes).match_list(pasted)
-    return matches.vertices, matches.missing

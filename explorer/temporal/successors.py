@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
 
-from explorer.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.kernels import in_parallel, kernel
 from explorer.links.contacts import arcs_from
 from explorer.progress import Progress
@@ -28,6 +28,7 @@ CANDIDATES = 12  # newcomers that are scored in full for each id that went quiet
 MOST_ROWS = 2000  # of an id's last or first rows are compared
 LOYALTIES = (0.1, 0.4, 0.8)  # the shares of a new id's first contacts that may be old ones
 BATCH = 4096
+GROUPS = 512
 
 
 class Newcomers(NamedTuple):
@@ -80,6 +81,18 @@ def find_successors(log: Log, progress: Progress) -> pd.DataFrame:
 def _pair_off(pairs: FloatArray) -> FloatArray:
     """The pairs, best first, that have the most evidence in all and use no id twice."""
     pairs = pairs[np.lexsort((pairs[:, 1], pairs[:, 0], -pairs[:, 2]))]
+    # The solver takes quadratic time, so it gets a few groups of competing pairs at a time.
+    end, ends = pd.factorize(np.append(pairs[:, 0], -1 - pairs[:, 1]))
+    old, new = end.reshape(2, -1)
+    rivalry = csr_array((np.ones(len(old)), (old, new)), (len(ends),) * 2)
+    batch = connected_components(rivalry, directed=False)[1][old] // GROUPS
+    is_chosen = np.zeros(len(pairs), bool)
+    for places in pd.Series(batch).groupby(batch).indices.values():
+        is_chosen[places] = _best_matching(pairs[places])
+    return pairs[is_chosen]
+
+
+def _best_matching(pairs: FloatArray) -> BoolArray:
     (old, olds), (new, news) = pd.factorize(pairs[:, 0]), pd.factorize(pairs[:, 1])
     # Each old id gets a column of its own too, which stands for having no successor.
     alone = np.arange(len(olds))
@@ -87,7 +100,7 @@ def _pair_off(pairs: FloatArray) -> FloatArray:
     gain = 1 + np.append(np.logaddexp(0, pairs[:, 2]), np.zeros(len(olds)))
     gains = csr_array((gain, places), (len(olds), len(news) + len(olds)))
     _, column = min_weight_full_bipartite_matching(gains, maximize=True)
-    return pairs[column[old] == new]
+    return column[old] == new
 
 
 def _quiet_and_late(
