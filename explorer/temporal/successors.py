@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.kernels import in_parallel, kernel
@@ -19,12 +21,14 @@ from explorer.temporal.log import Histories, Log, bisect
 LEAST_SCORE = 3.0
 TENTATIVE_SCORE = -3.0  # such a pair is not reported, but may help to pair its contacts
 LEAST_SILENCE = 2.0  # in rows that would have been expected
+CIRCLE = 2000  # people pick their contacts among about this many, however large the log
 MOST_ROUNDS = 12
-SCANNED = 48  # newcomers for each contact, so that a call centre costs no more than anyone else
+SCANNED = 48  # newcomers for each contact, so that a hub costs no more than anyone else
 CANDIDATES = 12  # newcomers that are scored in full for each id that went quiet
 MOST_ROWS = 2000  # of an id's last or first rows are compared
 LOYALTIES = (0.1, 0.4, 0.8)  # the shares of a new id's first contacts that may be old ones
 BATCH = 4096
+GROUPS = 512
 
 
 class Newcomers(NamedTuple):
@@ -46,14 +50,14 @@ def find_successors(log: Log, progress: Progress) -> pd.DataFrame:
     histories = log.histories
     quiet, late, began = _quiet_and_late(histories, rows)
     newcomers = Newcomers(*_newcomers(arcs.start, arcs.neighbour, late, began))
-    popularity = np.diff(arcs.start) / len(arcs.neighbour)
+    circles = max(count / CIRCLE, 1)
+    popularity = np.minimum(circles * np.diff(arcs.start) / len(arcs.neighbour), 1)
+    rivals = 1 + len(late) / circles
     successor, predecessor = np.full((2, count), -1, np.int32)
 
     def scored(batch: IntegerArray) -> FloatArray:
         progress.check()
-        return _score_pairs(
-            batch, histories, newcomers, popularity, successor, predecessor, len(late)
-        )
+        return _score_pairs(batch, histories, newcomers, popularity, successor, predecessor, rivals)
 
     pairs = chosen = np.empty((0, 5))
     stale = quiet
@@ -61,10 +65,10 @@ def find_successors(log: Log, progress: Progress) -> pd.DataFrame:
         progress.report("Looking for successors")
         batches = np.array_split(stale, min(len(stale) // BATCH + 1, 16))
         pairs = np.concatenate([pairs[~np.isin(pairs[:, 0], stale)], *in_parallel(scored, batches)])
-        pairs = pairs[np.lexsort((pairs[:, 1], pairs[:, 0], -pairs[:, 2]))]
-        old, new = pairs[:, 0].astype(np.int32), pairs[:, 1].astype(np.int32)
-        before = successor.copy()
-        chosen = pairs[_pair_off(old, new, successor, predecessor)]
+        chosen, before = _pair_off(pairs), successor.copy()
+        old, new = chosen[:, :2].T.astype(np.int32)
+        successor[:] = predecessor[:] = -1
+        successor[old], predecessor[new] = new, old
         touched = arcs.neighbour[arcs_from(arcs.start, np.flatnonzero(before != successor))]
         stale = quiet[np.isin(quiet, touched)]
         if not len(stale):
@@ -72,6 +76,31 @@ def find_successors(log: Log, progress: Progress) -> pd.DataFrame:
     table = pd.DataFrame(chosen, columns=["old", "new", "score", "last", "first"])
     table = table[table["score"] >= LEAST_SCORE].reset_index(drop=True)
     return table.astype(dict.fromkeys(table.columns.drop("score"), np.int64))
+
+
+def _pair_off(pairs: FloatArray) -> FloatArray:
+    """The pairs, best first, that have the most evidence in all and use no id twice."""
+    pairs = pairs[np.lexsort((pairs[:, 1], pairs[:, 0], -pairs[:, 2]))]
+    # The solver takes quadratic time, so it gets a few groups of competing pairs at a time.
+    end, ends = pd.factorize(np.append(pairs[:, 0], -1 - pairs[:, 1]))
+    old, new = end.reshape(2, -1)
+    rivalry = csr_array((np.ones(len(old)), (old, new)), (len(ends),) * 2)
+    batch = connected_components(rivalry, directed=False)[1][old] // GROUPS
+    is_chosen = np.zeros(len(pairs), bool)
+    for places in pd.Series(batch).groupby(batch).indices.values():
+        is_chosen[places] = _best_matching(pairs[places])
+    return pairs[is_chosen]
+
+
+def _best_matching(pairs: FloatArray) -> BoolArray:
+    (old, olds), (new, news) = pd.factorize(pairs[:, 0]), pd.factorize(pairs[:, 1])
+    # Each old id gets a column of its own too, which stands for having no successor.
+    alone = np.arange(len(olds))
+    places = np.append(old, alone), np.append(new, len(news) + alone)
+    gain = 1 + np.append(np.logaddexp(0, pairs[:, 2]), np.zeros(len(olds)))
+    gains = csr_array((gain, places), (len(olds), len(news) + len(olds)))
+    _, column = min_weight_full_bipartite_matching(gains, maximize=True)
+    return column[old] == new
 
 
 def _quiet_and_late(
@@ -127,7 +156,7 @@ def _score_pairs(
     popularity: FloatArray,
     successor: IndexArray,
     predecessor: IndexArray,
-    rivals: int,
+    rivals: float,
 ) -> FloatArray:
     """A row (old, new, score, last, first) for each promising successor of the quiet ids."""
     start, position, contact = histories
@@ -143,11 +172,11 @@ def _score_pairs(
         listed = 0
         for other in old_contacts:
             for same in (other, successor[other]):
-                if same < 0:
+                if same < 0 or popularity[same] == 1:  # a call centre suggests nobody
                     continue
+                gain = math.log1p(old_habit[other] / popularity[same])
                 high = newcomers.start[same + 1]
                 low = bisect(newcomers.began, newcomers.start[same], high, ended)
-                gain = math.log1p(old_habit[other] / popularity[same])
                 for new in newcomers.vertex[low : min(high, low + SCANNED)]:
                     if promise[new] == 0:
                         candidates[listed] = new
@@ -161,9 +190,9 @@ def _score_pairs(
                     new = rival
             if promise[new] == 0:
                 break
-            promise[new] = 0.0
+            at_best, promise[new] = promise[new] - math.log(rivals), 0.0
             score, last, first = _timing(old_rows, position[start[new] : start[new + 1]], rows)
-            if score == -np.inf:
+            if score + at_best < TENTATIVE_SCORE:
                 continue
             # Either id's contacts can be predicted from the other's. Both measure the same thing.
             new_contacts = _habit(contact, start[new], start[new + 1], new_habit, new_list)
@@ -255,18 +284,3 @@ def _resemblance(
             evidence += math.log(1 - chance + chance * share / popularity[contact])
         best = max(best, evidence)
     return best
-
-
-@kernel
-def _pair_off(
-    old: IndexArray, new: IndexArray, successor: IndexArray, predecessor: IndexArray
-) -> BoolArray:
-    """Take each pair in turn unless one of its ids is taken, and note it in the two arrays."""
-    successor[:] = -1
-    predecessor[:] = -1
-    is_taken = np.zeros(len(old), np.bool_)
-    for pair in range(len(old)):
-        if successor[old[pair]] < 0 and predecessor[new[pair]] < 0:
-            successor[old[pair]], predecessor[new[pair]] = new[pair], old[pair]
-            is_taken[pair] = True
-    return is_taken
