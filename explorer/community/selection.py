@@ -4,7 +4,7 @@ Three rules drop a set:
 
 1. It is nearly a copy of a better set.
 2. It lies in a better set, and does not stand out when that set is taken as the whole network.
-3. It does not stand out once the ties that other sets account for are taken away.
+3. Other sets account for most of its ties, and it does not stand out without those.
 
 None of them reads an edge: the members' numbers of ties inside each set are enough.
 """
@@ -27,13 +27,14 @@ MOST_MEMBERSHIPS = 6  # per vertex, on average
 
 
 class Counts(NamedTuple):
-    """What the tests need. All but `side` have a row for each layer."""
+    """What the tests need. All but `side` and `score` have a row for each layer."""
 
     inside: IndexArray  # each member's ties into its set
     degree: IndexArray
     whole: FloatArray  # the layer's numbers of ties and of tied vertices
     part: FloatArray  # the same for each set that has been let in
     side: FloatArray
+    score: FloatArray
 
 
 class Index(NamedTuple):
@@ -56,7 +57,7 @@ def select(
     count, side = len(score), layers[0].side
     degree = np.array([layer.start[1:] - layer.start[:-1] for layer in layers], np.int32)
     whole = np.array([(len(layer.neighbour) / 2, layer.at_least[1]) for layer in layers])
-    counts = Counts(inside, degree, whole, np.zeros((len(layers), count, 2)), side)
+    counts = Counts(inside, degree, whole, np.zeros((len(layers), count, 2)), side, score)
 
     slots = np.bincount(sets.vertex, minlength=len(side))
     span = (slots.cumsum() - slots).astype(np.uint32).repeat(2).reshape(-1, 2)
@@ -66,7 +67,7 @@ def select(
     # Rounding makes equal sets tie, however their terms were summed.
     ranked = np.argsort(-score.round(6), kind="stable")
     members, parent = np.empty((sets.sizes.max(initial=0), 3)), np.full(count, -1)
-    _select(sets, counts, ranked, index, members, parent, progress.stop)
+    _select(sets, counts, ranked, index, members, np.zeros(count), parent, progress.stop)
     progress.check()
     kept = ranked[index.is_kept[ranked]]
     number = np.zeros(count + 1, np.int32)
@@ -81,6 +82,7 @@ def _select(
     ranked: IntegerArray,
     index: Index,
     members: FloatArray,
+    added: FloatArray,
     parent: IntegerArray,
     stop: BoolArray,
 ) -> None:
@@ -103,16 +105,24 @@ def _select(
                     counts.part[layer, number, 1] += ties > 0
 
     # Worst first: of two sets that account for each other, the better one stays.
-    for place in range(len(ranked) - 1, -1, -1):
-        number = ranked[place]
+    excess = -MOST_MEMBERSHIPS * len(index.span)
+    for number in ranked[::-1]:
         if is_kept[number] and not stop[0]:
             parent[number] = _look_up(sets, index, number)[1]
-            is_kept[number] = _adds_to_others(sets, counts, index, members, number)
+            added[number] = _added_score(sets, counts, index, members, number)
+            is_kept[number] = added[number] > 0
+            excess += is_kept[number] * (start[number + 1] - start[number])
 
-    room = MOST_MEMBERSHIPS * len(index.span)
-    for number in ranked:
-        is_kept[number] &= start[number + 1] - start[number] <= room
-        room -= is_kept[number] * (start[number + 1] - start[number])
+    # A list that is too long loses the sets that add least for the root of their size.
+    least = 1.0
+    while excess > 0:
+        for number in ranked[::-1]:
+            size = start[number + 1] - start[number]
+            if is_kept[number] and excess > 0 and not added[number] ** 2 > least * size:
+                is_kept[number] = False
+                excess -= size
+        least *= 1.25
+
     for number in ranked:
         if is_kept[number] and parent[number] >= 0 and not is_kept[parent[number]]:
             parent[number] = _look_up(sets, index, number)[1]
@@ -157,6 +167,11 @@ def _stands_out_in(
     sets: Sets, counts: Counts, index: Index, members: FloatArray, number: int, holder: int
 ) -> bool:
     """The test for the part of a set that lies in `holder`, with that as the whole network."""
+    # A ring with a fringe scores little more than the ring, which the degrees then give away.
+    start = sets.start
+    is_small = 2 * (start[number + 1] - start[number]) <= start[holder + 1] - start[holder]
+    if is_small and 2 * counts.score[number] >= counts.score[holder]:
+        return True
     for layer in range(len(counts.whole)):
         size = np.int64(0)
         for entry in range(sets.start[number], sets.start[number + 1]):
@@ -173,10 +188,10 @@ def _stands_out_in(
 
 
 @kernel(_nrt=False, no_cpython_wrapper=True)
-def _adds_to_others(
+def _added_score(
     sets: Sets, counts: Counts, index: Index, members: FloatArray, number: int
-) -> bool:
-    """The test on the ties that the sets just looked up leave open, unless they hold this one."""
+) -> float:
+    """The score on the ties that the sets just looked up leave open, unless they hold this one."""
     first, size = sets.start[number], sets.start[number + 1] - sets.start[number]
     largest_share = 0.0
     for i in range(1, index.met[0] + 1):
@@ -187,10 +202,11 @@ def _adds_to_others(
         index.named[other] = index.share[other] * (1 - 1 / shared)
         largest_share = max(largest_share, index.share[other])
     if largest_share == 0:
-        return True
+        return counts.score[number]
 
+    added = 0.0
     for layer in range(len(counts.whole)):
-        pieces = volume = open_volume = 0.0
+        pieces = volume = open_volume = inner = 0.0
         tied = np.int64(0)
         for entry in range(first, first + size):
             vertex, explained, named = np.uint32(sets.vertex[entry]), 0.0, 0.0
@@ -203,12 +219,15 @@ def _adds_to_others(
             members[tied, 0], members[tied, 1] = ties - explained, degree - explained
             members[tied, 2] = counts.side[vertex]
             volume += degree
+            inner += ties
             open_volume += degree - explained
             pieces += (1 - named) * (degree > 0)
             tied += degree > 0
         # Elsewhere, the same share of the ties is taken to be open. A set is named by its pieces.
         total, vertices = counts.whole[layer, 0] * open_volume / volume, counts.whole[layer, 1]
         naming = log_choose(vertices, 1.0 * tied) * pieces / tied
-        if evidence(members, tied, total, vertices) + MARGIN > naming:
-            return True
-    return False
+        if tied > 0:
+            added = max(added, evidence(members, tied, total, vertices) + MARGIN - naming)
+        if layer == 0 and volume - open_volume < inner / 2:  # most of its ties are its own
+            added = max(added, counts.score[number])
+    return added
