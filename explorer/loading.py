@@ -1,13 +1,15 @@
 """`explorer.load`: any input as a graph."""
 
 from collections.abc import Mapping, Sequence
-from os import PathLike, fspath
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from explorer.graph import Graph
-from explorer.options import ReadOptions, RowFilter
+from explorer.options import ReadOptions, RowFilter, split_options
 from explorer.progress import Progress
-from explorer.reading import read_graph
+from explorer.provenance import is_workspace
+from explorer.reading import Records, build_graph, read_graph, read_records
 
 
 def load(
@@ -25,6 +27,8 @@ def load(
     since: str | None = None,
     until: str | None = None,
     exclude: Sequence[str] = (),
+    where: Mapping[str, Any] | None = None,
+    merged: Sequence[tuple[str, str]] = (),
     nodes: str | PathLike[str] | None = None,
     two_mode: bool | None = None,
     phone_region: str | None = None,
@@ -50,6 +54,7 @@ def load(
     ----------
     sources : path, DataFrame, sparse matrix, NetworkX or igraph graph, or a list of them
         A path may be a file, a folder or an archive. All of them make one network.
+        A workspace comes alone, and gives its whole network under its saved filters.
     source, target, time : str, optional
         The columns of the two ends and of the time, by name or by number from 1.
     direction : str, optional
@@ -65,7 +70,13 @@ def load(
     since, until : str, optional
         The first and the last date, time or number of the period to keep.
     exclude : sequence of str
-        Ids to remove with their rows.
+        Ids or names to remove with their rows. A name that several vertices share removes all.
+    where : dict, optional
+        What to keep, by columns of the rows or attributes of the vertices: a value, a list, or a
+        slice with both bounds included, as in ``{"type": "sms", "age": slice(18, 30)}``.
+        With this option all rows are held in memory.
+    merged : sequence of pairs of str, optional
+        Ids that are one person, who keeps the first of them.
     nodes : path, optional
         A table with a row of names and attributes for each vertex.
     two_mode : bool, optional
@@ -111,33 +122,31 @@ def load(
     >>> load(calls, weight="count")
     <Graph: 3 vertices, 2 edges, total weight 3>
     """
-    options = ReadOptions(
-        source=source,
-        target=target,
-        time=time,
-        direction=direction,
-        owner=owner,
-        nodes=None if nodes is None else fspath(nodes),
-        two_mode=two_mode,
-        phone_region=phone_region,
-        drop_duplicates=drop_duplicates,
-        skip_bad_rows=skip_bad_rows,
-        mirrored=mirrored,
-        decimal=decimal,
-        date_order=date_order,
-        encoding=encoding,
-        sheet=sheet,
-        header=header,
-        layout=layout,
-    )
-    for name, changes in (per_file or {}).items():
-        options = options.changed(changes, name)
-    row_filter = RowFilter(
-        weight=weight,
-        log_weights=log_weights,
-        exclude=(exclude,) if isinstance(exclude, str | int) else tuple(exclude),
-        since=since,
-        until=until,
-        min_weight=min_weight,
-    )
+    keywords = {
+        name: value
+        for name, value in locals().items()
+        if name not in ("sources", "scheduler", "progress")
+    }
+    options, row_filter = split_options(keywords)
+    if _workspace_among(sources):
+        return build_graph(*load_records(sources, options, row_filter, progress))
     return read_graph(sources, options, row_filter, progress, scheduler)
+
+
+def load_records(
+    sources: Any, options: ReadOptions, row_filter: RowFilter, progress: Progress | None = None
+) -> tuple[Records, RowFilter]:
+    """All rows of any input, and the filter that holds: a workspace brings its own."""
+    if not (paths := _workspace_among(sources)):
+        return read_records(sources, options, progress), row_filter
+    from explorer.workspace import open_case  # slow to import
+
+    case = open_case(paths, options, row_filter)
+    return case.dataset(case.start, progress or Progress()).records, case.start.filter
+
+
+def _workspace_among(sources: Any) -> list[Path]:
+    """The paths among the sources, if one of them is a workspace."""
+    listed = sources if isinstance(sources, list | tuple) else [sources]
+    paths = [Path(each) for each in listed if isinstance(each, str | PathLike)]
+    return paths if is_workspace(paths) else []

@@ -1,24 +1,50 @@
-"""The input's own rows: those behind an edge, and their spread over time."""
+"""The input's own rows behind a vertex or a tie."""
 
 import numpy as np
+import pandas as pd
 
 from explorer.arrays import FloatArray, IntegerArray
+from explorer.graph import Graph
+from explorer.links import contacts_of
+from explorer.lookup import positions_in
 from explorer.options import RowFilter
 from explorer.reading import Records
-from explorer.reading.weighing import period_of
+from explorer.reading.filtering import kept_rows, persons
 
 BINS = 120
 
 
-def rows_of(records: Records, selection: RowFilter, vertex: int) -> IntegerArray:
-    """The selected period's rows that name `vertex`, which is a number into `records.ids`."""
-    rows = np.flatnonzero((records.source == vertex) | (records.target == vertex))
-    for dropped in records.dropped.values():
-        rows = rows[~np.isin(rows, dropped)]
-    period = period_of(selection, records.calendar)
-    if period and records.time is not None:
-        rows = rows[(records.time[rows] >= period[0]) & (records.time[rows] <= period[1])]
+def rows_of(records: Records, row_filter: RowFilter, *ids: str) -> IntegerArray:
+    """The rows that the filter keeps and that name all of `ids`, which are one or two."""
+    rows, person = kept_rows(records, row_filter), _persons(records, row_filter)
+    for vertex in positions_in(records.ids, ids):
+        rows = rows[
+            (person[records.source[rows]] == vertex) | (person[records.target[rows]] == vertex)
+        ]
     return rows
+
+
+def _persons(records: Records, row_filter: RowFilter) -> IntegerArray:
+    """Who stands for each id. The last entry is for -1, an empty end."""
+    return np.append(persons(records, row_filter), len(records.ids))
+
+
+def contact_table(
+    graph: Graph, records: Records, row_filter: RowFilter, vertex: int
+) -> pd.DataFrame:
+    """All of a vertex's contacts, the strongest first, with the rows behind each tie."""
+    table = contacts_of(graph, [vertex]).drop(columns="ties")
+    others = positions_in(records.ids, table["id"])
+    rows = rows_of(records, row_filter, graph.ids[vertex])
+    person = _persons(records, row_filter)
+    sent, received = (
+        np.bincount(person[end[rows]], minlength=len(person))[others]
+        for end in (records.target, records.source)
+    )
+    table["rows"] = sent + received
+    if records.directed:
+        table["rows_out"], table["rows_in"] = sent, received
+    return table.sort_values(["weight", "rows"], ascending=False, kind="stable")
 
 
 def time_histogram(records: Records) -> tuple[IntegerArray, FloatArray] | None:
