@@ -66,6 +66,14 @@ class Links(NamedTuple):
         _keep_between(self, group, new)
         return new._trimmed()
 
+    def reordered(self, order: IndexArray) -> "Links":
+        """The same links, with vertex `order[i]` as number i."""
+        place = np.empty(len(order), np.uint32)
+        place[order] = np.arange(len(order), dtype=np.uint32)
+        new = Links.empty(len(order), len(self.neighbour))
+        _reorder(self, order, place, new)
+        return new._trimmed()
+
     def contracted(self, group: IndexArray) -> "Links":
         """One vertex for each group, with the summed strength of the links between groups."""
         members = Sets.of_labels(group)
@@ -79,6 +87,20 @@ class Links(NamedTuple):
 
 def is_weighted(graph: Graph) -> bool:
     return graph.edge_count > 0 and graph.weight.min() < graph.weight.max()
+
+
+@kernel(_nrt=False)
+def _reorder(links: Links, order: IndexArray, place: UnsignedArray, new: Links) -> None:
+    start, neighbour, strength = links
+    arcs = np.uint64(0)
+    for tail in range(len(order)):
+        for arc in range(np.uint64(start[order[tail]]), np.uint64(start[order[tail] + 1])):
+            new.neighbour[arcs], new.strength[arcs] = neighbour[arc], strength[arc]
+            arcs += np.uint64(1)
+        new.start[tail + 1] = arcs
+    # In a loop of its own, many of these reads from all over memory are under way at once.
+    for arc in range(arcs):
+        new.neighbour[arc] = place[new.neighbour[arc]]
 
 
 @kernel(_nrt=False)

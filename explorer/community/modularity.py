@@ -10,8 +10,9 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.arrays import FloatArray, IndexArray
 from explorer.community.links import Links, UnsignedArray
+from explorer.community.sets import Sets
 from explorer.graph import Graph
 from explorer.kernels import kernel
 from explorer.progress import Progress
@@ -46,14 +47,17 @@ class Partitions:
         return label
 
     @cached_property
-    def order(self) -> IntegerArray:
-        """The vertices in an order in which every group of every level is one run."""
-        place = np.arange(self.groups[-1].max(initial=-1) + 1)
-        for group in reversed(self.groups):
-            order = np.argsort(place[group], kind="stable")
-            place = np.empty_like(order)
-            place[order] = np.arange(len(order))
-        return order
+    def group_orders(self) -> list[IndexArray]:
+        """Each level's groups in an order in which the parts of every coarser group are a run."""
+        orders = [np.arange(self.groups[-1].max(initial=-1) + 1, dtype=np.int32)]
+        for group in self.groups[:0:-1]:
+            orders.append(Sets.of_labels(group).take(orders[-1]).vertex)
+        return orders[::-1]
+
+    @cached_property
+    def order(self) -> IndexArray:
+        """The vertices in the order of their groups."""
+        return Sets.of_labels(self.groups[0]).take(self.group_orders[0]).vertex
 
 
 def multilevel_partitions(graph: Graph, progress: Progress | None = None) -> Partitions:

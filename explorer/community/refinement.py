@@ -56,8 +56,9 @@ class Candidates(NamedTuple):
         return cls(Sets.joined(sets), np.concatenate(score), np.concatenate(inside, axis=1))
 
     def take(self, chosen: IntegerArray) -> "Candidates":
-        inside = [self.sets._replace(vertex=row).take(chosen).vertex for row in self.inside]
-        return Candidates(self.sets.take(chosen), self.score[chosen], np.array(inside))
+        start, entries = Sets.of_runs(self.sets.start[chosen], self.sets.sizes[chosen])
+        sets = Sets(start, self.sets.vertex.take(entries))
+        return Candidates(sets, self.score[chosen], self.inside.take(entries, axis=1))
 
 
 class Work(NamedTuple):
@@ -79,12 +80,13 @@ def refined(layer: Layer, seeds: Sets, resolution: float, progress: Progress) ->
     A broad fit stays at the `resolution` at which its seed was found. With 0 there is none.
     """
     count, fits = len(layer.side), 2 * len(seeds.sizes)
-    room = 2 * GROWTH * len(seeds.vertex) + LEEWAY * fits
+    most = np.minimum(GROWTH * seeds.sizes + LEEWAY, count)
+    room = 2 * most.sum()
     sets = Sets(np.zeros(fits + 1, np.int64), np.empty(room, np.int32))
     out = Candidates(sets, np.empty(fits), np.empty((1, room), np.int32))
     tally, near = np.zeros(count, np.uint32), np.empty(count + 1, np.uint32)
     work = Work(np.zeros(1, SUMS), tally, near, np.zeros(count, np.bool_))
-    members = np.empty((GROWTH * seeds.sizes.max(initial=0) + LEEWAY, 3))
+    members = np.empty((most.max(initial=0), 3))
     kept = _refine(layer, seeds, float(resolution), work, members, out, progress.stop)
     progress.check()
     entries = sets.start[kept]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import BoolArray, IndexArray, IntegerArray
+from explorer.arrays import IndexArray, IntegerArray
 from explorer.kernels import kernel
 
 
@@ -19,13 +19,18 @@ class Sets(NamedTuple):
     def of_sizes(cls, sizes: IntegerArray, vertex: np.ndarray) -> "Sets":
         start = np.zeros(len(sizes) + 1, np.int64)
         sizes.cumsum(out=start[1:])
-        return cls(start, vertex.astype(np.int32))
+        return cls(start, vertex.astype(np.int32, copy=False))
 
     @classmethod
-    def of_labels(cls, label: IndexArray, is_wanted: BoolArray | None = None) -> "Sets":
-        """The groups of a partition, or those that a mask picks."""
-        groups = cls(np.arange(len(label) + 1), label).transposed()
-        return groups if is_wanted is None else groups.take(is_wanted)
+    def of_runs(cls, first: IntegerArray, sizes: IntegerArray) -> "Sets":
+        """Set i is the `sizes[i]` numbers from `first[i]` on."""
+        shift = (first + sizes - sizes.cumsum()).astype(np.int32).repeat(sizes)
+        return cls.of_sizes(sizes, shift + np.arange(len(shift), dtype=np.int32))
+
+    @classmethod
+    def of_labels(cls, label: IndexArray) -> "Sets":
+        """The groups of a partition."""
+        return cls(np.arange(len(label) + 1), label).transposed()
 
     @classmethod
     def joined(cls, parts: Sequence["Sets"]) -> "Sets":
@@ -47,13 +52,13 @@ class Sets(NamedTuple):
 
     def take(self, chosen: np.ndarray) -> "Sets":
         """The sets that a mask or an array of their numbers picks."""
-        sizes = self.sizes[chosen]
-        shift = (self.start[1:][chosen] - sizes.cumsum()).repeat(sizes)
-        return Sets.of_sizes(sizes, self.vertex[shift + np.arange(len(shift))])
+        first = self.start[:-1][chosen]
+        runs = Sets.of_runs(first, self.start[1:][chosen] - first)
+        return runs._replace(vertex=self.vertex.take(runs.vertex))
 
     def transposed(self) -> "Sets":
         """For each vertex, the sets that hold it, ascending. Done twice, it sorts each set."""
-        new = Sets.of_sizes(np.bincount(self.vertex), self.vertex)
+        new = Sets.of_sizes(np.bincount(self.vertex), np.empty_like(self.vertex))
         _transpose(self, new.start.copy(), new.vertex)
         return new
 
