@@ -39,7 +39,8 @@ def evidence(members: FloatArray, size: int | np.int64, total: float, vertices: 
     inner = min(inner, first_volume, second_volume)
     # A pair is tied at most once, so counts vary less in a network with few open pairs.
     open_share = 1 - 2 * total / (vertices * vertices)
-    if not inner * total > (1 + LEAST_EXCESS * open_share) * first_volume * second_volume:
+    by_chance = first_volume * second_volume / total
+    if not inner > (1 + LEAST_EXCESS * open_share) * by_chance:
         return -MARGIN
 
     # Broad: the G-test on the table that sorts ties by whether each end is in the set.
@@ -55,7 +56,8 @@ def evidence(members: FloatArray, size: int | np.int64, total: float, vertices: 
         pairs, ring, choices = size * (size - 1) / 2, inner * math.log(2.0), total - 0.5
     else:
         pairs, ring, choices = second_size * (size - second_size), 0.0, total
-    if not LEAST_RING_SHARE * pairs <= inner <= pairs:
+    # Ends pair up freely only where chance would seldom tie a pair twice.
+    if not by_chance <= LEAST_RING_SHARE * pairs <= inner <= pairs:
         return broad - MARGIN
     ring += _log_factorial(choices) - _log_factorial(choices - inner) - log_choose(pairs, inner)
     ring += (1 - inner / pairs) * first_leaving * second_leaving / (total - inner + 1)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.community.prefetch import prefetch
 from explorer.community.sets import Sets
 from explorer.graph import Graph
 from explorer.kernels import kernel
@@ -89,11 +90,22 @@ def is_weighted(graph: Graph) -> bool:
     return graph.edge_count > 0 and graph.weight.min() < graph.weight.max()
 
 
+@kernel(_nrt=False, no_cpython_wrapper=True, forceinline=True)
+def _prefetch_rows(links: Links, order: IndexArray, turn: int) -> None:
+    """Start to load the links of the vertices whose turn comes soon."""
+    prefetch(links.start, order[min(turn + 8, len(order) - 1)])
+    first = links.start[order[min(turn + 4, len(order) - 1)]]
+    for arc in (first, first + 16):
+        prefetch(links.neighbour, arc)
+        prefetch(links.strength, arc)
+
+
 @kernel(_nrt=False)
 def _reorder(links: Links, order: IndexArray, place: UnsignedArray, new: Links) -> None:
     start, neighbour, strength = links
     arcs = np.uint64(0)
     for tail in range(len(order)):
+        _prefetch_rows(links, order, tail)
         for arc in range(np.uint64(start[order[tail]]), np.uint64(start[order[tail] + 1])):
             new.neighbour[arcs], new.strength[arcs] = neighbour[arc], strength[arc]
             arcs += np.uint64(1)
@@ -126,6 +138,7 @@ def _contract(
         first = arcs
         pull[tail] = 1  # so that it does not become its own neighbour
         for entry in range(members.start[tail], members.start[tail + 1]):
+            _prefetch_rows(links, members.vertex, entry)
             vertex = members.vertex[entry]
             for arc in range(np.uint64(start[vertex]), np.uint64(start[vertex + 1])):
                 head = group[neighbour[arc]]

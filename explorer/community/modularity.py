@@ -12,6 +12,7 @@ import numpy as np
 
 from explorer.arrays import FloatArray, IndexArray
 from explorer.community.links import Links, UnsignedArray
+from explorer.community.prefetch import prefetch
 from explorer.community.sets import Sets
 from explorer.graph import Graph
 from explorer.kernels import kernel
@@ -121,10 +122,14 @@ def _move_vertices(
 ) -> int:
     """Move each vertex to the adjacent group where it gains most. Count the moves."""
     start, neighbour, strength = links
-    moves = 0
+    moves, last, lead = 0, np.uint64(len(neighbour) - 1), np.uint64(32)
     for vertex in range(len(size)):
         found = np.uint64(0)
         for arc in range(np.uint64(start[vertex]), np.uint64(start[vertex + 1])):
+            prefetch(label, neighbour[min(arc + lead + lead, last)])
+            coming = label[neighbour[min(arc + lead, last)]]
+            prefetch(pull, coming)
+            prefetch(held, coming)
             other = label[neighbour[arc]]
             before = pull[other]
             pull[other], near[found] = before + strength[arc], other

@@ -66,7 +66,9 @@ def _group_seeds(partitions: Partitions) -> Iterator[SeedSource]:
     for group in partitions.groups[1:]:
         sizes.append(np.bincount(group, sizes[-1]).astype(np.int64))
     seed_size = np.full(len(sizes[-1]), np.inf)
-    levels = zip(sizes, partitions.group_orders, partitions.groups, partitions.resolutions, strict=True)
+    levels = zip(
+        sizes, partitions.group_orders, partitions.groups, partitions.resolutions, strict=True
+    )
     for size, order, group, resolution in reversed([*levels]):
         is_new = (size >= LEAST_SIZE) & (size < NEAR_COPY * seed_size)
         seed_size = np.where(is_new, size, seed_size).take(group)

@@ -4,7 +4,8 @@ Three rules drop a set:
 
 1. It is nearly a copy of a better set.
 2. It lies in a better set, and does not stand out when that set is taken as the whole network.
-3. Other sets account for most of its ties, and it does not stand out without those.
+3. It does not stand out without the ties that other sets account for, and either those are most
+   of its ties or one of its parts is clearly better.
 
 None of them reads an edge: the members' numbers of ties inside each set are enough.
 """
@@ -193,7 +194,7 @@ def _added_score(
 ) -> float:
     """The score on the ties that the sets just looked up leave open, unless they hold this one."""
     first, size = sets.start[number], sets.start[number + 1] - sets.start[number]
-    largest_share = 0.0
+    largest_share = best_part = 0.0
     for i in range(1, index.met[0] + 1):
         other = index.met[i]
         shared, other_size = index.shared[other], sets.start[other + 1] - sets.start[other]
@@ -201,6 +202,7 @@ def _added_score(
         index.share[other] = explains * (shared - 1) / (other_size - 1)
         index.named[other] = index.share[other] * (1 - 1 / shared)
         largest_share = max(largest_share, index.share[other])
+        best_part = max(best_part, (index.share[other] >= HOLDS) * counts.score[other])
     if largest_share == 0:
         return counts.score[number]
 
@@ -228,6 +230,7 @@ def _added_score(
         naming = log_choose(vertices, 1.0 * tied) * pieces / tied
         if tied > 0:
             added = max(added, evidence(members, tied, total, vertices) + MARGIN - naming)
-        if layer == 0 and volume - open_volume < inner / 2:  # most of its ties are its own
+        has_own_ties = layer == 0 and volume - open_volume < inner / 2
+        if has_own_ties and best_part < counts.score[number] + MARGIN:
             added = max(added, counts.score[number])
     return added

@@ -7,15 +7,11 @@ import pandas as pd
 
 from explorer.arrays import BoolArray, FloatArray, IntegerArray
 from explorer.community.sets import Sets
+from explorer.measures import is_measure
 
 LEAST_SURPRISE = 3.0  # standard errors between a set and the rest
 LEAST_VERTICES = 3  # that must have a value before it is typical
 LEAST_SHARE = 0.25  # of a set that must have a value before a summary names it
-FEW_VALUES = 12  # numbers with no more distinct values than this are always categories
-CODE_USES = 5  # whole numbers that on average recur this often may be codes
-MEASURE_WORDS = (
-    r"(?<![a-z])(?:age|years?|count|total|amount|income|salary|score|size|duration)(?![a-z])"
-)
 
 
 class Trait(NamedTuple):
@@ -67,22 +63,12 @@ def traits_of_sets(attributes: pd.DataFrame, sets: Sets) -> dict[int, list[Trait
     """The traits of every set that has any, with at most three values of each attribute."""
     traits: dict[int, list[Trait]] = {}
     for name, values in attributes.items():
-        compare = _compare_means if _is_measure(values) else _compare_frequencies
+        compare = _compare_means if is_measure(values) else _compare_frequencies
         with np.errstate(divide="ignore", invalid="ignore"):
             columns = compare(values, sets)
         for number, surprise, *rest in zip(*(column.tolist() for column in columns), strict=True):
             traits.setdefault(number, []).append(Trait(surprise, str(name), *rest))
     return {number: sorted(found, key=lambda t: -t.surprise) for number, found in traits.items()}
-
-
-def _is_measure(values: pd.Series) -> bool:
-    """Whether a mean makes sense. It does not for codes: whole numbers that often recur."""
-    if not pd.api.types.is_numeric_dtype(values) or (distinct := values.nunique()) <= FEW_VALUES:
-        return False
-    if pd.Series([str(values.name).lower()]).str.contains(MEASURE_WORDS).item():
-        return True
-    known = values.dropna()
-    return bool((known % 1 != 0).any()) or distinct * CODE_USES > len(known)
 
 
 def _error_scale(inside: IntegerArray, everywhere: int) -> FloatArray:

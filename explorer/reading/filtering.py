@@ -1,6 +1,5 @@
 """What a `RowFilter` does to rows and vertices: conditions on columns, exclusions and merges."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,16 +12,11 @@ from explorer.arrays import BoolArray, IndexArray, IntegerArray
 from explorer.errors import InputError
 from explorer.graph import Sides
 from explorer.lookup import Matcher, Named, vertices_named
+from explorer.measures import is_measure
 from explorer.options import OF_ROWS, OF_VERTICES, Condition, RowFilter
 from explorer.pairs import ROWS, Pairs
 from explorer.reading.records import Records
 from explorer.reading.weighing import Scale, period_of
-
-FEW_VALUES = 12  # numbers with no more distinct values than this are always categories
-CODE_USES = 5  # whole numbers that on average recur this often may be codes
-MEASURE_WORDS = re.compile(
-    r"(?<![a-z])(?:age|years?|count|total|amount|income|salary|score|size|duration)(?![a-z])"
-)
 
 
 class FilterColumn(NamedTuple):
@@ -47,16 +41,6 @@ def filter_columns(records: Records) -> list[FilterColumn]:
             counts = counts[counts > 0].sort_values(ascending=False, kind="stable")
             columns.append(FilterColumn(name, of, counts, None))
     return columns
-
-
-def is_measure(values: pd.Series) -> bool:
-    """Whether ranges and means make sense. They do not for codes: whole numbers that recur."""
-    if not pd.api.types.is_numeric_dtype(values) or (distinct := values.nunique()) <= FEW_VALUES:
-        return False
-    if MEASURE_WORDS.search(str(values.name).lower()):
-        return True
-    known = values.dropna()
-    return bool((known % 1 != 0).any()) or distinct * CODE_USES > len(known)
 
 
 def dropped_rows(records: Records, row_filter: RowFilter) -> dict[str, IntegerArray]:
