@@ -1,6 +1,7 @@
 """Invented graphs of about a given number of edges, each hard for the chain in its own way."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -99,6 +100,78 @@ def intervals(edges: int) -> Graph:
     return Graph.from_edges(u, v, position[v] - position[u] < 4)
 
 
+def strip(edges: int, width: int = 4, around: bool = False) -> Graph:
+    """A long, narrow grid. One of width 2 is a ladder, and `around` rolls it into a tube."""
+    cell = np.arange(max(edges // (2 * width - 1), 2) * width).reshape(-1, width)
+    across = slice(None if around else 1, None)
+    u, v = (cell[:-1], cell[:, across]), (cell[1:], np.roll(cell, 1, axis=1)[:, across])
+    return Graph.from_edges(np.append(*u), np.append(*v))
+
+
+def clique_row(edges: int, size: int = 5) -> Graph:
+    """Equal cliques, each joined to the next by one edge."""
+    u, v = np.triu_indices(size, 1)
+    first = size * np.arange(max(edges // (len(u) + 1), 2))
+    u, v = (np.append(first[:, None] + end, first[1:] - back) for end, back in ((u, 0), (v, 1)))
+    return Graph.from_edges(u, v)
+
+
+def band(edges: int, reach: int = 3) -> Graph:
+    """Vertices on a line, each tied to the next few."""
+    u = np.arange(edges)
+    return Graph.from_edges(u // reach, u // reach + u % reach + 1)
+
+
+def necklace(edges: int, size: int = 6) -> Graph:
+    """Cycles in a ring, each sharing a vertex with the next."""
+    count = max(edges // size, 3)
+    bead = np.arange(count * (size - 1)).reshape(count, -1)
+    bead = np.insert(bead, size // 2, np.roll(bead[:, 0], -1), axis=1)
+    return Graph.from_edges(bead.ravel(), np.roll(bead, 1, axis=1).ravel())
+
+
+def caterpillar(edges: int) -> Graph:
+    """A ladder with legs at random vertices."""
+    body = strip(edges // 2, width=2)
+    foot = body.vertex_count + np.arange(edges // 2)
+    hip = _random().integers(body.vertex_count, size=len(foot))
+    return Graph.from_edges(np.append(body.u, hip), np.append(body.v, foot))
+
+
+def tree_with_cycles(edges: int) -> Graph:
+    """Each vertex hangs on one of the five before it, and every other one on a second."""
+    child = np.arange(1, 2 * edges // 3)
+    child = np.append(child, child[::2])
+    return Graph.from_edges(child, np.maximum(child - _random().integers(1, 6, len(child)), 0))
+
+
+def subdivided(graph: Graph) -> Graph:
+    middle = graph.vertex_count + np.arange(graph.edge_count)
+    return Graph.from_edges(np.append(graph.u, graph.v), np.tile(middle, 2))
+
+
+def nearly_equal_weights(graph: Graph) -> Graph:
+    return _weighted(graph, _random().integers(1000, 1003, graph.edge_count))
+
+
+def shuffled(graph: Graph) -> Graph:
+    number = _random().permutation(graph.vertex_count)
+    return Graph.from_edges(number[graph.u], number[graph.v], graph.weight)
+
+
+# Flows in these must travel far, through few edges.
+THIN_SHAPES: dict[str, Callable[[int], Graph]] = {
+    "ladder": partial(strip, width=2),
+    "strip": strip,
+    "tube": partial(strip, width=10, around=True),
+    "clique-row": clique_row,
+    "band": band,
+    "necklace": necklace,
+    "caterpillar": caterpillar,
+    "tree-with-cycles": tree_with_cycles,
+    "subdivided-strip": lambda edges: subdivided(strip(edges // 2, width=3)),
+}
+
 SHAPES: dict[str, Callable[[int], Graph]] = {
     "heavy-tailed": heavy_tailed,
     "calls": calls,
@@ -118,4 +191,6 @@ SHAPES: dict[str, Callable[[int], Graph]] = {
     "bipartite": bipartite,
     "tiny-components": tiny_components,
     "intervals": intervals,
+    **THIN_SHAPES,
+    "weighted-ladder": lambda edges: shuffled(nearly_equal_weights(strip(edges, 2))),
 }

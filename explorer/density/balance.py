@@ -22,6 +22,7 @@ MARGIN_PER_UNREST = 0.01  # loads that still move need a wider margin
 CALM = 0.01  # the unrest at which a stage ends
 PATIENCE = 6  # rounds before calm is believed, and rounds to wait for the loads to slow down
 OVER_RELAXATION = 1.1
+FEW = 0.001  # fixing a smaller share of the edges gains little, and risks a repair of all
 
 
 def balance(
@@ -37,8 +38,9 @@ def balance(
         margin = max(least_margin, MARGIN_PER_UNREST * _relax(phases, load, rounds, progress))
         for tiles in phases:
             for place, free in enumerate(_on_tiles(_free_edges_first, tiles, load, margin)):
-                fixed.append(span(tiles[place], free, None))
-                tiles[place] = span(tiles[place], 0, free)
+                if free < (1 - FEW) * len(tiles[place].u):
+                    fixed.append(span(tiles[place], free, None))
+                    tiles[place] = span(tiles[place], 0, free)
     return list(chain(*phases)), fixed
 
 

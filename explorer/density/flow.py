@@ -1,16 +1,24 @@
-"""Push-relabel: even out the pieces that a tree could not, or find where each must be cut."""
+"""Push-relabel: even out the pieces that a tree could not, or find where each must be cut.
 
+Where flow must travel far, three things keep the work near linear. The highest excess moves first,
+so that it gathers all the rest on its way. A vertex rises only a little between two searches, since
+climbing out of a filled hollow takes the square of its width. And whichever is the more scattered,
+excess or lack, is the one that travels, since a search leads only to the nearest of the other.
+"""
+
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.arrays import BoolArray, IndexArray, IntegerArray
 from explorer.density.edges import Edges, UnsignedArray
-from explorer.density.routing import Sharing
+from explorer.density.routing import Sharing, number_along_trees
 from explorer.kernels import kernel
 from explorer.progress import Progress
 
 FAR = 2**31 - 1  # the distance of a vertex that can reach no lack
+NOBODY = -1
 
 
 class Arcs(NamedTuple):
@@ -23,61 +31,80 @@ class Arcs(NamedTuple):
 
 
 def drain(edges: Edges, sharing: Sharing, wanted: BoolArray, progress: Progress) -> BoolArray:
-    """Move all the excess that can move in the wanted pieces. Return who can still reach a lack.
+    """Move all the excess that can move in the wanted pieces. Return the side left with the lack.
 
-    Those vertices are the ones whose true load is below their piece's mean.
+    Their true loads are at most their piece's mean, and those of the others at least that.
     """
+    members = sharing.pruned[wanted.take(sharing.pruned)]
+    number = number_along_trees(sharing, members)
+    place, arcs = number.take(members), _residual_network(edges, sharing, wanted, number)
+    excess = np.empty(len(members), np.int64)
+    excess[place] = sharing.excess.take(members)
+
+    distance, measured, waiting, behind = np.empty((4, len(members)), np.int32)
+    found, is_reversed = np.empty(len(members) + 1, np.uint32), False
+    while excess.any():
+        progress.check()
+        reached = found[: _measure_distances(arcs, excess, distance, found)]
+        if not _discharge(arcs, excess, reached, distance, measured, waiting, behind):
+            break
+        if np.count_nonzero(excess < 0) > np.count_nonzero(excess.take(reached) > 0):
+            # A lack is an excess in the network with every arc reversed.
+            arcs, excess = arcs._replace(room=arcs.room.take(arcs.twin)), -excess
+            is_reversed = not is_reversed
+    sharing.excess[members] = (-excess if is_reversed else excess).take(place)
+    lighter = np.zeros_like(wanted)
+    lighter[members] = (distance.take(place) < FAR) != is_reversed
+    return lighter
+
+
+def _residual_network(
+    edges: Edges, sharing: Sharing, wanted: BoolArray, number: UnsignedArray
+) -> Arcs:
     listed = np.flatnonzero(wanted.take(edges.u))
     head, twin = np.empty((2, 2 * len(listed)), np.uint32)
-    arcs = Arcs(np.zeros(len(wanted) + 2, np.uint32), head, twin, np.empty(len(head), np.int64))
-    _build(edges, listed, sharing, arcs)
-
-    members = np.flatnonzero(wanted).astype(np.uint32)
-    distance = np.zeros(len(wanted), np.int32)
-    found, queue = np.empty((2, len(members) + 1), np.uint32)
-    while sharing.excess.any():
-        progress.check()
-        reached = _measure_distances(arcs, sharing.excess, members, distance, found)
-        if not _discharge(arcs, sharing.excess, found[:reached], distance, queue):
-            break
-    return distance < FAR
+    start = np.zeros(np.count_nonzero(wanted) + 2, np.uint32)
+    arcs = Arcs(start, head, twin, np.empty(len(head), np.int64))
+    _build(edges, listed, sharing, number, arcs)
+    return arcs
 
 
 @kernel
-def _build(edges: Edges, listed: IntegerArray, sharing: Sharing, arcs: Arcs) -> None:
+def _build(
+    edges: Edges, listed: IntegerArray, sharing: Sharing, number: UnsignedArray, arcs: Arcs
+) -> None:
     u, v, weight, _ = edges
     start, head, twin, room = arcs
     for edge in listed:
-        start[u[edge] + 2] += 1
-        start[v[edge] + 2] += 1
+        start[number[u[edge]] + 2] += 1
+        start[number[v[edge]] + 2] += 1
     for vertex in range(2, len(start)):
         start[vertex] += start[vertex - 1]
     for edge in listed:
-        one, other, held = u[edge], v[edge], sharing.held[edge]
+        one, other, held = number[u[edge]], number[v[edge]], sharing.held[edge]
         out = start[one + 1]  # a cursor that ends up as the next vertex's start
         start[one + 1] += 1
         back = start[other + 1]
         start[other + 1] += 1
         head[out], twin[out], room[out] = other, back, held
-        head[back], twin[back], room[back] = one, out, weight[edge] * sharing.scale[one] - held
+        head[back], twin[back], room[back] = one, out, weight[edge] * sharing.scale[u[edge]] - held
 
 
 @kernel
 def _measure_distances(
     arcs: Arcs,
     excess: IntegerArray,
-    members: UnsignedArray,
     distance: IndexArray,
     found: UnsignedArray,
 ) -> int:
     """Search backward from every lack. List the vertices reached, nearest first, and count them."""
     start, head, twin, room = arcs
     place = count = 0
-    for vertex in members:
+    for vertex in range(len(excess)):
         distance[vertex] = 0 if excess[vertex] < 0 else FAR
         found[count] = vertex
         count += excess[vertex] < 0
-    while place < count < len(members):
+    while place < count < len(excess):
         vertex = found[place]
         place += 1
         onward = distance[vertex] + 1
@@ -89,33 +116,49 @@ def _measure_distances(
     return count
 
 
-@kernel
+@kernel(_nrt=False)
 def _discharge(
     arcs: Arcs,
     excess: IntegerArray,
     found: UnsignedArray,
     distance: IndexArray,
-    queue: UnsignedArray,
+    measured: IndexArray,
+    waiting: IndexArray,
+    behind: IndexArray,
 ) -> bool:
-    """Push excess downhill, farthest first, until the distances are stale. Tell if any could go."""
+    """Push excess downhill, always from the highest vertex. Tell if any could go.
+
+    `waiting` heads a list of the vertices with excess at each height, which `behind` links.
+    Some excess always reaches a lack, since pushing goes on when the relabels are used up.
+    """
     start, head, twin, room = arcs
-    first = last = 0
-    for place in range(len(found) - 1, -1, -1):
-        queue[last] = found[place]
-        last += excess[found[place]] > 0
-    any_active = last > 0
-    relabels = len(found) // 3 + 1  # by then a new search costs less than it saves
-    while first != last and relabels > 0:
-        vertex = queue[first]
-        first = first + 1 if first + 1 < len(queue) else 0
-        while excess[vertex] > 0 and distance[vertex] < len(found):
+    top = active = 0
+    for height in range(len(found)):
+        waiting[height] = NOBODY
+    for vertex in found:
+        measured[vertex] = distance[vertex]
+        if excess[vertex] > 0:
+            top = distance[vertex]
+            behind[vertex], waiting[top] = waiting[top], vertex
+            active += 1
+    relabels = len(found)  # by then a new search costs less than it saves
+    rise = 2 + int(math.sqrt(relabels / (active + 1)))  # an equal part of them for each excess
+    while top >= 0:
+        vertex = waiting[top]
+        if vertex == NOBODY:
+            top -= 1
+            continue
+        waiting[top] = behind[vertex]
+        highest = min(measured[vertex] + rise, len(found) - 1)
+        while excess[vertex] > 0 and distance[vertex] <= highest:
             nearest = len(found)
             for arc in range(start[vertex], start[vertex + 1]):
                 other = head[arc]
                 if room[arc] == 0:
                     continue
-                if distance[other] >= distance[vertex]:
-                    nearest = min(nearest, distance[other])
+                height = distance[other]
+                if height >= distance[vertex]:
+                    nearest = min(nearest, height)
                     continue
                 moved = min(excess[vertex], room[arc])
                 room[arc] -= moved
@@ -123,11 +166,13 @@ def _discharge(
                 excess[vertex] -= moved
                 excess[other] += moved
                 if 0 < excess[other] <= moved:  # it had none before
-                    queue[last] = other
-                    last = last + 1 if last + 1 < len(queue) else 0
+                    behind[other], waiting[height] = waiting[height], other
+                    top = max(top, height)
                 if excess[vertex] == 0:
                     break
             else:
                 distance[vertex] = nearest + 1
                 relabels -= 1
-    return any_active
+                if relabels < 0:
+                    break
+    return active > 0

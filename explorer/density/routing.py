@@ -20,6 +20,8 @@ class Sharing(NamedTuple):
     scale: IndexArray  # per vertex
     excess: IntegerArray  # per vertex: what it carries above its piece's mean
     held: IntegerArray  # per edge: the share of `u`
+    parent: UnsignedArray  # per vertex: the next on the way to its tree's root, or itself
+    pruned: UnsignedArray  # the vertices of trees with edges; all but roots after their children
 
 
 def even_out_along_trees(block: Block, largest_scale: int) -> Sharing:
@@ -29,10 +31,11 @@ def even_out_along_trees(block: Block, largest_scale: int) -> Sharing:
     tree = tree[: _span(edges, piece, tree, np.empty(len(edges.u), np.uint32))]
     total, excess = np.zeros(count, np.int64), np.empty(count, np.int64)
     size, scale = np.zeros(count, np.int32), np.empty(count, np.int32)
-    sharing = Sharing(piece, total, size, scale, excess, np.empty(len(edges.u), np.int64))
+    held, pruned = np.empty(len(edges.u), np.int64), np.empty(count + 1, np.uint32)
+    sharing = Sharing(piece, total, size, scale, excess, held, singletons(count), pruned)
     _share_exactly(edges, block.base, largest_scale, sharing)
-    _route(edges, tree, sharing, np.zeros((count, 2), np.uint32), np.empty(count + 1, np.uint32))
-    return sharing
+    in_trees = _route(edges, tree, sharing, np.zeros((count, 2), np.uint32))
+    return sharing._replace(pruned=pruned[:in_trees])
 
 
 def uneven(sharing: Sharing) -> BoolArray:
@@ -40,6 +43,34 @@ def uneven(sharing: Sharing) -> BoolArray:
     marked = np.zeros(len(sharing.piece), np.bool_)
     marked[sharing.piece[sharing.excess > 0]] = True
     return marked.take(sharing.piece)
+
+
+def number_along_trees(sharing: Sharing, members: UnsignedArray) -> UnsignedArray:
+    """Number whole pieces depth first, so that neighbours lie close in memory.
+
+    `members` lists their vertices in the order of `sharing.pruned`.
+    """
+    number, size = np.empty(len(sharing.parent), np.uint32), np.ones_like(sharing.parent)
+    _number_depth_first(sharing.parent, members, size, number)
+    return number
+
+
+@kernel(_nrt=False)
+def _number_depth_first(
+    parent: UnsignedArray, members: UnsignedArray, size: UnsignedArray, number: UnsignedArray
+) -> None:
+    """Each subtree takes the last numbers that its parent's has left."""
+    for vertex in members:
+        size[parent[vertex]] += size[vertex] * (parent[vertex] != vertex)
+    taken = 0
+    for vertex in members:
+        number[vertex] = taken
+        taken += size[vertex] * (parent[vertex] == vertex)
+    for place in range(len(members) - 1, -1, -1):
+        vertex = members[place]
+        if parent[vertex] != vertex:
+            size[parent[vertex]] -= size[vertex]
+            number[vertex] = number[parent[vertex]] + size[parent[vertex]]
 
 
 @kernel
@@ -66,7 +97,7 @@ def _span(edges: Edges, link: UnsignedArray, tree: UnsignedArray, listed: Unsign
 @kernel
 def _share_exactly(edges: Edges, base: IntegerArray, largest_scale: int, sharing: Sharing) -> None:
     u, v, weight, share = edges
-    piece, total, size, scale, excess, held = sharing
+    piece, total, size, scale, excess, held, _, _ = sharing
     for vertex in range(len(piece)):
         total[piece[vertex]] += base[vertex]
         size[piece[vertex]] += 1
@@ -86,15 +117,13 @@ def _share_exactly(edges: Edges, base: IntegerArray, largest_scale: int, sharing
 
 
 @kernel
-def _route(
-    edges: Edges, tree: UnsignedArray, sharing: Sharing, left: UnsignedArray, leaves: UnsignedArray
-) -> None:
+def _route(edges: Edges, tree: UnsignedArray, sharing: Sharing, left: UnsignedArray) -> int:
     """Prune leaf after leaf; each passes its excess or lack on, as far as its edge allows.
 
     `left` counts a vertex's tree edges and holds their XOR, which for a leaf is its one edge.
     """
     u, v, weight, _ = edges
-    _, _, _, scale, excess, held = sharing
+    _, _, _, scale, excess, held, parents, leaves = sharing
     for edge in tree:
         for end in (u[edge], v[edge]):
             left[end, 0] += 1
@@ -114,7 +143,8 @@ def _route(
         held[edge] -= moved
         excess[u[edge]] -= moved
         excess[v[edge]] += moved
-        leaves[count] = parent = u[edge] ^ v[edge] ^ leaf
+        leaves[count] = parents[leaf] = parent = u[edge] ^ v[edge] ^ leaf
         left[parent, 0] -= 1
         left[parent, 1] ^= edge
         count += left[parent, 0] == 1
+    return count
