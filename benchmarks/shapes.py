@@ -1,11 +1,18 @@
-"""Invented graphs of about a given number of edges, each hard for the chain in its own way."""
+"""Invented graphs of about a given number of edges, each hard for the chain in its own way.
 
+`python -m benchmarks.shapes [--edges N]` tells how much longer the chain of each thin shape takes
+at N edges than at a tenth of them.
+"""
+
+import argparse
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from benchmarks.inputs import heavy_tailed
+from benchmarks.timing import best_times, print_table
+from explorer.density import decompose
 from explorer.graph import Graph
 
 
@@ -145,6 +152,12 @@ def tree_with_cycles(edges: int) -> Graph:
     return Graph.from_edges(child, np.maximum(child - _random().integers(1, 6, len(child)), 0))
 
 
+def lollipop(edges: int) -> Graph:
+    """A strip with a clique at one end."""
+    stick, (u, v) = strip(edges, width=3), np.triu_indices(5, 1)
+    return Graph.from_edges(np.append(stick.u, u), np.append(stick.v, v))
+
+
 def subdivided(graph: Graph) -> Graph:
     middle = graph.vertex_count + np.arange(graph.edge_count)
     return Graph.from_edges(np.append(graph.u, graph.v), np.tile(middle, 2))
@@ -167,6 +180,7 @@ THIN_SHAPES: dict[str, Callable[[int], Graph]] = {
     "clique-row": clique_row,
     "band": band,
     "necklace": necklace,
+    "lollipop": lollipop,
     "caterpillar": caterpillar,
     "tree-with-cycles": tree_with_cycles,
     "subdivided-strip": lambda edges: subdivided(strip(edges // 2, width=3)),
@@ -194,3 +208,30 @@ SHAPES: dict[str, Callable[[int], Graph]] = {
     **THIN_SHAPES,
     "weighted-ladder": lambda edges: shuffled(nearly_equal_weights(strip(edges, 2))),
 }
+
+FORMS: dict[str, Callable[[Graph], Graph]] = {
+    "plain": lambda graph: graph,
+    "weighted": nearly_equal_weights,
+    "shuffled": shuffled,
+    "both": lambda graph: shuffled(nearly_equal_weights(graph)),
+}
+
+
+def growth(name: str, edges: int) -> dict[str, object]:
+    row: dict[str, object] = {"shape": name}
+    graphs = [THIN_SHAPES[name](size) for size in (edges // 10, edges)]
+    for label, form in FORMS.items():
+        small, large = best_times(*(partial(decompose, form(graph)) for graph in graphs), rounds=3)
+        row |= {f"{label}, ms": 1e3 * large, f"{label}, ×": large / small}
+    return row
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--edges", type=int, default=500_000)
+    edges = parser.parse_args().edges
+    print_table([growth(name, edges) for name in THIN_SHAPES])
+
+
+if __name__ == "__main__":
+    main()

@@ -19,6 +19,8 @@ from explorer.progress import Progress
 
 FAR = 2**31 - 1  # the distance of a vertex that can reach no lack
 NOBODY = -1
+RELABELS = 2  # per vertex; by then a new search costs less than it saves
+LEAST_RISE = 4
 
 
 class Arcs(NamedTuple):
@@ -33,7 +35,7 @@ class Arcs(NamedTuple):
 def drain(edges: Edges, sharing: Sharing, wanted: BoolArray, progress: Progress) -> BoolArray:
     """Move all the excess that can move in the wanted pieces. Return the side left with the lack.
 
-    Their true loads are at most their piece's mean, and those of the others at least that.
+    Its true loads are at most their piece's mean, and those of the other side at least that.
     """
     members = sharing.pruned[wanted.take(sharing.pruned)]
     number = number_along_trees(sharing, members)
@@ -43,11 +45,15 @@ def drain(edges: Edges, sharing: Sharing, wanted: BoolArray, progress: Progress)
 
     distance, measured, waiting, behind = np.empty((4, len(members)), np.int32)
     found, is_reversed = np.empty(len(members) + 1, np.uint32), False
+    unspent = 1
     while excess.any():
         progress.check()
         reached = found[: _measure_distances(arcs, excess, distance, found)]
-        if not _discharge(arcs, excess, reached, distance, measured, waiting, behind):
+        if not (active := np.count_nonzero(excess.take(reached) > 0)):
             break
+        # Each excess gets an equal part of the relabels, unless the last round wasted them all.
+        rise = LEAST_RISE + (unspent > 0) * math.isqrt(RELABELS * len(reached) // active)
+        unspent = _discharge(arcs, excess, reached, rise, distance, measured, waiting, behind)
         if np.count_nonzero(excess < 0) > np.count_nonzero(excess.take(reached) > 0):
             # A lack is an excess in the network with every arc reversed.
             arcs, excess = arcs._replace(room=arcs.room.take(arcs.twin)), -excess
@@ -121,18 +127,20 @@ def _discharge(
     arcs: Arcs,
     excess: IntegerArray,
     found: UnsignedArray,
+    rise: int,
     distance: IndexArray,
     measured: IndexArray,
     waiting: IndexArray,
     behind: IndexArray,
-) -> bool:
-    """Push excess downhill, always from the highest vertex. Tell if any could go.
+) -> int:
+    """Push excess downhill, always from the highest vertex. Return the relabels that are left.
 
+    No vertex moves excess from more than `rise` above its `measured` distance.
     `waiting` heads a list of the vertices with excess at each height, which `behind` links.
     Some excess always reaches a lack, since pushing goes on when the relabels are used up.
     """
     start, head, twin, room = arcs
-    top = active = 0
+    top, relabels = 0, RELABELS * len(found)
     for height in range(len(found)):
         waiting[height] = NOBODY
     for vertex in found:
@@ -140,9 +148,6 @@ def _discharge(
         if excess[vertex] > 0:
             top = distance[vertex]
             behind[vertex], waiting[top] = waiting[top], vertex
-            active += 1
-    relabels = len(found)  # by then a new search costs less than it saves
-    rise = 2 + int(math.sqrt(relabels / (active + 1)))  # an equal part of them for each excess
     while top >= 0:
         vertex = waiting[top]
         if vertex == NOBODY:
@@ -175,4 +180,4 @@ def _discharge(
                 relabels -= 1
                 if relabels < 0:
                     break
-    return active > 0
+    return relabels

@@ -5,9 +5,9 @@ import pytest
 
 from benchmarks.certificate import flaw
 from benchmarks.inputs import heavy_tailed
-from benchmarks.shapes import SHAPES, calls, path, weighted_grid
+from benchmarks.shapes import FORMS, SHAPES, THIN_SHAPES, calls, path, weighted_grid
 from explorer import Graph, decompose, kernels
-from explorer.density import balance, edges, levels, tiles
+from explorer.density import balance, edges, flow, levels, tiles
 from explorer.density.loads import Loads, rank_loads
 
 WHOLE_SHAPES = [name for name in SHAPES if name != "log-weights"]
@@ -18,6 +18,20 @@ WHOLE_SHAPES = [name for name in SHAPES if name != "log-weights"]
 def test_the_chain_of_every_hard_shape_is_proved_exact(name, size):
     graph = SHAPES[name](size)
     assert flaw(graph, decompose(graph).level) is None
+
+
+@pytest.mark.parametrize("name", THIN_SHAPES)
+def test_a_thin_graph_is_solved_exactly_in_few_searches(monkeypatch, name):
+    graph, searched = FORMS["both"](THIN_SHAPES[name](40_000)), []
+    search = flow._measure_distances
+
+    def counted(arcs, excess, *more):
+        searched.append(len(excess))
+        return search(arcs, excess, *more)
+
+    monkeypatch.setattr(flow, "_measure_distances", counted)
+    assert flaw(graph, decompose(graph).level) is None
+    assert sum(searched) < 20 * graph.vertex_count
 
 
 @pytest.mark.parametrize("stages", [(), ((1, -9.0),), ((1, 0.0), (3, 0.0))], ids=str)
