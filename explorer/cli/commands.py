@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from explorer import __version__
 from explorer.options import CHOICES
 
 PATH = click.Path(path_type=Path)
@@ -21,6 +22,17 @@ INPUT_OPTIONS = [
     click.option("--source", metavar="COL", help="The column of callers or first ends."),
     click.option("--target", metavar="COL", help="The column of callees or second ends."),
     click.option("--time", metavar="COL", help="The column of times."),
+    click.option("--direction", metavar="COL", help='The column that says "in" or "out".'),
+    click.option("--owner", metavar="ID", help="Whose log it is; {file} is the file's name."),
+    click.option("--layout", type=click.Choice(CHOICES["layout"]), help="What a row holds."),
+    click.option(
+        "--per-file",
+        nargs=3,
+        multiple=True,
+        metavar="FILE OPTION VALUE",
+        callback=lambda _context, _option, given: _by_file(given),
+        help="Set an option for one file or sheet; repeatable.",
+    ),
     click.option("--weight", metavar="ties|count|COL", help="What a pair weighs."),
     click.option("--log-weights", is_flag=True, help="Use log(1 + weight)."),
     click.option("--min-weight", type=float, default=0.0, help="Leave out lighter pairs."),
@@ -57,10 +69,20 @@ JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON obje
 DYNAMICS = click.option(
     "--dynamics",
     type=click.Choice(["infection", "replicator", "exponential"]),
-    default="infection",
-    show_default=True,
+    help="How dominant sets are found.  [default: infection]",
 )
-ALPHA = click.option("--alpha", type=float, default=0.0, help="Granularity: sets grow with it.")
+ALPHA = click.option(
+    "--alpha", type=float, help="Granularity: sets grow with it.  [default: automatic]"
+)
+COMMUNITY = click.option("--community", type=int, metavar="N", help="This community alone.")
+
+
+def _by_file(given: tuple[tuple[str, str, str], ...]) -> dict[str, dict[str, Any]]:
+    files: dict[str, dict[str, Any]] = {}
+    for file, option, value in given:
+        meant = click.BOOL(value) if option == "header" else value
+        files.setdefault(file, {})[option.lstrip("-").replace("-", "_")] = meant
+    return files
 
 
 def input_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -87,7 +109,7 @@ class _AppByDefault(click.Group):
 
 
 @click.group(cls=_AppByDefault, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="density-explorer")
+@click.version_option(__version__)
 def command() -> None:
     """Explore the nested densest subgraphs of a network.
 
@@ -109,14 +131,15 @@ def app(**arguments: Any) -> None:
 
 @command.command()
 @click.argument("files", nargs=-1, type=PATH, required=True)
-@click.option("--out", type=PATH, metavar="DIR", help="Write the four tables into this folder.")
+@click.option("--out", type=PATH, metavar="DIR", help="Write the six tables into this folder.")
 @LEVEL
 @JSON
+@COMMUNITY
 @DYNAMICS
 @ALPHA
 @input_options
 def analyze(**arguments: Any) -> None:
-    """Print a summary of the chain, and write its tables."""
+    """Print a summary of the chain and the communities, and write their tables."""
     _run("summarise", arguments)
 
 
@@ -126,6 +149,9 @@ def analyze(**arguments: Any) -> None:
 @click.option(
     "--level", type=int, metavar="K", help="The level to open at and score.  [default: 1]"
 )
+@COMMUNITY
+@DYNAMICS
+@ALPHA
 @input_options
 def report(level: int | None, **arguments: Any) -> None:
     """Write one offline HTML page with a working slider."""
@@ -142,10 +168,23 @@ def report(level: int | None, **arguments: Any) -> None:
     help="Ends in .xlsx, .csv, .parquet, .graphml, .gexf or .density.",
 )
 @LEVEL
+@COMMUNITY
+@DYNAMICS
+@ALPHA
 @input_options
 def export(**arguments: Any) -> None:
     """Write members and scores, the level-k subgraph, or a workspace."""
     _run("export", arguments | {"is_report": False})
+
+
+@command.command()
+@click.argument("files", nargs=-1, type=PATH, required=True)
+@click.option("--out", type=PATH, metavar="DIR", help="Write the two tables into this folder.")
+@JSON
+@input_options
+def changes(**arguments: Any) -> None:
+    """Find when a log's structure changed, and who may have replaced whom."""
+    _run("changes", arguments)
 
 
 def _sigma(text: str) -> float | str:

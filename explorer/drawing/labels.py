@@ -1,12 +1,15 @@
 """Which vertices get a label, and on which side, so that labels hide nothing that matters."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from explorer.arrays import FloatArray, IntegerArray
 from explorer.drawing.picture import Picture, Positions, Viewport
-from explorer.lookup import names_of
+
+Names = Callable[[pd.Index], list[str]]  # from ids to what the user calls them
 
 HALF_HEIGHT, LETTER_WIDTH, LONGEST = 7.5, 6.6, 24  # for 12 px type
 SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0)])
@@ -19,12 +22,14 @@ class Label(NamedTuple):
     offset: list[float]  # of its centre from the vertex, in layout units
 
 
-def _shortened(name: str) -> tuple[str, float]:
-    """The text, and half of its likely width."""
+def shortened(name: str, longest: int = LONGEST) -> str:
     text = " ".join(name.split())
-    text = text if len(text) <= LONGEST else text[: LONGEST - 1] + "…"
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def _half_width(text: str) -> float:
     letters = sum(2 if c >= "\u2e80" else 1.4 if c.isupper() or c in "mw" else 1 for c in text)
-    return text, (letters + 0.1 * sum(map(str.isdigit, text))) * LETTER_WIDTH / 2
+    return (letters + 0.1 * sum(map(str.isdigit, text))) * LETTER_WIDTH / 2
 
 
 def place_labels(
@@ -34,6 +39,7 @@ def place_labels(
     points: Positions,
     size: FloatArray,
     view: Viewport,
+    names: Names,
 ) -> dict[int, Label]:
     """Label each candidate in turn that has room; the first `insist` may lie over discs.
 
@@ -54,9 +60,9 @@ def place_labels(
     labels: dict[int, Label] = {}
     centres, halves = np.empty((0, 2)), np.empty((0, 2))
     tried = candidates[:TRIED].tolist()
-    for turn, (vertex, name) in enumerate(zip(tried, names_of(picture.graph, tried), strict=True)):
-        text, half_width = _shortened(name)
-        half = np.array([half_width, HALF_HEIGHT])
+    for turn, (vertex, name) in enumerate(zip(tried, names(picture.graph.ids[tried]), strict=True)):
+        text = shortened(name)
+        half = np.array([_half_width(text), HALF_HEIGHT])
         offsets = SIDES * (half + size[vertex] / 2 + 1.5)
         places = (points[vertex] + offsets)[:, None]
         is_free = ~(abs(places - centres) < halves + half + gap).all(axis=2).any(axis=1)

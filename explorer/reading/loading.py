@@ -8,13 +8,14 @@ import pandas as pd
 import pyarrow as pa
 
 from explorer.arrays import FloatArray
+from explorer.errors import InputError
 from explorer.graph import Graph
 from explorer.options import ReadOptions, RowFilter
 from explorer.progress import Progress
-from explorer.reading.building import assemble
-from explorer.reading.gathering import Gathering
+from explorer.reading.accumulating import PairAccumulator
+from explorer.reading.building import assemble, build_graph
 from explorer.reading.inputs import chosen_weight, open_inputs
-from explorer.reading.records import Records
+from explorer.reading.records import NO_WEIGHT, Records
 from explorer.reading.rows import Values
 from explorer.reading.weighing import DROPS, Scale, has_period, period_of
 from explorer.reading.workers import cluster, current_client, threads
@@ -29,21 +30,27 @@ def read_graph(
 ) -> Graph:
     """Reduce the rows to pairs as they are read, on this machine or on a Dask cluster."""
     reading, selection = options or ReadOptions(), row_filter or RowFilter()
+    if selection.where:
+        if scheduler:
+            raise InputError("Filtering by columns needs all rows here. Leave out the scheduler.")
+        return build_graph(read_records(sources, reading, progress), selection)
     scheduler = scheduler or current_client(sources)
     with cluster(scheduler) if scheduler else threads() as workers:
         inputs = open_inputs(sources, reading)
+        if not selection.weight and (question := inputs.open_weight()):
+            raise question
         wanted = selection.weight or inputs.default_weight
         weight = chosen_weight(wanted, inputs.weight_choices, inputs.name)
         if fault := inputs.lack_of_weight(weight) or (
             has_period(selection) and inputs.lack_of_time()
         ):
             raise fault
-        plans = inputs.plans(reading, [weight], with_time=has_period(selection))
+        plans = inputs.plans([weight], with_time=has_period(selection))
         period = period_of(selection, calendar=any(plan.calendar for plan in plans))
         scale = Scale(period, tests_mirrors=not inputs.are_timed and reading.mirrored is None)
-        gathering = Gathering(reading, scale, workers, progress or Progress())
-        network, tally = gathering.run(inputs, plans)
-    return assemble(network, tally.pairs(), gathering.skipped, weight, selection)
+        accumulator = PairAccumulator(reading, scale, workers, progress or Progress())
+        network, tally = accumulator.run(inputs, plans)
+    return assemble(network, tally.pairs(), accumulator.skipped, weight, selection)
 
 
 def read_records(
@@ -52,15 +59,15 @@ def read_records(
     """Read every row of what `load` takes, for `build_graph` to select from."""
     options = options or ReadOptions()
     inputs = open_inputs(sources, options)
-    plans = inputs.plans(options, inputs.numeric_columns, with_time=True)
+    plans = inputs.plans(inputs.numeric_columns, with_time=True)
     plans = [
         replace(plan, kept=each.others) for plan, each in zip(plans, inputs.edges, strict=True)
     ]
     with threads() as workers:
-        gathering = Gathering(options, None, workers, progress or Progress())
-        network, tally = gathering.run(inputs, plans)
+        accumulator = PairAccumulator(options, None, workers, progress or Progress())
+        network, tally = accumulator.run(inputs, plans)
     pairs = tally.pairs()
-    pieces = [piece for table in gathering.values for piece in table]
+    pieces = [piece for table in accumulator.values for piece in table]
     starts = np.cumsum([0, *map(len, pieces)])[:-1]
 
     def column(parts: list[FloatArray | None]) -> FloatArray:
@@ -69,14 +76,17 @@ def read_records(
             [np.full(len(of), np.nan) if part is None else part for of, part in own]
         )
 
-    numbers, faults = {}, {}
+    numbers, faults, nothing = {}, {}, np.empty(0, np.int64)
     for name in inputs.numeric_columns:
         numbers[name] = column([piece.numbers.get(name) for piece in pieces])
         found = [inputs.lack_of_weight(name), *(piece.faults.get(name) for piece in pieces)]
         if fault := next(filter(None, found), None):
             faults[name] = fault
+    if question := inputs.open_weight():
+        faults[NO_WEIGHT] = question
     time_faults = [inputs.lack_of_time(), *(piece.time_fault for piece in pieces)]
-    sizes = [sum(map(len, table)) for table in gathering.values]
+    sizes = [sum(map(len, table)) for table in accumulator.values]
+    has_spells = any(piece.until is not None for piece in pieces)
     return Records(
         ids=network.ids,
         attributes=network.attributes,
@@ -91,7 +101,10 @@ def read_records(
         line=np.concatenate([piece.lines for piece in pieces]),
         dropped={
             reason: np.concatenate(
-                [piece.dropped[reason] + start for piece, start in zip(pieces, starts, strict=True)]
+                [
+                    piece.dropped.get(reason, nothing) + start
+                    for piece, start in zip(pieces, starts, strict=True)
+                ]
             )
             for reason in DROPS
         },
@@ -104,8 +117,12 @@ def read_records(
         directed=any(each.roles.directed for each in inputs.edges),
         columns=_written_columns(pieces),
         in_utc=any(plan.in_utc for plan in plans),
-        until=None,
+        until=column([_until(piece) for piece in pieces]) if has_spells else None,
     )
+
+
+def _until(piece: Values) -> FloatArray | None:
+    return piece.time if piece.until is None else piece.until
 
 
 def _written_columns(pieces: list[Values]) -> pd.DataFrame:

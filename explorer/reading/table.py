@@ -1,7 +1,7 @@
 """What every format turns into: named columns, delivered piece by piece."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -16,7 +16,8 @@ from explorer.options import ReadOptions
 from explorer.reading.names import named_like
 from explorer.reading.text import Text, as_text, text_of
 
-SAMPLE_ROWS = 1000
+SAMPLE_ROWS = 5000
+SHOWN_ROWS = 8
 PIECE_ROWS = 1 << 18
 ID = "id"
 LABEL = "name"
@@ -33,6 +34,7 @@ class Piece:
     overfull: IntegerArray = field(default_factory=lambda: np.empty(0, np.int64))  # row indices
     ignored: int = 0  # comments, repeated headers and a total
     fraction: float | None = None  # of the table that is read after this piece
+    grid: Any = None  # of text and workbooks: the cells row by row, however many a row has
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -42,6 +44,20 @@ class Piece:
 
     def at(self, row: int) -> str:
         return f"{self.place} {self.lines[row]}"
+
+    def take(self, rows: IntegerArray) -> "Piece":
+        """The given rows, which may repeat."""
+        overfull = np.flatnonzero(np.isin(rows, self.overfull))
+        grid = None if self.grid is None else self.grid.where(rows)
+
+        def column(index: int) -> pa.Array:
+            return self.column(index).take(rows) if grid is None else grid.column(index)
+
+        return replace(self, lines=self.lines[rows], column=column, overfull=overfull, grid=grid)
+
+    def without(self, rows: IntegerArray) -> "Piece":
+        kept = self.take(np.delete(np.arange(len(self)), rows))
+        return replace(kept, ignored=self.ignored + len(rows))
 
 
 Part = Callable[[], Piece]  # the work of making a piece, for a thread or a cluster's worker
@@ -59,13 +75,18 @@ class Table:
     point_is_decimal: bool = True  # False where "1.250" may well be a whole number
     times_fourth: bool = False  # as in KONECT files, whatever the numbers look like
     notes: tuple[str, ...] = ()
-    sheets: tuple[str, ...] = ()
     directed: bool | None = None  # None where the format does not say
     sides: tuple[str, str] | None = None  # of a two-mode network: the sources' and the targets'
     until: int | None = None  # the column in which the intervals end, if rows last for a time
+    since: int | None = None  # the column in which they begin. A null is an open bound.
+    continues: int | None = None  # the column that marks a further spell of the edge above
+    encoding: Callable[[], str | None] = lambda: None  # known once it is read; None for Unicode
 
     def pieces(self) -> Iterator[Piece]:
         return (part() for part in self.parts())
+
+    def first_rows(self, count: int) -> tuple[tuple[str, ...], ...]:
+        return tuple(zip(*(cells[:count].to_pylist() for cells in self.sample), strict=True))
 
 
 @dataclass(frozen=True)
@@ -75,8 +96,15 @@ class Sheet:
     file: str
     name: str | None
     open: Callable[[ReadOptions], Table]
-    exclusive: bool = False  # whether the file's parts are different networks, to choose from
     left_out: str = ""  # why it is passed over, as a README is
+
+    @property
+    def title(self) -> str:
+        return self.title_of(self.file, self.name)
+
+    @staticmethod
+    def title_of(file: str, name: str | None) -> str:
+        return file if name is None else f'{file}, sheet "{name}"'
 
 
 def numbered_columns(count: int) -> tuple[str, ...]:
@@ -147,6 +175,8 @@ def _plain(chunks: pa.ChunkedArray) -> pa.Array:
         return _plain(pa.chunked_array([column.dictionary_decode()]))
     if pa.types.is_floating(kind):
         return pc.if_else(pc.is_nan(column), None, column)
+    if pa.types.is_decimal(kind):  # databases keep ids so, and 71.00 is the id 71
+        return pc.replace_substring_regex(as_text(column), r"\.0+$|^(0)E-\d+$", r"\1")
     if pa.types.is_integer(kind) or pa.types.is_timestamp(kind) or pa.types.is_duration(kind):
         return column
     try:
@@ -155,5 +185,9 @@ def _plain(chunks: pa.ChunkedArray) -> pa.Array:
         return text_of("" if value is None else str(value) for value in column.to_pylist())
 
 
+class NoEdges(InputError):
+    """Among other files, one that raises this is merely left out."""
+
+
 def no_edges(name: str) -> InputError:
-    return InputError(f"{name}: there are no edges. An edge is a row that names two vertices.")
+    return NoEdges(f"{name}: there are no edges. An edge is a row that names two vertices.")

@@ -1,0 +1,163 @@
+"""The vertices of all tables together: their ids, their order and their attributes."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.arrays import BoolArray, IndexArray
+from explorer.graph import Sides
+from explorer.pairs import Pairs
+from explorer.progress import Progress
+from explorer.reading import ids as spelling
+from explorer.reading.numbering import Numbering
+from explorer.reading.roles import Roles
+from explorer.reading.table import ID, SECOND, Table
+from explorer.reading.text import Text, as_text, filled, holds, is_blank, mask, prefixed
+
+
+class Vertices(NamedTuple):
+    ids: pd.Index
+    attributes: pd.DataFrame
+    numbers: tuple[IndexArray, IndexArray]  # of each id as a source and as a target; -1 if empty
+    sides: Sides | None
+    notes: tuple[str, ...]
+
+
+class VertexIndex:
+    def __init__(self, phone_region: str | None) -> None:
+        self._region = phone_region
+        self._numbering = Numbering()
+        self._described: list[pd.DataFrame] = []
+        self._has_calls = False
+        self._notes: list[str] = []
+
+    @property
+    def known(self) -> Text:
+        return self._numbering.texts
+
+    def enrol(self, table: Table, roles: Roles, spelled: Text, pairs: Pairs) -> Pairs:
+        """Take a table's pairs, of numbers into `spelled`, and give them the index's numbers."""
+        ids = pc.utf8_trim_whitespace(spelled)
+        if table.vertices is not None:
+            self._described.append(table.vertices)
+            self._numbering.numbers(_ids_of(table.vertices))
+        elif roles.hidden:
+            self._has_calls |= roles.hidden != spelling.MISSING
+            ids = spelling.without_tags(ids)
+            if (hidden := spelling.stand_ins(ids, roles.hidden)).any():
+                found = ", ".join(sorted(set(ids.filter(hidden).to_pylist())))
+                self._notes.append(f"{table.name}: {found} counted as empty.")
+                ids = pc.if_else(hidden, "", ids)
+        if table.vertices is None and holds(ids, b".0"):
+            return pairs.renumbered(
+                self._mended(table, roles.ends[0], ids, pairs.source),
+                self._mended(table, roles.target, ids, pairs.target),
+            )
+        number = self._numbering.numbers(ids)
+        is_unchanged = (number == np.arange(len(number))).all()
+        return pairs if is_unchanged else pairs.renumbered(number, number)
+
+    def add_if_complete(self, described: pd.DataFrame) -> None:
+        """A table that lists every vertex is the graph's own list, so its others are isolated."""
+        listed = _ids_of(described)
+        if mask(pc.is_in(filled(self.known), listed)).all():
+            self._numbering.numbers(listed)
+
+    def close(
+        self,
+        pairs: Pairs,
+        side_names: tuple[str, str] | None,
+        vertex_tables: list[tuple[str, pd.DataFrame]],
+        progress: Progress,
+    ) -> Vertices:
+        """Put the ids in order, and join what the files and the vertex table say about them."""
+        ids, notes = self._numbering.texts, self._notes
+        number = np.arange(len(ids), dtype=np.int32)
+        if self._region:
+            progress.report("Matching phone numbers")
+            merging = Numbering()
+            number = merging.numbers(spelling.international(ids, self._region, progress))
+            ids = merging.texts
+            notes.append(f"Spellings of phone numbers merged: {len(number) - len(ids):,}.")
+        numbers, is_second = (number, number), None
+        if side_names:
+            ids, shift, is_second = self._parted(ids, pairs.renumbered(number, number), side_names)
+            numbers = shift[0][number], shift[1][number]
+        order = spelling.natural_order(ids)
+        order = order[~is_blank(ids)[order]]
+        rank = np.full(len(ids), -1, np.int32)
+        rank[order] = np.arange(len(order))
+        ids = ids.take(order)
+        if self._has_calls and not self._region:
+            notes += spelling.spelling_notes(ids)
+        attributes = pd.DataFrame(index=range(len(ids)))
+        for described in self._described:
+            attributes = _overlaid(attributes, self._aligned(described, ids))
+        for name, described in vertex_tables:
+            aligned = self._aligned(described, ids)
+            attributes = _overlaid(attributes, aligned) if len(aligned) else attributes
+            notes.append(
+                f"{name}: {len(aligned):,} of its {len(described):,} rows matched a vertex; "
+                f"{len(ids) - len(aligned):,} of {len(ids):,} vertices are not in it."
+            )
+        sides = (
+            Sides(side_names, is_second[order]) if side_names and is_second is not None else None
+        )
+        attributes = attributes.drop(columns=SECOND, errors="ignore")
+        numbers = rank[numbers[0]], rank[numbers[1]]
+        return Vertices(pd.Index(ids, dtype="str"), attributes, numbers, sides, tuple(notes))
+
+    def _parted(
+        self, ids: Text, pairs: Pairs, names: tuple[str, str]
+    ) -> tuple[Text, IndexArray, BoolArray]:
+        """The ids of a two-mode network, the old ids' new numbers on each side, and the sides."""
+        on_side = np.zeros((2, len(ids)), np.bool_)
+        on_side[0, pairs.source] = on_side[1, pairs.target] = True
+        for described in self._described:
+            if SECOND in described:
+                stated = _ids_of(described)
+                on_side[:, mask(pc.is_in(ids, stated))] = False
+                on_side[1] |= mask(pc.is_in(ids, stated.filter(described[SECOND].to_numpy(bool))))
+        on_side[0] |= ~on_side[1]
+        blank = is_blank(ids)
+        if not (on_side.all(axis=0) & ~blank).any():
+            return ids, np.tile(np.arange(len(ids), dtype=np.int32), (2, 1)), on_side[1]
+        named = [pc.if_else(blank, "", prefixed(f"{name} ", ids)) for name in names]
+        numbers = (np.cumsum(on_side, dtype=np.int32) - 1).reshape(on_side.shape)
+        is_second = np.repeat([False, True], on_side.sum(axis=1))
+        return pa.concat_arrays(named).filter(on_side.ravel()), numbers, is_second
+
+    def _mended(self, table: Table, column: int, ids: Text, ends: IndexArray) -> IndexArray:
+        """The index's number for each id as one column spells it."""
+        present = np.zeros(len(ids), np.bool_)
+        present[ends] = True
+        own = ids.filter(present)
+        if spelling.ends_in_point_zero(own):
+            own = spelling.without_point_zero(own)
+            title = table.columns[column]
+            self._notes.append(f'{table.name}: ".0" was taken off every id in column "{title}".')
+        number = np.zeros(len(ids), np.int32)
+        number[present] = self._numbering.numbers(own)
+        return number
+
+    def _aligned(self, described: pd.DataFrame, ids: Text) -> pd.DataFrame:
+        """The first row about each vertex, indexed by the vertex's number."""
+        keys = spelling.international(_ids_of(described), self._region)
+        vertex = pd.Index(pc.index_in(keys, ids).fill_null(-1).to_numpy())
+        return described.drop(columns=ID).set_axis(vertex)[(vertex >= 0) & ~vertex.duplicated()]
+
+
+def _ids_of(described: pd.DataFrame) -> Text:
+    ids = pa.Table.from_pandas(described[[ID]]).column(ID)
+    return pc.utf8_trim_whitespace(as_text(ids.combine_chunks()))
+
+
+def _overlaid(attributes: pd.DataFrame, newer: pd.DataFrame) -> pd.DataFrame:
+    newer = newer.reindex(attributes.index)
+    for name in attributes.columns.intersection(newer.columns):
+        both = newer[name].astype(object).fillna(attributes[name].astype(object)).infer_objects()
+        newer[name] = both.astype("str") if both.dtype == object else both
+    return pd.DataFrame(dict(attributes.items()) | dict(newer.items()), attributes.index)
