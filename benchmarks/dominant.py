@@ -1,20 +1,35 @@
-"""Dominant sets and centrality: against DSLib, a plain NumPy loop, and igraph's coreness."""
+"""Dominant sets and centrality: their speed and their quality, beside their peers.
 
+`python -m benchmarks.dominant [points] [graphs] [games] [clustering] [page]` runs only these parts.
+"""
+
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
+from sklearn import datasets
+from sklearn.cluster import HDBSCAN
+from sklearn.metrics import adjusted_rand_score
 
-from benchmarks.inputs import as_igraph, heavy_tailed, reference_graph, reference_path
+from benchmarks.inputs import REFERENCE_FOLDER, as_igraph, heavy_tailed, reference_graph
 from benchmarks.timing import best_times, print_table
+from explorer.analysis.scores import Scoring, score_level
 from explorer.arrays import FloatArray, IntegerArray
-from explorer.dominant import DYNAMICS, affinities, centrality, dominant_sets
+from explorer.density import decompose
+from explorer.dominant import DYNAMICS, affinities, centrality, cluster_points, dominant_sets
 from explorer.graph import Graph
+from explorer.progress import Progress
 
 # DSLib's compiled default on these points, recorded once in Octave 7.3 on a 2-core AMD EPYC.
 DSLIB_SECONDS = {2000: 0.57, 5000: 7.0}
 LOOP_POINTS = 700
 TOLERANCE, THRESHOLD, KAPPA = 1e-8, 1e-4, 10.0
-NETWORKS = ("ego-facebook", "ca-HepPh", "slashdot", "actors-20k")
+GAMES, PAGE_EDGES = 10_000, 10_000_000
 
 
 def blob_affinities(count: int) -> FloatArray:
@@ -91,38 +106,148 @@ def against_numpy(dynamics: str) -> dict[str, object]:
 
 
 def against_coreness(name: str, graph: Graph) -> dict[str, object]:
-    coreness, peeling, scoring, coarse = best_times(
+    # Weights that differ by a hair rule out the exact search, and leave the greedy one.
+    nearly_equal = replace(graph, weight=np.append(1 + 1e-13, graph.weight[1:]))
+    coreness, peeling, greedy, scoring = best_times(
         as_igraph(graph).coreness,
         partial(dominant_sets, graph),
+        partial(dominant_sets, nearly_equal),
         partial(centrality, graph),
-        partial(dominant_sets, graph, "replicator", alpha=1),
         rounds=2,
     )
+    sets = dominant_sets(graph)
     return {
         "graph": name,
         "edges": graph.edge_count,
+        "first set": sets.sizes[0],
+        "greedy's": dominant_sets(nearly_equal).sizes[0],
+        "proved": f"{sets.proved.mean():.0%}",
         "peeling s": peeling,
+        "× greedy": peeling / greedy,
         "× coreness": peeling / coreness,
-        "µs per edge": 1e6 * peeling / graph.edge_count,
         "centrality s": scoring,
-        "replicator, α = 1 s": coarse,
     }
 
 
-def side_by_side(graph: Graph, copies: int) -> Graph:
-    """Copies of a graph, with their vertices shuffled together so that none stays in the cache."""
-    number = np.random.default_rng(0).permutation(copies * graph.vertex_count).reshape(copies, -1)
-    return Graph.from_edges(number[:, graph.u].ravel(), number[:, graph.v].ravel())
+def asymmetric_games(dynamics: str) -> dict[str, object]:
+    """Invented games of 2 to 15 players. Each set is checked against those of the later sets."""
+    random, found, converged, wrong = np.random.default_rng(0), 0, 0, 0
+    for game in range(GAMES):
+        shape = (int(random.integers(2, 16)),) * 2
+        weight = [random.integers(1, 10, shape), 10 ** random.uniform(-3, 3, shape)][game % 2]
+        matrix = weight * (random.random(shape) < random.uniform(0.1, 1)) * (1 - np.eye(shape[0]))
+        with warnings.catch_warnings(action="ignore"):
+            sets = dominant_sets(matrix, dynamics)
+        found, converged = found + len(sets), converged + int(sets.converged.sum())
+        for index in np.flatnonzero(sets.converged):
+            share = sets.share * (sets.labels == index + 1)
+            excess = matrix @ share / (share @ matrix @ share) - 1
+            wrong += max(-excess[share > 0].min(), excess[sets.labels > index].max()) > 1e-6
+    return {
+        f"dynamics on {GAMES:,} asymmetric games": dynamics,
+        "sets": found,
+        "converged": converged,
+        "of those, no equilibrium": wrong,
+    }
+
+
+def point_tables() -> Iterator[tuple[str, list[tuple[FloatArray, IntegerArray]]]]:
+    """Invented blobs, five tables to a size, and three classics as scikit-learn ships them."""
+    for count in (100, 1000, 5000):
+        shapes = enumerate([(3, 2), (5, 2), (8, 2), (4, 3), (6, 10)], count)
+        yield (
+            f"blobs of {count:,}",
+            [
+                datasets.make_blobs(count, features, centers=centres, random_state=seed)
+                for seed, (centres, features) in shapes
+            ],
+        )
+    for name in ("iris", "wine", "digits"):
+        yield name, [getattr(datasets, f"load_{name}")(return_X_y=True)]
+
+
+def against_hdbscan(name: str, tables: list[tuple[FloatArray, IntegerArray]]) -> dict[str, Any]:
+    def rate(labels_of: Callable[[FloatArray], Any]) -> tuple[float, float]:
+        began = time.perf_counter()
+        scores = [adjusted_rand_score(truth, labels_of(table)) for table, truth in tables]
+        return float(np.mean(scores)), (time.perf_counter() - began) / len(tables)
+
+    ours, seconds = rate(lambda table: cluster_points(table).result.labels)
+    peer, peer_seconds = rate(HDBSCAN(copy=True).fit_predict)
+    return {
+        "points": name,
+        "adjusted Rand index": ours,
+        "HDBSCAN's": peer,
+        "s": seconds,
+        "HDBSCAN s": peer_seconds,
+    }
+
+
+def in_groups(edges: int) -> Graph:
+    """An invented graph with mean degree about 15, four fifths of it within groups of 64."""
+    random, count = np.random.default_rng(0), edges // 512 * 64
+    u, anyone = random.integers(count, size=(2, edges))
+    v = np.where(random.random(edges) < 0.8, u // 64 * 64 + anyone % 64, anyone)
+    number = random.permutation(count)
+    return Graph.from_edges(number[u], number[v])
+
+
+def first_page(name: str, graph: Graph) -> dict[str, object]:
+    """From a finished chain to the best sets and the fifty most central of a level."""
+    chain = decompose(graph)
+
+    def show(level: int) -> None:
+        scores = score_level(chain, level, Scoring().for_page(graph), Progress())
+        scores.ranking(scores.cluster[0], most=50)
+
+    levels = [1, int(np.quantile(chain.level, 0.5)), int(np.quantile(chain.level, 0.9))]
+    seconds = best_times(*(partial(show, k) for k in [*levels, chain.level_count]), rounds=2)
+    names = ("level 1 s", "half the vertices s", "nine tenths s", "last level s")
+    return {
+        "first page of": name,
+        "edges": graph.edge_count,
+        **dict(zip(names, seconds, strict=True)),
+    }
+
+
+def points() -> None:
+    print_table([against_dslib(count) for count in DSLIB_SECONDS])
+    print_table([against_numpy(dynamics) for dynamics in DYNAMICS])
+
+
+def graphs() -> None:
+    names = sorted(path.name.split(".")[0] for path in REFERENCE_FOLDER.glob("*.txt.gz"))
+    networks = {name: reference_graph(name) for name in names}
+    networks["invented"] = heavy_tailed(500_000)
+    print_table([against_coreness(name, graph) for name, graph in networks.items()])
+
+
+def games() -> None:
+    print_table([asymmetric_games(dynamics) for dynamics in DYNAMICS])
+
+
+def clustering() -> None:
+    cluster_points(np.arange(50) ** 2)  # loads the kernels
+    rows = [against_hdbscan(name, tables) for name, tables in point_tables()]
+    mean = {name: np.mean([row[name] for row in rows]) for name in list(rows[0])[1:]}
+    print_table([*rows, {"points": "mean", **mean}])
+
+
+def page() -> None:
+    hubs = heavy_tailed(PAGE_EDGES)
+    calls = np.random.default_rng(0).geometric(0.2, hubs.edge_count).astype(np.float64)
+    networks = {
+        "hubs": hubs,
+        "groups": in_groups(PAGE_EDGES),
+        "hubs, weighted": replace(hubs, weight=calls),
+    }
+    print_table([first_page(name, graph) for name, graph in networks.items()])
 
 
 def main() -> None:
-    print_table([against_dslib(count) for count in DSLIB_SECONDS])
-    print_table([against_numpy(dynamics) for dynamics in DYNAMICS])
-    graphs = {name: reference_graph(name) for name in NETWORKS if reference_path(name).exists()}
-    if "slashdot" in graphs:
-        graphs["slashdot × 10"] = side_by_side(graphs["slashdot"], 10)
-    graphs |= {f"invented {edges:,}": heavy_tailed(edges) for edges in (500_000, 5_000_000)}
-    print_table([against_coreness(name, graph) for name, graph in graphs.items()])
+    parts = {part.__name__: part for part in (points, graphs, games, clustering, page)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
 
 
 if __name__ == "__main__":

@@ -70,7 +70,7 @@ class Scores:
         if most is not None and most < len(places):
             is_early = first_key <= np.partition(first_key, most)[most]
             places, first_key = places[is_early], first_key[is_early]
-        keys = [first_key]
+        keys: list[np.ndarray] = [first_key]
         if by_set:  # rounding keeps float noise from ordering shares that are equal
             is_centroid = np.isin(places, sets.centroids)
             keys += [~is_centroid, -sets.share[places].round(9), -self.centrality[places]]

@@ -6,6 +6,7 @@ clusters take their steps together, so that a step is one pass over the graph's 
 """
 
 import math
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,12 +22,19 @@ from explorer.progress import Progress
 
 MARGIN = 1.1  # α ÷ the largest eigenvalue
 PRECISION = 1e-8
+LARGE_EDGES, LARGE_PRECISION = 2_000_000, 1e-5  # which saves a third of the steps
 EXHAUSTED = 1e-8  # what is left of a Lanczos vector below this is rounding noise
 KEPT_VECTORS = 48  # the system's condition number is at most 21, so these always solve it
 # Meshes and paths have tiny eigengaps. The eigenvalue is close long before it stops moving.
 LEAST_STEPS, MOST_STEPS, STEP_WORK = 60, 300, 15_000_000
 THREADED_EDGES = 300_000  # from here on, two threads share a step
 BAND_BITS = 16  # the entries of this many vertices, as a power of 2, fit a core's own cache
+
+
+class Edges(NamedTuple):
+    u: IndexArray
+    v: IndexArray
+    weight: FloatArray  # empty if all are equal
 
 
 class Runs(NamedTuple):
@@ -88,30 +96,26 @@ def _shares(
     most_steps = min(LEAST_STEPS + STEP_WORK // max(graph.edge_count, 1), MOST_STEPS)
     # Without rounding errors, a cluster would need no more steps than it has vertices.
     start = np.append(0, np.cumsum(np.minimum(4 * sizes, most_steps)))
-    matrices = Tridiagonals(start, *np.zeros((3, start[-1])), np.zeros(len(sizes)), sizes == 1)
+    diagonal, beside, solution = np.zeros((3, start[-1]))
+    matrices = Tridiagonals(start, diagonal, beside, solution, np.zeros(len(sizes)), sizes == 1)
     bounds = np.flatnonzero(np.diff(cluster, prepend=-1, append=-1))
     runs = Runs(bounds.astype(np.uint32), cluster[bounds[:-1]])
-    u, v, weight = graph.u, graph.v, _scaled_weights(graph, cluster)
-    if len(cluster) > 4 << BAND_BITS:
-        given, (u, v, weight) = (u, v, weight), map(np.empty_like, (u, v, weight))
-        _sort_into_bands(*given, np.zeros((len(cluster) >> BAND_BITS) + 2, np.int64), u, v, weight)
+    middle, weight = graph.edge_count // 2, _scaled_weights(graph, cluster)
+    halves = [Edges(graph.u[s], graph.v[s], weight[s]) for s in (np.s_[:middle], np.s_[middle:])]
     for_each: Any = in_parallel if graph.edge_count >= THREADED_EDGES else map
-
-    def multiply(direction: tuple[IndexArray, IndexArray]) -> FloatArray:
-        image = np.zeros(len(cluster))
-        _add_product(*direction, weight, vector, image)
-        return image
-
+    if len(cluster) > 4 << BAND_BITS:
+        halves = list(for_each(partial(_in_bands, len(cluster)), halves))
     vector, previous = (1 / np.sqrt(sizes))[cluster], np.zeros(len(cluster))
     along, norm = np.zeros((2, len(sizes)))
+    precision = LARGE_PRECISION if graph.edge_count > LARGE_EDGES else PRECISION
     step, kept = 0, []
     while not matrices.finished.all():
         progress.check()
         if step < KEPT_VECTORS:
             kept.append(vector)
-        image, other_half = for_each(multiply, [(u, v), (v, u)])
+        image, other_half = for_each(partial(_product, vector), halves)
         _orthogonalise(runs, image, other_half, previous, vector, along, norm)
-        _extend(matrices, step, along, norm)
+        _extend(matrices, step, along, norm, precision)
         step, previous, vector = step + 1, vector, image
     share = np.zeros(len(cluster))
     for row, vector in enumerate(kept):
@@ -121,11 +125,24 @@ def _shares(
 
 def _scaled_weights(graph: Graph, cluster: IndexArray) -> FloatArray:
     """Each cluster's heaviest becomes 1, so that no square overflows. Empty if all are equal."""
-    if has_equal_weights(graph.weight):
+    if has_equal_weights(graph):
         return np.empty(0)
     heaviest, owner = np.zeros(len(cluster)), cluster[graph.u]
     np.maximum.at(heaviest, owner, graph.weight)
     return graph.weight / heaviest[owner]
+
+
+def _in_bands(count: int, edges: Edges) -> Edges:
+    banded = Edges(np.empty_like(edges.u), np.empty_like(edges.v), np.empty_like(edges.weight))
+    _sort_into_bands(edges, np.zeros((count >> BAND_BITS) + 2, np.int64), banded)
+    return banded
+
+
+def _product(vector: FloatArray, edges: Edges) -> FloatArray:
+    """Each half of the edges has an image of its own, so two threads never meet."""
+    image = np.zeros(len(vector))
+    _add_product(edges, vector, image)
+    return image
 
 
 @kernel(_nrt=False)
@@ -147,20 +164,13 @@ def _number_clusters(u: IndexArray, v: IndexArray, parent: IndexArray) -> None:
 
 
 @kernel(_nrt=False)
-def _sort_into_bands(
-    u: IndexArray,
-    v: IndexArray,
-    weight: FloatArray,
-    cursor: IntegerArray,
-    new_u: IndexArray,
-    new_v: IndexArray,
-    new_weight: FloatArray,
-) -> None:
+def _sort_into_bands(edges: Edges, cursor: IntegerArray, banded: Edges) -> None:
     """Order the edges by the band of their end v. Within a band, u still ascends."""
+    (u, v, weight), (new_u, new_v, new_weight) = edges, banded
     for edge in range(len(u)):
         cursor[(np.uint32(v[edge]) >> BAND_BITS) + 1] += 1
-    for band in range(1, len(cursor)):
-        cursor[band] += cursor[band - 1]
+    for i in range(1, len(cursor)):
+        cursor[i] += cursor[i - 1]
     for edge in range(len(u)):
         band = np.uint32(v[edge]) >> BAND_BITS
         new = np.uint64(cursor[band])
@@ -171,13 +181,13 @@ def _sort_into_bands(
 
 
 @kernel(_nrt=False)
-def _add_product(
-    tails: IndexArray, heads: IndexArray, weight: FloatArray, vector: FloatArray, image: FloatArray
-) -> None:
-    """One direction of the edges. The other has its own image, so two threads never meet."""
-    for edge in range(len(tails)):
+def _add_product(edges: Edges, vector: FloatArray, image: FloatArray) -> None:
+    u, v, weight = edges
+    for edge in range(len(u)):
+        one, other = np.uint32(u[edge]), np.uint32(v[edge])
         factor = weight[edge] if len(weight) else 1.0
-        image[np.uint32(heads[edge])] += factor * vector[np.uint32(tails[edge])]
+        image[one] += factor * vector[other]
+        image[other] += factor * vector[one]
 
 
 @kernel(_nrt=False, fastmath=VECTORISED["fastmath"])
@@ -217,7 +227,9 @@ def _orthogonalise(
 
 
 @kernel(_nrt=False)
-def _extend(matrices: Tridiagonals, step: int, along: FloatArray, norm: FloatArray) -> None:
+def _extend(
+    matrices: Tridiagonals, step: int, along: FloatArray, norm: FloatArray, precision: float
+) -> None:
     """Add a row to each unfinished cluster's T, and solve its system anew."""
     start, diagonal, beside, solution, eigenvalue, finished = matrices
     for c in range(len(finished)):
@@ -234,9 +246,9 @@ def _extend(matrices: Tridiagonals, step: int, along: FloatArray, norm: FloatArr
             below = beside[i] * beside[i] * solution[i]
         for i in range(first + 1, end + 1):
             solution[i] *= beside[i] * solution[i - 1]
-        solved = end < last or norm[c] * solution[last] < PRECISION
+        solved = end < last or norm[c] * solution[last] < precision
         finished[c] = (
-            (solved and eigenvalue[c] - before < PRECISION / 100 * before)
+            (solved and eigenvalue[c] - before < precision / 100 * before)
             or norm[c] < EXHAUSTED * eigenvalue[c]
             or last + 1 == start[c + 1]
         )

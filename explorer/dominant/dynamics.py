@@ -34,10 +34,10 @@ def evolve(
     for step in range(limit):
         # An asymmetric game can sink to payoffs far below its entries, and no repair follows.
         scale = 1.0 if settings.symmetric else mean + 2 * game.alpha * dot(share, share)
-        if strict and _nash_error(share, payoff, mean) <= settings.tolerance * scale:
-            if not settings.symmetric:
-                _cut_leftovers(share, settings.tolerance * scale)
-            return step, True, kappa
+        error, tolerance = _nash_error(share, payoff, mean), settings.tolerance * scale
+        if strict and error <= max(tolerance, EXTINCT):  # a further step would follow rounding
+            changed = not settings.symmetric and _cut_leftovers(share, tolerance)
+            return step, error <= tolerance and not changed, kappa
         if stop[0]:
             break
         if settings.dynamics == INFECTION:
@@ -64,11 +64,14 @@ def _nash_error(share: FloatArray, payoff: FloatArray, mean: float) -> float:
 
 
 @kernel(**IN_PLACE)
-def _cut_leftovers(share: FloatArray, most: float) -> None:
-    """At rest, a loser may keep a share of up to the tolerance."""
+def _cut_leftovers(share: FloatArray, tolerance: float) -> bool:
+    """Take away the shares that the tolerance hides. Returns whether there was any."""
+    least, found = min(max(tolerance, EXTINCT), 0.5 / len(share)), False
     for i in range(len(share)):
-        share[i] *= share[i] > min(most, 0.5 / len(share))
+        if 0 < share[i] < least:
+            share[i], found = 0.0, True
     normalise(share)
+    return found
 
 
 @kernel(**IN_PLACE)

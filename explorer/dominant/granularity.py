@@ -17,10 +17,10 @@ FEW_NEIGHBOURS, MOST_TIES = 10, 400_000
 SIGMA_IN_MEANS = 2  # small enough that a crowded region is denser than a sparse one
 # The trials' α ÷ the largest eigenvalue. Above 1, each connected component is one set.
 FRACTIONS = (1.1, 0.98, 0.95, 0.9, 0.83, 0.75, 0.65, 0.55, 0.45, 0.35, 0.25, 0.15)
-SPARSE_BORDER = 0.7  # the borders of arbitrary pieces lie at about 0.5
+SPARSE_BORDER = 0.7  # a quantile of the distance to neighbours; arbitrary borders lie at 0.5
 CLEAR_SILHOUETTE = 0.5  # pieces of one round cloud stay below this
+MERE_FRINGE = 0.1  # silhouette × entropy of the sizes, when a few outlying points are cut off
 SILHOUETTE_SAMPLE = 1500
-PATIENCE = 4  # failed trials in a row, after which finer ones only cut the pieces further
 
 
 class PointGraph(NamedTuple):
@@ -99,18 +99,17 @@ class _Judge:
         self.distance = distances(points[self.sample], metric, progress)
 
     def quality(self, labels: IndexArray) -> float:
-        """The silhouette, with a bonus for detail; −∞ if the sets cut through crowded regions."""
+        """The silhouette, with a bonus for detail; −∞ if the sets are only pieces of clusters."""
         width = silhouette(self.distance, labels[self.sample])
-        crossings = np.count_nonzero(labels[self.close] != labels[:, None], axis=1)
-        if (
-            width < CLEAR_SILHOUETTE
-            and crossings @ self.sparseness < SPARSE_BORDER * crossings.sum()
-        ):
-            return -np.inf
-        # Two touching clusters that lie far from a third have the better silhouette as one.
         fraction = np.unique_counts(labels).counts / len(labels)
-        effective_sets = np.exp(-fraction @ np.log(fraction))
-        return float(width * effective_sets**0.25)
+        entropy = -fraction @ np.log(fraction)
+        crossings = np.count_nonzero(labels[self.close] != labels[:, None], axis=1)
+        if crossings.any() and width < CLEAR_SILHOUETTE:
+            border = np.average(self.sparseness, weights=crossings)
+            if border < SPARSE_BORDER or width * entropy < MERE_FRINGE:
+                return -np.inf
+        # Without the bonus, two touching clusters far from a third would do better as one.
+        return float(width * np.exp(entropy / 4))
 
 
 def silhouette(distance: FloatArray, labels: IndexArray) -> float:
@@ -134,14 +133,14 @@ def silhouette(distance: FloatArray, labels: IndexArray) -> float:
 
 def _trials(graph: Graph, judge: _Judge, progress: Progress) -> Iterator[tuple[float, float]]:
     """Each trial's quality and α."""
-    eigenvalue, failures = _largest_eigenvalue(graph), 0
+    eigenvalue = _largest_eigenvalue(graph)
     for fraction in FRACTIONS:
         alpha = float(f"{fraction * eigenvalue:.3g}")
-        quality = judge.quality(dominant_sets(graph, alpha=alpha, progress=progress).labels)
+        sets = dominant_sets(graph, alpha=alpha, progress=progress)
+        quality = judge.quality(sets.labels)
         yield quality, alpha
-        failures = failures + 1 if quality == -np.inf else 0
-        if failures == PATIENCE:
-            return
+        if quality == -np.inf and len(sets) > graph.vertex_count**0.5 / 2:
+            return  # finer trials would only cut the pieces further
 
 
 def _largest_eigenvalue(graph: Graph) -> float:

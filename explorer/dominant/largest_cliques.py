@@ -6,19 +6,21 @@ bound on the size of the cliques that it starts. Those with the highest bound ar
 either yield a clique of that size, which is thus a largest one, or get a lower bound.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from explorer.arrays import BoolArray, IndexArray, IntegerArray
-from explorer.dominant.matrix import IN_PLACE
+from explorer.dominant.matrix import IN_PLACE, degrees
 from explorer.kernels import kernel
 
 # The entries and words that the search may read. Sparse graphs need only a part of this.
 BUDGET, BUDGET_PER_EDGE = 100_000_000, 300
 NOBODY = -1
+
+lowest_bit: Any = trailing_zeros
 
 Bits = NDArray[np.int64]  # sets of vertices, 64 to a word
 
@@ -51,16 +53,14 @@ def peel_largest_cliques(
     """Each vertex's label, and whether the peeling ended before its budget of work did."""
     start, end = np.zeros((2, count), np.int64)
     successors = Successors(start, end, np.empty(len(u), np.int32))
-    _orient(u, v, np.zeros(count, np.int32), successors)
+    _orient(u, v, degrees(count, u, v), successors)
     most = int((end - start).max(initial=0)) + 1
     words = most // 64 + 1
-    local = Neighbourhood(
-        np.full(count, NOBODY, np.int32),
-        np.empty(min(most * most, 2 * len(u)) + 2, np.int32),
-        *np.empty((3, most + 1), np.int32),
-        *np.empty((3, most + 2, words), np.int64),
-        np.empty(most, np.int32),
-    )
+    degree, number, vertex, clique = np.empty((4, most + 1), np.int32)
+    ties, candidates, branches = np.empty((3, most + 2, words), np.int64)
+    place = np.full(count, NOBODY, np.int32)
+    pairs = np.empty(min(most * most, 2 * len(u)) + 2, np.int32)
+    local = Neighbourhood(place, pairs, degree, number, vertex, ties, candidates, branches, clique)
     labels, first, following = np.zeros(count, np.int32), np.full(most + 1, NOBODY), start.copy()
     budget = BUDGET + BUDGET_PER_EDGE * len(u)
     return labels, _peel(successors, local, first, following, labels, most_sets, budget, stop)
@@ -69,9 +69,6 @@ def peel_largest_cliques(
 @kernel(_nrt=False)
 def _orient(u: IndexArray, v: IndexArray, degree: IndexArray, successors: Successors) -> None:
     start, end, head = successors
-    for edge in range(len(u)):
-        degree[np.uint32(u[edge])] += 1
-        degree[np.uint32(v[edge])] += 1
     for edge in range(len(u)):
         one, other = np.uint32(u[edge]), np.uint32(v[edge])
         end[one if degree[one] <= degree[other] else other] += 1
@@ -137,13 +134,8 @@ def _peel(
 def _copy_neighbourhood(successors: Successors, vertex: int, local: Neighbourhood) -> int:
     """Fill `ties` with the subgraph among the vertex's successors. Returns the work done."""
     start, end, head = successors
-    place, pairs, degree, number, ties = (
-        local.place,
-        local.pairs,
-        local.degree,
-        local.number,
-        local.ties,
-    )
+    place, pairs, degree = local.place, local.pairs, local.degree
+    number, ties = local.number, local.ties
     begin, count = start[vertex], end[vertex] - start[vertex]
     work, found = 0, 0
     for i in range(count):
@@ -203,7 +195,7 @@ def _search(
                 if depth == 0:
                     return bound, budget
                 depth, word = depth - 1, 0
-        bit = trailing_zeros(branches[depth, word])
+        bit = lowest_bit(branches[depth, word])
         branches[depth, word] ^= 1 << bit
         candidates[depth, word] ^= 1 << bit
         local.clique[depth] = chosen = 64 * word + bit
@@ -230,7 +222,7 @@ def _colour(local: Neighbourhood, words: int, depth: int, most: int) -> tuple[in
             free[word] = left[word]
         for word in range(words):
             while free[word]:
-                bit = trailing_zeros(free[word])
+                bit = lowest_bit(free[word])
                 left[word] ^= 1 << bit
                 free[word] ^= 1 << bit
                 for later in range(word, words):

@@ -58,6 +58,19 @@ def scratch_for(matrix: Matrix) -> Scratch:
     return Scratch(copy, np.empty((5, len(start))), np.empty((pivoted + 2, pivoted)))
 
 
+def degrees(count: int, u: IndexArray, v: IndexArray) -> IndexArray:
+    degree = np.zeros(count, np.int32)
+    _count_ends(u, v, degree)
+    return degree
+
+
+@kernel(_nrt=False)
+def _count_ends(u: IndexArray, v: IndexArray, degree: IndexArray) -> None:
+    for edge in range(len(u)):
+        degree[np.uint32(u[edge])] += 1
+        degree[np.uint32(v[edge])] += 1
+
+
 @kernel(**VECTORISED)
 def dot(left: FloatArray, right: FloatArray) -> float:
     total = 0.0

@@ -37,7 +37,7 @@ class Peeled(NamedTuple):
 
 
 class Replay(NamedTuple):
-    """Earlier sets, which are peeled again before any new one is sought."""
+    """Earlier sets or guesses, to start from before any new seed. A set's largest share leads."""
 
     sets: Peeled
     members: IntegerArray  # those of the set with the index i are members[start[i]:start[i + 1]]
@@ -123,7 +123,7 @@ def peel(
 
 @kernel(**IN_PLACE)
 def _recall(matrix: Matrix, replay: Replay, index: int, state: SearchState) -> tuple[int, bool]:
-    """Put an earlier set into the state. Returns its size, and whether it is whole.
+    """Put an earlier set into the state. Returns its size, and whether it is at rest.
 
     A set that has lost members may have fallen apart. It starts anew around the first one left.
     """
@@ -132,7 +132,7 @@ def _recall(matrix: Matrix, replay: Replay, index: int, state: SearchState) -> t
         state.members[size], state.share[size] = vertex, replay.sets.share[vertex]
         size += state.remaining[vertex]
     if size == len(members) or size == 0:
-        return size, size > 0
+        return size, replay.sets.converged[index]
     size = spread(matrix, state, int(size > 0), 2)
     for i in range(size):
         state.share[i] = 1 / size

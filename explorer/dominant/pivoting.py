@@ -6,6 +6,7 @@ from explorer.kernels import kernel
 
 LEAST_PIVOT = 1e-9
 ROUNDED_ZERO = 1e-13
+LEAST_UNIT = 1e-100
 
 
 @kernel(**IN_PLACE)
@@ -23,11 +24,15 @@ def pivot_to_equilibrium(
     # which steer the walk, and true, which give the shares.
     # Vertex i's z is named i + 1, and its slack −(i + 1).
     at_zero, basic, value = game.vectors[0, :size], game.vectors[1, :size], tableau[size, :size]
-    true_value = tableau[size + 1, :size]
+    true_value, unit = tableau[size + 1, :size], game.vectors[2, :size]
     for i in range(size):
+        # Each payer's entries get their own unit, or small ones would be lost beside the 2.
+        unit[i] = max(game.alpha, LEAST_UNIT)
+        for arc in range(game.matrix.start[i], game.matrix.start[i + 1]):
+            unit[i] = max(unit[i], game.matrix.weight[arc])
         for j in range(size):
-            tableau[i, j] = 2 - game.alpha * (i == j)
-        add_row(game.matrix, i, 1.0, tableau[i])
+            tableau[i, j] = 2 - game.alpha / unit[i] * (i == j)
+        add_row(game.matrix, i, 1 / unit[i], tableau[i])
         at_zero[i], basic[i], value[i] = i + 1, -(i + 1), 1 + nudge * irregular(i)
         true_value[i] = 1.0
         centroid = i if share[i] > share[centroid] else centroid
@@ -49,7 +54,7 @@ def pivot_to_equilibrium(
                 share[i] = 0.0
             for i in range(size):
                 if basic[i] > 0 and true_value[i] > ROUNDED_ZERO:
-                    share[int(basic[i]) - 1] = true_value[i]
+                    share[int(basic[i]) - 1] = true_value[i] / unit[int(basic[i]) - 1]
             normalise(share)
             return pivots
         for i in range(size):

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.dominant.bicliques import disjoint_bicliques
 from explorer.dominant.invasion import initial_state
 from explorer.dominant.largest_cliques import peel_largest_cliques
+from explorer.dominant.leading_cliques import leading_cliques
 from explorer.dominant.matrix import scratch_for
 from explorer.dominant.peeling import Peeled, Replay, enter_seeds, peel
 from explorer.dominant.seeding import empty_tournament
@@ -13,6 +15,7 @@ from explorer.graph import Graph
 from explorer.progress import Progress
 
 MOST_LISTED = 20_000_000  # a matrix with more entries than this is not copied into a list of edges
+LARGE_EDGES, FEW_SETS = 2_000_000, 1000  # so few sets are sought only among the best connected
 MOST_ROUNDS = 100
 
 
@@ -24,18 +27,18 @@ def find_sets(
     progress: Progress,
 ) -> tuple[Peeled, int]:
     """The sets, and how many of the first are proved to be the best of what remained."""
-    count = affinities.vertex_count
-    cliques, finished = Peeled.empty(count, 0), False
+    source, count, stop = affinities.source, affinities.vertex_count, progress.stop
+    first, proved = Peeled.empty(count, 0), 0
     if not len(start) and _sets_are_cliques(affinities, settings):
-        labels, finished = peel_largest_cliques(
-            count, *affinities.edges(), most_sets, progress.stop
-        )
+        labels, proved, finished = _cliques(count, *affinities.edges(), most_sets, stop)
         progress.check()
-        cliques = _with_equal_shares(labels, affinities.largest)
-    proved = len(cliques.converged)
-    if finished:
-        return cliques, proved
-    return _peel_in_rounds(affinities, settings, start, cliques, most_sets, progress), proved
+        first = _with_equal_shares(labels, affinities.largest, converged=True)
+        if finished:
+            return first, proved
+    elif not len(start) and settings.alpha > 0 and isinstance(source, Graph) and source.sides:
+        labels = disjoint_bicliques(affinities.matrix, source.sides.is_second, most_sets, stop)
+        first = _with_equal_shares(labels, affinities.largest, converged=False)
+    return _peel_in_rounds(affinities, settings, start, first, most_sets, progress), proved
 
 
 def _sets_are_cliques(affinities: Affinities, settings: Settings) -> bool:
@@ -43,15 +46,27 @@ def _sets_are_cliques(affinities: Affinities, settings: Settings) -> bool:
     return (
         settings.symmetric
         and settings.alpha == settings.threshold == 0
-        and has_equal_weights(source.weight)
-        and (isinstance(source, Graph) or np.count_nonzero(source.weight) <= MOST_LISTED)
+        and has_equal_weights(source)
+        and (isinstance(source, Graph) or int(np.count_nonzero(source.weight)) <= MOST_LISTED)
     )
 
 
-def _with_equal_shares(labels: IndexArray, weight: float) -> Peeled:
+def _cliques(
+    count: int, u: IndexArray, v: IndexArray, most_sets: int, stop: BoolArray
+) -> tuple[IndexArray, int, bool]:
+    """The labels, how many cliques are proved, and whether the peeling is finished."""
+    if len(u) > LARGE_EDGES and most_sets <= FEW_SETS:
+        labels, proved = leading_cliques(count, u, v, most_sets, stop)
+        if labels.max() == most_sets:
+            return labels, proved, True
+    labels, finished = peel_largest_cliques(count, u, v, most_sets, stop)
+    return labels, int(labels.max(initial=0)), finished
+
+
+def _with_equal_shares(labels: IndexArray, weight: float, converged: bool) -> Peeled:
     sizes = np.bincount(labels, minlength=1)[1:]
     share, cohesiveness = np.append(0, 1 / sizes)[labels], weight * (1 - 1 / sizes)
-    return Peeled(labels, share, cohesiveness, np.zeros_like(sizes), np.ones(len(sizes), np.bool_))
+    return Peeled(labels, share, cohesiveness, np.zeros_like(sizes), np.full(len(sizes), converged))
 
 
 def _peel_in_rounds(
@@ -91,7 +106,7 @@ def _peel_in_rounds(
 
 
 def _best_first(sets: Peeled, found: int, alpha: float) -> IntegerArray:
-    """The sets' indices by their mean payoff. Those that differ only by rounding keep their order."""
+    """The sets' indices by mean payoff. Those that differ only by rounding keep their order."""
     penalty = alpha * np.bincount(sets.labels, sets.share**2, minlength=1)[1:]
     payoff, scale = sets.cohesiveness[:found] - penalty, sets.cohesiveness[:found] + penalty
     order = np.argsort(-payoff, kind="stable")

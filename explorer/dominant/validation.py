@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.arrays import FloatArray, IndexArray, IntegerArray
-from explorer.dominant.matrix import Matrix
+from explorer.dominant.matrix import Matrix, degrees
 from explorer.errors import InputError
 from explorer.graph import Graph
 
@@ -50,10 +50,7 @@ class Affinities(NamedTuple):
         """How many others each of the vertices pays."""
         source = self.source
         if isinstance(source, Graph):
-            counts = np.zeros(source.vertex_count, np.int64)
-            for ends in (source.u, source.v):
-                np.add.at(counts, ends, 1)
-            return counts[vertices]
+            return degrees(source.vertex_count, source.u, source.v)[vertices].astype(np.int64)
         if source.dense:
             return np.array([len(source.row(vertex)[0]) for vertex in vertices], np.int64)
         return np.diff(source.start)[vertices]
@@ -142,11 +139,13 @@ def require_count(name: str, value: Any, least: int = 1) -> None:
         raise InputError(f"{name} is {value!r}. Give a whole number of at least {least}.")
 
 
-def has_equal_weights(weight: FloatArray) -> bool:
-    """Whether all entries other than 0 are the same. Most weighted inputs fail at once."""
-    return all(
-        ((part == part.max(initial=0)) | (part == 0)).all() for part in (weight[:1000], weight)
-    )
+def has_equal_weights(source: Graph | Matrix) -> bool:
+    """Whether all affinities other than 0 are the same. Most weighted inputs fail at once."""
+    for weight in (source.weight[:1000], source.weight):
+        is_tie = True if isinstance(source, Graph) else weight > 0
+        if weight.min(initial=np.inf, where=is_tie) < weight.max(initial=0):
+            return False
+    return True
 
 
 def dense_limit() -> int:

@@ -3,8 +3,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse.linalg import eigsh
 
-from explorer.dominant import centrality
+from explorer.dominant import centralities, centrality
 from explorer.errors import InputError
 from explorer.graph import Graph
 from explorer.progress import Cancelled, Progress
@@ -58,6 +59,20 @@ def test_the_weights_unit_changes_nothing(unit):
     u, v, weight = [0, 1, 2, 2], [1, 2, 0, 3], np.array([1, 2, 3, 4])
     scaled = centrality(Graph.from_edges(u, v, weight * unit))
     assert scaled == pytest.approx(centrality(Graph.from_edges(u, v, weight)))
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_threads_and_many_vertices_change_nothing(weighted):
+    random, count = np.random.default_rng(0), 5 << centralities.BAND_BITS
+    weight = random.random(400_000) + 1 if weighted else None
+    ends = random.integers(3000, size=(2, 400_000))
+    graph = Graph.from_edges(*ends, weight)
+    matrix = np.zeros((3000, 3000))
+    matrix[graph.u, graph.v] = matrix[graph.v, graph.u] = graph.weight
+    share = np.linalg.solve(1.1 * eigsh(matrix, 1)[0][0] * np.eye(3000) - matrix, np.ones(3000))
+    number = random.permutation(count)[:3000]
+    score = centrality(Graph.from_edges(*number[ends], weight, vertices=count))
+    np.testing.assert_allclose(score[number], share / share.max(), atol=1e-7)
 
 
 def test_lone_vertices_have_none():

@@ -1,4 +1,5 @@
 import threading
+import warnings
 
 import networkx as nx
 import numpy as np
@@ -42,6 +43,10 @@ def test_each_set_is_a_strict_equilibrium_of_what_remained(
         assert sets.sizes[index] == np.count_nonzero(share)
         assert share[sets.centroids[index]] == pytest.approx(share.max())
     assert not matrix[np.ix_(sets.outliers, sets.outliers)].any()
+    if start == "neighbourhood":
+        penalty = alpha * matrix.max() * np.bincount(sets.labels, sets.share**2)[1:]
+        rounding = 1e-9 * (sets.cohesiveness + penalty)[1:] * (alpha > 0)
+        assert (np.diff(sets.cohesiveness - penalty) <= rounding).all()
 
 
 @given(SEEDS, ANY_DYNAMICS, STARTS)
@@ -54,7 +59,9 @@ def test_unweighted_sets_are_maximal_cliques_of_what_remained(random_matrix, see
         assert (ties[members] == members.sum() - 1).all()
         assert ties[remaining].max() < members.sum()
     assert sets.cohesiveness == pytest.approx(1 - 1 / sets.sizes)
-    assert sets.centroids.tolist() == [sets.members(i + 1)[0] for i in range(len(sets))]
+    degree = matrix.sum(axis=1)
+    best_tied = [max(sets.members(i + 1), key=degree.__getitem__) for i in range(len(sets))]
+    assert sets.centroids.tolist() == best_tied
 
 
 @given(SEEDS, st.sampled_from(["unweighted", "counts", "uniform"]), ANY_DYNAMICS, st.booleans())
@@ -66,6 +73,45 @@ def test_asymmetric_sets_are_equilibria_of_the_asymmetric_game(
     for index, (share, _) in enumerate(peelings(sets)):
         assert_dominant(matrix, share, sets.labels > index, curvature=False)
         assert sets.cohesiveness[index] == pytest.approx(share @ matrix @ share)
+
+
+@pytest.mark.parametrize("dynamics", DYNAMICS)
+@pytest.mark.parametrize("kind", ["unweighted", "counts", "uniform", "extreme"])
+def test_sparse_asymmetric_games_are_verified_at_each_set_s_own_scale(
+    random_matrix, kind, dynamics
+):
+    for seed in range(60):
+        matrix = random_matrix(seed, kind, symmetric=False)[:8, :8]
+        with warnings.catch_warnings(action="ignore"):
+            sets = dominant_sets(matrix, dynamics, max_iterations=5000)
+        assert kind == "extreme" or sets.converged.all()
+        for index in np.flatnonzero(sets.converged):
+            share = sets.share * (sets.labels == index + 1)
+            ratio = matrix @ share / (share @ matrix @ share)
+            assert ratio[share > 0] == pytest.approx(1)
+            assert ratio[sets.labels > index].max() < 1 + 1e-6
+
+
+@pytest.mark.parametrize("dynamics", DYNAMICS)
+def test_a_vertex_that_drains_a_set_does_not_pass_as_its_member(dynamics):
+    sets = dominant_sets([[0, 0, 0, 5], [3, 0, 0, 4], [0, 2, 0, 0], [8, 0, 0, 0]], dynamics)
+    assert sets.labels.tolist() == [1, 0, 0, 1]
+    assert sets.cohesiveness == pytest.approx([40 / 13])
+
+
+@pytest.mark.parametrize("alpha", [0, 1])
+def test_sets_that_overtake_others_take_in_their_invaders(assert_dominant, alpha):
+    network = nx.powerlaw_cluster_graph(400, 8, 0.6, seed=1)
+    matrix = np.triu(
+        nx.to_numpy_array(network) * np.random.default_rng(0).integers(7, 10, (400, 400))
+    )
+    matrix += matrix.T
+    sets = dominant_sets(sparse.csr_array(matrix), alpha=alpha)
+    for share, remaining in peelings(sets):
+        assert_dominant(matrix, share, remaining & (matrix @ share > 0), alpha)
+    payoff = sets.cohesiveness - 9 * alpha * np.bincount(sets.labels, sets.share**2)[1:]
+    assert (np.diff(payoff) < 1e-9).all()
+    assert not sets.proved.any()
 
 
 @pytest.mark.parametrize("dynamics", DYNAMICS)
@@ -159,6 +205,8 @@ def test_max_sets_and_min_cohesiveness_make_outliers(as_graph):
     sets = dominant_sets(graph, max_sets=2, min_cohesiveness=0.7)
     assert sets.labels.tolist() == [0] * 2 + [1] * 5 + [2] * 3
     assert sets.outliers.tolist() == [True] * 2 + [False] * 5 + [True] * 3
+    assert not sets.complete
+    assert dominant_sets(graph, max_sets=4).complete
     assert repr(sets) == "<DominantSets: 2 sets among 10 vertices, 5 outliers>"
 
 
