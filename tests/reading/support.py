@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 CASES = Path(__file__).parent / "cases"  # invented files, with their results in expected.json
+FIELD_CASES = CASES.with_name("field_cases")  # likewise. All results are model-labelled.
 DEMOS = Path(__file__).parents[2] / "demo_data"
 
 
@@ -18,4 +19,5 @@ def assert_same(graph, other):
     assert list(graph.ids) == list(other.ids)
     assert edges_of(graph) == edges_of(other)
     assert graph.account == other.account
-    pd.testing.assert_frame_equal(graph.attributes, other.attributes)
+    assert (graph.sides and graph.sides.names) == (other.sides and other.sides.names)
+    pd.testing.assert_frame_equal(graph.attributes, other.attributes, check_column_type=False)

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 from explorer.errors import InputError
+from explorer.loading import load
 from explorer.options import ReadOptions, RowFilter
-from explorer.reading import build_graph, load, read_records
+from explorer.reading import build_graph, read_records
 from explorer.reading.numbers import parse_numbers
 from explorer.reading.text import text_of
 from tests.reading.support import DEMOS, edges_of
@@ -105,7 +106,7 @@ def test_a_period_includes_both_of_its_ends(write):
     assert load(path, weight="count", since="2031-03-02", until="2031-03-03").total_weight == 2
     assert load(path, weight="count", until="2031-03-02 00:00").total_weight == 2
     assert load(write(log(5, 6, 7)), weight="count", since=6).total_weight == 2
-    with pytest.raises(InputError, match="--since must be a number"):
+    with pytest.raises(InputError, match='"since" must be a number'):
         load(write(log(5)), since="2031-03-02")
 
 
