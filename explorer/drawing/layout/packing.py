@@ -41,7 +41,7 @@ def _best_rows(main: FloatArray, boxes: FloatArray) -> FloatArray:
     return corners
 
 
-@kernel
+@kernel(_nrt=False)
 def _fill_rows(
     main: FloatArray, boxes: FloatArray, width: float, corners: FloatArray
 ) -> tuple[float, float]:
