@@ -5,6 +5,7 @@ These classes extend Numba's internals, which is why its version is bounded clos
 
 import hashlib
 import pickle
+import threading
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -24,6 +25,7 @@ from explorer.folders import kernels_folder
 
 COMPILING = "Compiling kernels. This happens only once; later starts are quick."
 _compiling: set[Any] = set()  # the kernels that the cache lacked and that are not ready yet
+has_compiled = threading.Event()
 
 
 def is_compiling() -> bool:
@@ -87,6 +89,7 @@ class KernelCache(FunctionCache):
         loaded = super().load_overload(sig, target_context)
         if loaded is None:
             _compiling.add(self)
+            has_compiled.set()
         return loaded
 
     def save_overload(self, sig: Any, data: Any) -> None:

@@ -3,7 +3,7 @@
 import atexit
 
 from explorer.app.listener import LOOPBACK, Listener
-from explorer.app.page import build_page
+from explorer.app.precompile import help_with_compiling
 from explorer.app.routes import Sessions, add_routes
 from explorer.app.session import Session
 from explorer.app.store import CaseStore
@@ -20,6 +20,7 @@ class Server:
         self._uploads = Uploads(self.listener.folder)
         self._is_serving = False
         atexit.register(self.stop)
+        help_with_compiling()
 
     def add(self, case: Case | None) -> str:
         """Begin to open a case, or the first demo. A page with the key as `?view=` shows it."""
@@ -32,6 +33,8 @@ class Server:
 
     def serve(self) -> None:
         if not self._is_serving:
+            from explorer.app.page import build_page  # Dash loads while the first case opens
+
             page = build_page(self.listener.prefix)
             add_routes(page.server, self.sessions, self._uploads)
             self.listener.serve(page.server)
