@@ -202,11 +202,15 @@ def first_page(name: str, graph: Graph) -> dict[str, object]:
 
     levels = [1, int(np.quantile(chain.level, 0.5)), int(np.quantile(chain.level, 0.9))]
     seconds = best_times(*(partial(show, k) for k in [*levels, chain.level_count]), rounds=2)
+    began = time.process_time()
+    show(levels[-1])
+    work = time.process_time() - began
     names = ("level 1 s", "half the vertices s", "nine tenths s", "last level s")
     return {
         "first page of": name,
         "edges": graph.edge_count,
         **dict(zip(names, seconds, strict=True)),
+        "nine tenths, CPU s": work,
     }
 
 
