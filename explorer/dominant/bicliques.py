@@ -12,7 +12,8 @@ from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.dominant.matrix import IN_PLACE, Matrix, weight_between
 from explorer.kernels import kernel
 
-BUDGET = 40_000_000  # the entries that may be read to compare seeds
+# The entries that may be read to compare seeds. A full peeling gets more than a first few sets.
+BUDGET, BUDGET_PER_SET = 40_000_000, 2000
 
 
 class Biclique(NamedTuple):
@@ -34,10 +35,11 @@ def disjoint_bicliques(
     seeds = np.flatnonzero((is_second == wedges.argmax()) & (degree > 1))
     labels, merit = np.zeros(count, np.int32), np.zeros(count)
     space = Biclique(*np.zeros((4, count), np.int32))
+    budget = BUDGET + BUDGET_PER_SET * most_sets
     for priority, wanted in ((degree, 0), (merit, most_sets)):  # first compare, then label
         seeds = seeds[priority[seeds] > 0]
         seeds = seeds[np.argsort(-priority[seeds], kind="stable")]
-        _visit(matrix, seeds, space, merit, labels, wanted, stop)
+        _visit(matrix, seeds, space, merit, labels, wanted, budget, stop)
     return labels
 
 
@@ -49,12 +51,13 @@ def _visit(
     merit: FloatArray,
     labels: IndexArray,
     wanted: int,
+    budget: int,
     stop: BoolArray,
 ) -> None:
     """Note each seed's `merit`, and label up to `wanted` bicliques."""
     sets, work = 0, 0
     for seed in seeds:
-        if work > BUDGET or stop[0] or 0 < wanted == sets:
+        if work > budget or stop[0] or 0 < wanted == sets:
             return
         if labels[seed]:
             continue

@@ -85,17 +85,8 @@ def affinity_graph(
 
     Parameters
     ----------
-    points
-        An array or a DataFrame of numbers, with a row for each point.
-    sigma
-        The σ of exp(−d/σ). By default it is 6 × the mean distance of the pairs that are kept.
-        "dslib" is 3 × the variance of all distances, which depends on the points' units.
-    metric
-        Any that `scipy.spatial.distance.cdist` takes.
-    neighbours
-        Keep a pair only if one of its points is among this many nearest of the other.
-    progress
-        Receives the stage of the work, and can cancel it.
+    points, sigma, metric, neighbours, progress
+        As in `affinities`.
 
     Examples
     --------

@@ -65,12 +65,13 @@ def test_the_weights_unit_changes_nothing(unit):
 def test_threads_and_many_vertices_change_nothing(weighted):
     random, count = np.random.default_rng(0), 5 << centralities.BAND_BITS
     weight = random.random(400_000) + 1 if weighted else None
-    ends = random.integers(3000, size=(2, 400_000))
+    ends = random.integers(1300, size=(2, 400_000))
     graph = Graph.from_edges(*ends, weight)
-    matrix = np.zeros((3000, 3000))
+    assert graph.edge_count > centralities.THREADED_EDGES
+    matrix = np.zeros((1300, 1300))
     matrix[graph.u, graph.v] = matrix[graph.v, graph.u] = graph.weight
-    share = np.linalg.solve(1.1 * eigsh(matrix, 1)[0][0] * np.eye(3000) - matrix, np.ones(3000))
-    number = random.permutation(count)[:3000]
+    share = np.linalg.solve(1.1 * eigsh(matrix, 1)[0][0] * np.eye(1300) - matrix, np.ones(1300))
+    number = random.permutation(count)[:1300]
     score = centrality(Graph.from_edges(*number[ends], weight, vertices=count))
     np.testing.assert_allclose(score[number], share / share.max(), atol=1e-7)
 
