@@ -25,8 +25,8 @@ _RANKS = {Kind.PHONE: 3, Kind.ADDRESS: 3, Kind.NAME: 2, Kind.CODE: 2, Kind.INTEG
 _PAIRED_COLUMNS = 30
 
 
-def find_ends(columns: list[Column], given: Column | None = None) -> Pair | None:
-    """The source and the target among the columns; `given` must be one of them."""
+def find_ends(columns: list[Column], given: Column | None, is_timed: bool) -> Pair | None:
+    """The source and the target among the columns that are free; `given` must be one of them."""
     parties = [column for column in columns if may_be_party(column) or column is given]
     every = combinations(parties[:_PAIRED_COLUMNS], 2)
     pairs = [pair for pair in every if given in (None, *pair) and not _are_copies(*pair)]
@@ -41,7 +41,7 @@ def find_ends(columns: list[Column], given: Column | None = None) -> Pair | None
     return (
         _only_contacts(columns, pairs)
         or _only_linked(parties, pairs)
-        or _only_parties(columns, parties, pairs)
+        or _only_parties(columns, parties, pairs, is_timed)
     )
 
 
@@ -231,7 +231,9 @@ def _only_linked(parties: list[Column], pairs: list[Pair]) -> Pair | None:
     return None if stronger or len(wider) > 1 else pair
 
 
-def _only_parties(columns: list[Column], parties: list[Column], pairs: list[Pair]) -> Pair | None:
+def _only_parties(
+    columns: list[Column], parties: list[Column], pairs: list[Pair], is_timed: bool
+) -> Pair | None:
     """Two columns that share no ids, such as people and clubs, when nothing else is a party."""
     if sum(column.kind in CONTACTS for column in parties) == 1:
         pairs = [pair for pair in pairs if {column.topic for column in pair} == {"party", "thing"}]
@@ -240,8 +242,10 @@ def _only_parties(columns: list[Column], parties: list[Column], pairs: list[Pair
     named = [pair for pair in pairs if _are_named_alike(pair) and not pair[1].describes(pair[0])]
     if len(named) == 1:
         return named[0]
-    if len(columns) == 2 and pairs:
-        return None if list(map(_may_count, columns)) == [False, True] else pairs[0]
+    if is_timed:  # it may be one person's log, with the other party and a detail
+        return None
+    if len(columns) == 2 and all(map(_may_count, columns)) and pairs:
+        return pairs[0]
     wide = [column for column in parties if not column.is_few and not _may_count(column)]
     # A thing's name beside its id is no further party.
     wide = [c for c in wide if not any(_are_synonyms(c, o) for o in wide if o.index < c.index)]
@@ -251,9 +255,9 @@ def _only_parties(columns: list[Column], parties: list[Column], pairs: list[Pair
     if any(are_linked(end, column) for end in wide for column in parties if column not in wide):
         return None
     numbers = [column for column in parties if _may_count(column) and not column.is_few]
-    is_lesser = other.is_unique or other.describes(one) or (numbers and not one.topic + other.topic)
-    is_a_log = any(column.kind == Kind.TIME for column in columns)  # perhaps of one person
-    return None if is_lesser or is_a_log or len(one.values) == 1 else (one, other)
+    is_lesser = other.describes(one) or (numbers and not one.topic + other.topic)
+    is_lesser = is_lesser or (other.is_unique and len(columns) > 2)
+    return None if is_lesser or len(one.values) in (1, one.count) else (one, other)
 
 
 def _may_count(column: Column) -> bool:
@@ -293,7 +297,7 @@ def _by_position(
     lead = _likeness(other, third) - _likeness(one, other)
     is_shifted = lead > 0.3 and len(third.values) > 4 and are_linked(other, third)
     if is_shifted and one.kind not in (Kind.NAME, Kind.ADDRESS) and third.kind == Kind.INTEGER:
-        is_apart = one.shared(other) + one.shared(third) < len(one.values)
+        is_apart = max(one.shared(other) + one.shared(third), 4) < len(one.values)
         return (other, third) if one.is_sorted and is_apart and not other.is_sorted else None
     if is_fit and are_linked(one, other) and one.agreement(other) < 0.5:
         is_outdone = sum(_rank(column) > max(_rank(one), _rank(other), 1) for column in rest) > 1

@@ -32,7 +32,7 @@ HIDDEN_NAMES = (
     r"(?:[\s:(),.>\]_-][^\d@]*|号码)?"
 )
 # Among numbers, these are nobody; among phone numbers and addresses, all of these are.
-MISSING = r"[(<\[]?(?:n[/.]?a\.?|nan|null|none|nil)[)>\]]?|\\N"
+MISSING = r"[(<\[]?(?:n[/.]?a\.?|nan|null|none|nil)[)>\]]?|\\N|#(?:n/a|div/0!|ref!|value!)"
 HIDDEN = rf"{HIDDEN_NAMES}|{MISSING}|[[:punct:]\s–—]*|\+?0+|-\d|x+"
 _PHONE = r"\(?\+?[\d\s().\-/\x{a0}]{7,25}"
 _TELLING_DIGITS = 9

@@ -14,7 +14,7 @@ from explorer.reading.ids import EMAIL, HIDDEN, PARTY_TAG
 from explorer.reading.names import INCOMING, OUTGOING, named_like, names_an_end, topic, words
 from explorer.reading.numbers import CURRENCY, flags_as_digits, parse_numbers
 from explorer.reading.table import Table
-from explorer.reading.text import Text, filled, is_blank, mask, matches
+from explorer.reading.text import Text, filled, half_of, is_blank, mask, matches
 from explorer.reading.times import is_dated
 
 SEARCHED_COLUMNS = 100
@@ -158,7 +158,7 @@ class Column:
 
     @property
     def _holds_directions(self) -> bool:
-        if len(self.values) > 2 * _FEW_VALUES:
+        if len(self.values) > 2 * _FEW_VALUES or half_of(matches(self.values, r"(?:\S+ ){3}.*")):
             return False
         known = matches(self.cells, f"{INCOMING}|{OUTGOING}").sum() / self.count
         return known > 0.7 or (known > 0 and bool(named_like("direction", [self.name])))

@@ -15,7 +15,9 @@ from explorer.reading.kinds import Column, Kind
 from explorer.reading.table import Part, Piece, Table, sample_of, typed_piece
 from explorer.reading.text import Text, as_text, half_of, holds, is_blank, is_text, mask, matches
 
-ADDRESSES, BRACKETS = "@", "["  # as separators: e-mail addresses, and lists as Python prints them
+# Besides single signs, these separate lists: of addresses, of phones, and as Python prints them.
+ADDRESSES, PHONES, BRACKETS = "@", "+", "["
+_BEFORE_A_PHONE = r"[;|]|,$|,(\s*\+?[\d(][\d\s().-]{4})"  # and not inside 7,700,900,111
 _PAIRS_IN_A_PIECE = 20_000_000
 _IN_BRACKETS = r"\[.*\]"
 
@@ -32,7 +34,7 @@ def _separator(end: Column, alone: Text) -> str | None:
     if half_of(matches(end.values, _IN_BRACKETS)) and holds(end.values, b"',", b'",', b", "):
         return BRACKETS
     if end.kind == Kind.PHONE:
-        return ",;|"
+        return PHONES
     for separator in ";|,":  # a name may hold one too, but its parts do not stand alone
         if holds(end.values, separator.encode()):
             lists = end.values.filter(mask(pc.match_substring(end.values, separator)))
@@ -45,7 +47,7 @@ def _separator(end: Column, alone: Text) -> str | None:
 def one_party_per_row(piece: Piece, column: int, separator: str) -> Piece:
     """The piece with a row for each party that the column's cells list."""
     cells = piece.column(column)
-    signs = {ADDRESSES: ",;<['\""}.get(separator, separator)
+    signs = {ADDRESSES: ",;<['\"", PHONES: ",;|"}.get(separator, separator)
     if not is_text(cells) or not holds(cells, *(sign.encode() for sign in signs)):
         return piece
     parties, rows = _parts(cells, separator)
@@ -55,7 +57,9 @@ def one_party_per_row(piece: Piece, column: int, separator: str) -> Piece:
 
 def _parts(cells: Text, separator: str) -> tuple[Text, np.ndarray]:
     """The parties in the cells, and the row of each. A cell without any stays as it is."""
-    marks = {ADDRESSES: ",;", BRACKETS: ","}.get(separator, separator)
+    if separator == PHONES:
+        cells = pc.replace_substring_regex(cells, _BEFORE_A_PHONE, r";\1")
+    marks = {ADDRESSES: ",;", PHONES: ";", BRACKETS: ","}.get(separator, separator)
     lists = pc.split_pattern_regex(cells, f"[{marks}]")
     rows = pc.list_parent_indices(lists).to_numpy()
     parts = pc.utf8_trim(lists.flatten(), " '\"[]" if separator == BRACKETS else " ")

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 import pyarrow.compute as pc
 
 from explorer.errors import InputError
-from explorer.options import COUNT, FILE_NAME, TIES, ReadOptions
+from explorer.options import COUNT, EDGES, FILE_NAME, TIES, ReadOptions
 from explorer.reading.ends import Pair, are_linked, find_ends, likely_parties, may_be_party
 from explorer.reading.ids import HIDDEN, HIDDEN_NAMES, MISSING
 from explorer.reading.kinds import CONTACTS, NUMBERS, SEARCHED_COLUMNS, Column, Kind
@@ -64,7 +64,8 @@ def find_roles(table: Table, columns: list[Column], options: ReadOptions) -> Rol
         _given(table, columns, role, getattr(options, role))
         for role in ("source", "target", "time", "direction")
     )
-    if table.vertices is not None:
+    is_konect = table.times_fourth and len(columns) > 1 and not (source or target)
+    if table.vertices is not None or is_konect:
         source, target = columns[:2]
         time = time if table.since is None else columns[table.since]
     searched = [c for c in columns if c.index < SEARCHED_COLUMNS or names_an_end(c.name)]
@@ -81,7 +82,7 @@ def find_roles(table: Table, columns: list[Column], options: ReadOptions) -> Rol
     weight, duration = (claim(_named(role, columns)) for role in ("weight", "duration"))
     time = time or claim(_time_columns(table, columns, free))
     clock = time and claim(_clock_columns(columns, time))
-    source, target = _ends(table, free, source, target, options.owner)
+    source, target = _ends(table, free, source, target, options, time is not None)
     ends = [end for end in (source, target) if end]
     free = [column for column in free if column not in ends]
     is_named = source is not None and names_a_direction(source.name) is not None
@@ -162,21 +163,23 @@ def _ends(
     free: list[Column],
     source: Column | None,
     target: Column | None,
-    owner: str | None,
+    options: ReadOptions,
+    is_timed: bool,
 ) -> tuple[Column | None, Column]:
     """The ends, of which the source is None if the owner of the log stands in for it."""
     if source and source is target:
         raise InputError(f"{table.name}: the two ends are the same column.", "target", readings=())
     if source and target:
         return source, target
-    given = source or target
+    given, owner = source or target, options.owner
     if owner and given:
         return None, given
     candidates = sorted([*free, given] if given else free, key=lambda column: column.index)
-    if pair := find_ends(candidates, given):
+    if pair := find_ends(candidates, given, is_timed):
         return pair[::-1] if pair[0] is target or pair[1] is source else pair
-    if given and len(free) == 1:
-        return (given, free[0]) if source else (free[0], given)
+    if len(candidates) == 2 and (given or options.two_mode or options.layout == EDGES):
+        first, second = candidates
+        return (second, first) if first is target or second is source else (first, second)
     parties = list(filter(may_be_party, likely_parties(free)))
     contacts = [party for party in parties if party.kind in CONTACTS or party.topic == "party"]
     if owner and 1 in (len(parties), len(contacts)):

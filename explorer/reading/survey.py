@@ -192,7 +192,7 @@ def _choose_among_sheets(entries: list[Entry]) -> None:
         rivals = [entry for entry in book if entry.layout not in (VERTICES, SKIP)]
         is_told = any(entry.is_told for entry in rivals)
         are_matrices = any(entry.layout == MATRIX for entry in rivals)
-        is_one_log = len({entry.header for entry in rivals}) == 1 and not are_matrices
+        is_one_log = len({frozenset(entry.header) for entry in rivals}) == 1 and not are_matrices
         if len(rivals) > 1 and not is_one_log and not is_told:
             rivals[0].question = _sheet_question(rivals, "its sheets hold different tables")
 

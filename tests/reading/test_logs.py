@@ -79,6 +79,11 @@ def test_a_cell_may_list_recipients(write, cell):
     assert edges_of(load(path, weight="count")) == {"a@x.org-b@x.org": 2, "a@x.org-c@x.org": 1}
 
 
+def test_phones_are_split_at_commas_but_not_at_their_thousands(write):
+    path = write(f'{HEADER}{CALLS}{A},"{B},{D}"\n{A},"7,700,900,111"\n')
+    assert set(load(path).ids) == {A, B, C, D, "7,700,900,111"}
+
+
 @pytest.mark.parametrize("hidden", ["Restricted", "No Caller ID", "<unbekannt>", "N/A", "-", "0"])
 def test_a_hidden_number_is_nobody_but_a_named_sender_is_somebody(write, hidden):
     more = f"{hidden},{A},2031-03-13 09:00,5\nMyBank,{B},2031-03-13 09:00,0\n"
@@ -96,6 +101,7 @@ def test_a_hidden_number_is_nobody_but_a_named_sender_is_somebody(write, hidden)
         "*** End of report ***",
         "3 records were found",
         "Page 1 of 2,,,",
+        "------,------,----,--",
         "(number),(number),(local),(s)",
         "Made by,the office,which,says,a lot,more",
     ],
@@ -273,6 +279,8 @@ def test_a_log_that_is_unclear_is_not_passed_over_beside_a_clear_one(write):
         ("id,name,team\n1,ora,red\n2,pim,red\n3,vex,blue\n4,rusk,red\n5,wren,blue\n", "vertices"),
         (f"phone,name\n{A},Ora\n{B},Pim\n{C},Vex\n", "not clear"),
         ("first name,last name,age\nOra,Pim,5\nPim,Vex,9\nVex,Ora,7\nRusk,Pim,7\n", "not clear"),
+        ("Art,Kontakt,Tag\nRuf,ora,2031-03-01\nSMS,pim,2031-03-02\nRuf,pim,2031-03-02\n", "whose"),
+        ("name,value\nlimit,high\nmode,slow\nunit,euro\n", "not clear"),
         ("x,y\n0.5,1.5\n2.5,1.25\n4,3.5\n", "points"),
         ("0.5 1.5\n2.5 1.25\n4.5 3.5\n", "points"),
         ("x,y\n5,15\n25,5\n4,35\n15,4\n", "not clear"),

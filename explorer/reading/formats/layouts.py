@@ -15,6 +15,8 @@ from explorer.reading.text import mask, matches, to_buffers
 is_value = re.compile(r"[-+(]?\.?\d[\d\s.,:/()+eETZ-]*").fullmatch  # a number, date or phone
 is_total_label = re.compile(f"(?i){TOTAL}").fullmatch
 _HASH, _PERCENT = b"#%"
+_RULE = r"[-=*_+ ]{3,}|```\w*"
+_BEGINS_A_RULE = np.isin(np.arange(256), list(b"-=*_`"))
 _LOWER_CASE = 0x20  # the bit that tells a from A
 
 
@@ -54,7 +56,7 @@ class Layout:
 
 
 def comments(grid: Grid, spaced: bool, after_header: bool = False) -> BoolArray:
-    """Rows that begin with # or %. Between separators that may be an id, such as "#kelp"."""
+    """Rules, and rows that begin with # or %. Between separators, "#kelp" may be an id."""
     offsets, data = to_buffers(grid.cells)
     initial = data[offsets[grid.first]]
     marked = (initial == _HASH) | (initial == _PERCENT)
@@ -67,7 +69,11 @@ def comments(grid: Grid, spaced: bool, after_header: bool = False) -> BoolArray:
             marked[marked] = alone & matches(first, r"[#%]+|[#%].*\s.*")
         else:
             marked[marked] = matches(first, r"[#%]+\s.*") | (alone & matches(first, "[#%].*"))
-    return marked
+    is_rule = _BEGINS_A_RULE[initial]
+    if is_rule.any():
+        rows = grid.where(is_rule)
+        is_rule[is_rule] = matches(rows.column(0), _RULE) & matches(rows.column(1), f"{_RULE}|")
+    return marked | is_rule
 
 
 def _is_total(row: list[str], header: tuple[str, ...]) -> bool:
