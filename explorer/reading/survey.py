@@ -229,7 +229,8 @@ def _evident_layout(table: Table, columns: list[Column], options: ReadOptions) -
         return MATRIX
     if table.named or table.directed is not None or not are_lists_of_ids(table.first_rows(200)):
         return EDGES
-    if len(columns[0].values) == len(columns[0].cells):
+    first, others = columns[0], Column(1, "", pa.concat_arrays(table.sample[1:]))
+    if len(first.values) == len(first.cells) and first.shared(others) > len(first.values) / 5:
         return NEIGHBOURS
     raise InputError(
         f"{table.name}: its rows are of unequal length. They may list neighbours, or groups.",

@@ -311,6 +311,11 @@ def test_rows_may_list_neighbours_or_groups(write, small_pieces, layout, edges):
     assert (list(edges_of(graph)), list(graph.ids)) == (edges.split(), list("abcde"))
 
 
+def test_groups_that_share_no_member_are_not_taken_for_neighbours(write):
+    groups = "1 2 3 4 5 6\n7 8\n9 10 11\n12 13 14 15 16\n"
+    assert question_about(write(groups)).option == "layout"
+
+
 def test_a_list_of_all_pairs_asks_which_column_ties_them(write):
     rows = [
         f"{i},{j},{int(abs(i - j) == 1)},{int(i + j == 5)}\n" for i in range(6) for j in range(6)
