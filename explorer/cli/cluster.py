@@ -23,6 +23,7 @@ def cluster(
     features: Sequence[str],
     classes: str | None,
     decimal: str | None,
+    encoding: str | None,
     sheet: str | None,
     header: bool | None,
     **options: Any,
@@ -30,7 +31,10 @@ def cluster(
     if out:
         refuse_to_overwrite([points], [out / f"{name}.csv" for name in TABLES])
     read = read_points(
-        points, ReadOptions(decimal=decimal, sheet=sheet, header=header), features, classes
+        points,
+        ReadOptions(decimal=decimal, encoding=encoding, sheet=sheet, header=header),
+        features,
+        classes,
     )
     given = {name: value for name, value in options.items() if value is not None}
     found = cluster_points(read.features, classes=read.classes, progress=progress, **given)

@@ -14,6 +14,7 @@ from explorer.options import CHOICES
 
 PATH = click.Path(path_type=Path)
 DECIMAL = click.option("--decimal", type=click.Choice(CHOICES["decimal"]), help="The decimal mark.")
+ENCODING = click.option("--encoding", metavar="NAME", help="The encoding of text, say cp1251.")
 SHEET = click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
 HEADER = click.option(
     "--header/--no-header", default=None, help="Whether the first row holds names."
@@ -46,7 +47,7 @@ INPUT_OPTIONS = [
     click.option(
         "--two-mode/--one-mode", default=None, help="The two ends are different kinds of thing."
     ),
-    click.option("--encoding", metavar="NAME", help="The encoding of text files, say cp1251."),
+    ENCODING,
     DECIMAL,
     click.option(
         "--date-order", type=click.Choice(CHOICES["date_order"]), help="Day or month first."
@@ -217,6 +218,7 @@ def _sigma(text: str) -> float | str:
 @click.option("--kappa", type=float, help="The step of the exponential dynamics.")
 @click.option("--repair/--no-repair", default=None, help="Move on from saddles.  [default: repair]")
 @DECIMAL
+@ENCODING
 @SHEET
 @HEADER
 def cluster(**arguments: Any) -> None:

@@ -115,8 +115,7 @@ def _named_pairs(columns: list[Column], parties: list[Column], given: Column | N
     """The pairs that are named like the two ends and whose contents allow it, the best first."""
     names = [column.name for column in columns]
     sources, targets = ([columns[i] for i in named_like(e, names)] for e in ("source", "target"))
-    pairs = list(product(sources, targets))
-    pairs = pairs or _twins(columns, parties)
+    pairs = list(product(sources, targets)) or _twins(columns, parties)
     pairs = [pair for pair in pairs if given in (None, *pair) and not _is_misnamed(pair, parties)]
     third = {stem(name) for name in names if words(name)[-1:] == ["3"]}  # as in a list of members
     pairs = [
@@ -146,6 +145,9 @@ def _is_misnamed(pair: Pair, parties: list[Column]) -> bool:
         return all(column.kind in (Kind.TIME, Kind.CLOCK) for column in pair)
     if _is_period(pair) and len(others) > 1:
         return True
+    has_phones = any(other.kind == Kind.PHONE and names_a_party(other.name) for other in others)
+    if has_phones and squashed(pair[1].name) == "destination" and pair[1].kind == Kind.NAME:
+        return True  # the places on a phone bill
     if are_linked(*pair) and pair[0].kind in _RANKS:
         return False
     if any(column.kind in (Kind.TIME, Kind.CLOCK, Kind.AMOUNT, Kind.FLAG) for column in pair):
@@ -200,9 +202,8 @@ def _has_prefixes(column: Column) -> bool:
 
 def _usual_form(column: Column) -> tuple[str, int]:
     """The first sign and the length of most of its values."""
-    return Counter((value[0], len(value)) for value in column.values[:50].to_pylist()).most_common(
-        1
-    )[0][0]
+    forms = Counter((value[0], len(value)) for value in column.values[:50].to_pylist())
+    return max(forms, key=forms.__getitem__)
 
 
 def _only_linked(parties: list[Column], pairs: list[Pair]) -> Pair | None:

@@ -64,8 +64,7 @@ def find_roles(table: Table, columns: list[Column], options: ReadOptions) -> Rol
         _given(table, columns, role, getattr(options, role))
         for role in ("source", "target", "time", "direction")
     )
-    is_konect = table.times_fourth and len(columns) > 1 and not (source or target)
-    if table.vertices is not None or is_konect:
+    if table.vertices is not None:
         source, target = columns[:2]
         time = time if table.since is None else columns[table.since]
     searched = [c for c in columns if c.index < SEARCHED_COLUMNS or names_an_end(c.name)]

@@ -1,12 +1,13 @@
 """Rows that are no records: footers, totals and units, whose cells are unlike their columns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.arrays import BoolArray
+from explorer.arrays import BoolArray, IntegerArray
 from explorer.reading.ids import HIDDEN
 from explorer.reading.kinds import CONTACTS, Column, Kind
 from explorer.reading.names import TOTAL
@@ -65,40 +66,43 @@ class StrayTest:
         return piece.without(strays) if len(strays) else piece
 
     def _are_strays(self, rows: Piece) -> BoolArray:
-        cells = {column: rows.text(column) for column in {0, *self.ends, *self.patterns}}
-        fits = {column: matches(cells[column], like) for column, like in self.patterns.items()}
-        misfits = {
-            column: ~fit & ~is_blank(cells[column]) & ~matches(cells[column], HIDDEN)
-            for column, fit in fits.items()
-        }
+        def count(flags: Iterable[BoolArray]) -> IntegerArray:
+            return np.sum([np.zeros(len(rows), np.int64), *flags], axis=0)
 
-        def count(flags: list[BoolArray]) -> np.ndarray:
-            return np.sum([np.zeros(len(rows), int), *flags], axis=0)
-
-        ends = [cells[end] for end in self.ends]
-        blank_ends = count([is_blank(end) for end in ends])
-        odd_ends = count([misfits[end] for end in self.ends if end in misfits])
-        numbers_for_names = count([matches(cells[e], _VALUE) for e in self.ends if e not in fits])
-        is_prose = count([_words(end) > self.most_words + 1 for end in ends]) > 0
-        is_prose &= count([matches(end, HIDDEN) & ~is_blank(end) for end in ends]) == 0
-        is_total = count([matches(text, rf"{TOTAL}(?:[\s:].*)?") for text in (cells[0], *ends)]) > 0
-        is_total &= blank_ends + odd_ends + numbers_for_names > 0
-        is_foreign = (count(list(fits.values())) == 0) & (count(list(misfits.values())) > 1)
-        if self.time is not None:
-            is_foreign |= ~fits[self.time] & (is_prose | (odd_ends > 0))
-        elif not self.has_contacts:  # a few names among numbered vertices are vertices too
-            is_foreign &= is_prose | (count(list(misfits.values())) > odd_ends)
-        if self.has_contacts and len(ends) == 2:
-            has_party = count([matches(end, _CONTACT) for end in ends]) > 0
-            is_timed = fits[self.time] if self.time is not None else False
-            is_foreign |= (odd_ends > 0) & ~has_party & (is_prose | np.logical_not(is_timed))
-        is_label = matches(cells[0], r".*:(?:\s.*)?") & (blank_ends + numbers_for_names > 0)
-        is_bare = count([~is_blank(cells[column]) for column in fits]) == 0
-        is_remark = (
-            is_prose & ((rows.grid.width == 1) | (is_bare & bool(fits))) | is_label & is_bare
+        first, ends = rows.text(0), [rows.text(end) for end in self.ends]
+        typed = {column: rows.text(column) for column in self.patterns}
+        fits = {column: matches(typed[column], like) for column, like in self.patterns.items()}
+        misfits = {column: ~fits[column] & ~matches(typed[column], HIDDEN) for column in typed}
+        is_timed = count([fits[self.time]] if self.time is not None else []) > 0
+        blank_ends = count(map(is_blank, ends))
+        odd_ends = count(misfits[end] for end in self.ends if end in typed)
+        numbers_for_names = count(
+            matches(rows.text(e), _VALUE) for e in self.ends if e not in typed
         )
-        is_known = count([mask(pc.is_in(end, self.names)) for end in ends]) > 0
-        return is_total | ((is_foreign | is_remark) & ~(is_known & (blank_ends == 0)))
+        is_prose = count((_words(e) > self.most_words + 1) & ~matches(e, HIDDEN) for e in ends) > 0
+
+        # "Total,3,15"
+        is_total = count(matches(text, rf"{TOTAL}(?:[\s:].*)?") for text in (first, *ends)) > 0
+        is_total &= (blank_ends + odd_ends + numbers_for_names > 0) & ~is_timed
+
+        # "Rows: 24", or a sentence
+        has_no_values = count(~is_blank(cells) for cells in typed.values()) == 0
+        is_label = matches(first, r".*:(?:\s.*)?") & (blank_ends + numbers_for_names > 0)
+        is_remark = has_no_values & (is_label | (is_prose & bool(typed)))
+        is_remark |= is_prose & (rows.grid.width == 1)
+
+        # Words where the values belong, as in "(number),(number),(seconds)"
+        is_wordy = (count(fits.values()) == 0) & (count(misfits.values()) > 1)
+        if self.time is not None:
+            is_wordy |= ~is_timed & (is_prose | (odd_ends > 0))
+        elif not self.has_contacts:  # a few names among numbered vertices are vertices too
+            is_wordy &= is_prose | (count(misfits.values()) > odd_ends)
+        if self.has_contacts and len(ends) == 2:
+            has_contact = count(matches(end, _CONTACT) for end in ends) > 0
+            is_wordy |= (odd_ends > 0) & ~has_contact & (is_prose | ~is_timed)
+
+        is_known = count(mask(pc.is_in(end, self.names)) for end in ends) > 0
+        return is_total | ((is_remark | is_wordy) & ~(is_known & (blank_ends == 0)))
 
 
 def _holds_values(column: Column) -> bool:
