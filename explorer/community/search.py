@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from explorer.arrays import IndexArray
+from explorer.arrays import BoolArray, IndexArray
 from explorer.community.evidence import ONE_MODE
 from explorer.community.figures import weights_inside
 from explorer.community.links import Links, is_weighted
@@ -18,6 +18,7 @@ from explorer.kernels import in_parallel
 from explorer.progress import Progress
 
 RING_SEED_SHARE = 0.2  # of the possible ties
+MOST_HEAVY = 1 / 8  # of the possible ties; where most pairs count, no set can stand out
 
 SeedSource = tuple[Callable[[], Sets], float]  # what makes the seeds, and their resolution
 
@@ -34,7 +35,7 @@ def search(
     layers, heavy = [Layer.of(links, side)], None
     # The test never sums weights, so that neither their unit nor one huge weight can sway it.
     if is_weighted(graph):
-        is_heavy = links.strength > links.strength.mean()
+        is_heavy = _heavy_arcs(links)
         layers.append(Layer.of(links.where(is_heavy), side))
         heavy = Adjacency(links.start, links.neighbour.view(np.int32), is_heavy.astype(np.float64))
 
@@ -51,6 +52,14 @@ def search(
     sources = [(ring_seeds, 0.0), *_group_seeds(partitions)]
     found, parent = select(Candidates.joined(in_parallel(fit, sources)), layers, progress)
     return found._replace(sets=Sets(found.sets.start, order.take(found.sets.vertex))), parent
+
+
+def _heavy_arcs(links: Links) -> BoolArray:
+    """Which arcs are stronger than the mean. In a nearly complete graph, fewer count."""
+    threshold, most = links.strength.mean(), int(MOST_HEAVY * np.count_nonzero(links.degrees) ** 2)
+    if most < len(links.strength):
+        threshold = max(threshold, np.partition(links.strength, -most - 1)[-most - 1] - 0.5)
+    return links.strength > threshold
 
 
 def _ring_seeds(links: Links, group: IndexArray, progress: Progress) -> Sets:

@@ -4,8 +4,8 @@ Three rules drop a set:
 
 1. It is nearly a copy of a better set.
 2. It lies in a better set, and does not stand out when that set is taken as the whole network.
-3. It does not stand out without the ties that other sets account for, and either those are most
-   of its ties or one of its parts is clearly better.
+3. Without the ties that other sets account for, it does not stand out in the network or in its
+   parent; and either those are most of its ties, or one of its parts is clearly better.
 
 None of them reads an edge: the members' numbers of ties inside each set are enough.
 """
@@ -68,7 +68,8 @@ def select(
     # Rounding makes equal sets tie, however their terms were summed.
     ranked = np.argsort(-score.round(6), kind="stable")
     members, parent = np.empty((sets.sizes.max(initial=0), 3)), np.full(count, -1)
-    _select(sets, counts, ranked, index, members, np.zeros(count), parent, progress.stop)
+    room = MOST_MEMBERSHIPS * len(side)
+    _select(sets, counts, ranked, room, index, members, np.zeros(count), parent, progress.stop)
     progress.check()
     kept = ranked[index.is_kept[ranked]]
     number = np.zeros(count + 1, np.int32)
@@ -81,6 +82,7 @@ def _select(
     sets: Sets,
     counts: Counts,
     ranked: IntegerArray,
+    room: int,
     index: Index,
     members: FloatArray,
     added: FloatArray,
@@ -106,11 +108,14 @@ def _select(
                     counts.part[layer, number, 1] += ties > 0
 
     # Worst first: of two sets that account for each other, the better one stays.
-    excess = -MOST_MEMBERSHIPS * len(index.span)
+    excess = -room
     for number in ranked[::-1]:
         if is_kept[number] and not stop[0]:
             parent[number] = _look_up(sets, index, number)[1]
-            added[number] = _added_score(sets, counts, index, members, number)
+            added[number] = _added_score(sets, counts, index, members, number, np.int64(-1))
+            if parent[number] >= 0 and 0 < added[number] != counts.score[number]:
+                there = _added_score(sets, counts, index, members, number, parent[number])
+                added[number] = min(added[number], there - MARGIN)
             is_kept[number] = added[number] > 0
             excess += is_kept[number] * (start[number + 1] - start[number])
 
@@ -190,9 +195,18 @@ def _stands_out_in(
 
 @kernel(_nrt=False, no_cpython_wrapper=True)
 def _added_score(
-    sets: Sets, counts: Counts, index: Index, members: FloatArray, number: int
+    sets: Sets,
+    counts: Counts,
+    index: Index,
+    members: FloatArray,
+    number: int,
+    parent: int | np.int64,
 ) -> float:
-    """The score on the ties that the sets just looked up leave open, unless they hold this one."""
+    """A set's score, with no margin, on the ties that the sets just looked up leave open.
+
+    The `parent` is taken as the whole network, unless it is −1. A set whose ties are mostly its
+    own keeps the score that it has.
+    """
     first, size = sets.start[number], sets.start[number + 1] - sets.start[number]
     largest_share = best_part = 0.0
     for i in range(1, index.met[0] + 1):
@@ -212,11 +226,13 @@ def _added_score(
         tied = np.int64(0)
         for entry in range(first, first + size):
             vertex, explained, named = np.uint32(sets.vertex[entry]), 0.0, 0.0
+            degree = counts.degree[layer, vertex] * (parent < 0)
             for slot in range(np.uint64(index.span[vertex, 0]), np.uint64(index.span[vertex, 1])):
                 other = index.slot[slot, 0]
+                degree += (other == parent) * np.int64(index.slot[slot, 1 + layer])
                 explained = max(explained, index.share[other] * index.slot[slot, 1 + layer])
                 named = max(named, index.named[other])
-            ties, degree = counts.inside[layer, entry], counts.degree[layer, vertex]
+            ties = min(counts.inside[layer, entry], degree)
             explained = min(explained, ties)
             members[tied, 0], members[tied, 1] = ties - explained, degree - explained
             members[tied, 2] = counts.side[vertex]
@@ -226,11 +242,12 @@ def _added_score(
             pieces += (1 - named) * (degree > 0)
             tied += degree > 0
         # Elsewhere, the same share of the ties is taken to be open. A set is named by its pieces.
-        total, vertices = counts.whole[layer, 0] * open_volume / volume, counts.whole[layer, 1]
+        host = counts.whole[layer] if parent < 0 else counts.part[layer, parent]
+        total, vertices = host[0] * open_volume / volume, host[1]
         naming = log_choose(vertices, 1.0 * tied) * pieces / tied
         if tied > 0:
             added = max(added, evidence(members, tied, total, vertices) + MARGIN - naming)
         has_own_ties = layer == 0 and volume - open_volume < inner / 2
         if has_own_ties and best_part < counts.score[number] + MARGIN:
-            added = max(added, counts.score[number])
+            return counts.score[number]
     return added
