@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
-from explorer.community.prefetch import prefetch
+from explorer.community.hints import prefetch
 from explorer.community.sets import Sets
 from explorer.graph import Graph
 from explorer.kernels import kernel

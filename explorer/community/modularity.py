@@ -11,8 +11,8 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import FloatArray, IndexArray
+from explorer.community.hints import prefetch
 from explorer.community.links import Links, UnsignedArray
-from explorer.community.prefetch import prefetch
 from explorer.community.sets import Sets
 from explorer.graph import Graph
 from explorer.kernels import kernel
@@ -20,6 +20,8 @@ from explorer.progress import Progress
 
 FINEST_GROUP = 20  # the first resolution suits groups of about this many vertices
 MOST_STEPS = 5  # from the first resolution down to 1
+CACHED_VERTICES = 100_000  # with more, a pass waits for memory unless it prefetches
+LEAD = 32  # arcs between a prefetch and its use
 PASSES = 2  # more gain little, since coarser levels and the fits mend what is left
 
 
@@ -122,14 +124,16 @@ def _move_vertices(
 ) -> int:
     """Move each vertex to the adjacent group where it gains most. Count the moves."""
     start, neighbour, strength = links
-    moves, last, lead = 0, np.uint64(len(neighbour) - 1), np.uint64(32)
+    moves, lead = 0, np.uint64(LEAD)
+    hinted = np.uint64(max(len(neighbour) - 2 * LEAD, 0) if len(size) > CACHED_VERTICES else 0)
     for vertex in range(len(size)):
         found = np.uint64(0)
         for arc in range(np.uint64(start[vertex]), np.uint64(start[vertex + 1])):
-            prefetch(label, neighbour[min(arc + lead + lead, last)])
-            coming = label[neighbour[min(arc + lead, last)]]
-            prefetch(pull, coming)
-            prefetch(held, coming)
+            if arc < hinted:
+                coming = label[neighbour[arc + lead]]
+                prefetch(label, neighbour[arc + lead + lead])
+                prefetch(pull, coming)
+                prefetch(held, coming)
             other = label[neighbour[arc]]
             before = pull[other]
             pull[other], near[found] = before + strength[arc], other

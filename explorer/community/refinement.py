@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.community.evidence import LEAST_RING_SHARE, ONE_MODE, evidence, log_choose
+from explorer.community.hints import short_loop
 from explorer.community.links import Links, UnsignedArray
 from explorer.community.sets import Sets
 from explorer.kernels import kernel
@@ -211,6 +212,7 @@ def _sweep(layer: Layer, work: Work, kind: int, resolution: float, most: int) ->
         sums.second += sign * side[vertex]
         sums.second_logs += sign * side[vertex] * log_degree[vertex]
         for arc in range(first, end):
+            short_loop()
             head = neighbour[arc]
             after = np.uint32(max(tally[head], base) + step)
             is_new = after == base + np.uint32(4)

@@ -10,6 +10,7 @@ Three rules drop a set:
 None of them reads an edge: the members' numbers of ties inside each set are enough.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -120,14 +121,14 @@ def _select(
             excess += is_kept[number] * (start[number + 1] - start[number])
 
     # A list that is too long loses the sets that add least for the root of their size.
-    least = 1.0
+    least = 0.1
     while excess > 0:
         for number in ranked[::-1]:
             size = start[number + 1] - start[number]
-            if is_kept[number] and excess > 0 and not added[number] ** 2 > least * size:
+            if is_kept[number] and excess > 0 and not added[number] > least * math.sqrt(size):
                 is_kept[number] = False
                 excess -= size
-        least *= 1.25
+        least *= 1.1
 
     for number in ranked:
         if is_kept[number] and parent[number] >= 0 and not is_kept[parent[number]]:
