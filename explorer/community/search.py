@@ -49,7 +49,7 @@ def search(
         return Candidates(sets, score, np.array(weights_inside(heavy, sets, progress), np.int32))
 
     ring_seeds = partial(_ring_seeds, links, partitions.at(1).take(order), progress)
-    sources = [(ring_seeds, 0.0), *_group_seeds(partitions)]
+    sources: list[SeedSource] = [(ring_seeds, 0.0), *_group_seeds(partitions)]
     found, parent = select(Candidates.joined(in_parallel(fit, sources)), layers, progress)
     return found._replace(sets=Sets(found.sets.start, order.take(found.sets.vertex))), parent
 
