@@ -1,10 +1,18 @@
-"""Invented graphs of about a given number of edges, each hard for the chain in its own way."""
+"""Invented graphs of about a given number of edges, each hard for the chain in its own way.
 
+`python -m benchmarks.shapes [--edges N]` tells how much longer the chain of each thin shape takes
+at N edges than at a tenth of them.
+"""
+
+import argparse
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from benchmarks.inputs import heavy_tailed
+from benchmarks.timing import best_times, print_table
+from explorer.density import decompose
 from explorer.graph import Graph
 
 
@@ -99,6 +107,85 @@ def intervals(edges: int) -> Graph:
     return Graph.from_edges(u, v, position[v] - position[u] < 4)
 
 
+def strip(edges: int, width: int = 4, around: bool = False) -> Graph:
+    """A long, narrow grid. One of width 2 is a ladder, and `around` rolls it into a tube."""
+    cell = np.arange(max(edges // (2 * width - 1), 2) * width).reshape(-1, width)
+    across = slice(None if around else 1, None)
+    u, v = (cell[:-1], cell[:, across]), (cell[1:], np.roll(cell, 1, axis=1)[:, across])
+    return Graph.from_edges(np.append(*u), np.append(*v))
+
+
+def clique_row(edges: int, size: int = 5) -> Graph:
+    """Equal cliques, each joined to the next by one edge."""
+    u, v = np.triu_indices(size, 1)
+    first = size * np.arange(max(edges // (len(u) + 1), 2))
+    u, v = (np.append(first[:, None] + end, first[1:] - back) for end, back in ((u, 0), (v, 1)))
+    return Graph.from_edges(u, v)
+
+
+def band(edges: int, reach: int = 3) -> Graph:
+    """Vertices on a line, each tied to the next few."""
+    u = np.arange(edges)
+    return Graph.from_edges(u // reach, u // reach + u % reach + 1)
+
+
+def necklace(edges: int, size: int = 6) -> Graph:
+    """Cycles in a ring, each sharing a vertex with the next."""
+    count = max(edges // size, 3)
+    bead = np.arange(count * (size - 1)).reshape(count, -1)
+    bead = np.insert(bead, size // 2, np.roll(bead[:, 0], -1), axis=1)
+    return Graph.from_edges(bead.ravel(), np.roll(bead, 1, axis=1).ravel())
+
+
+def caterpillar(edges: int) -> Graph:
+    """A ladder with legs at random vertices."""
+    body = strip(edges // 2, width=2)
+    foot = body.vertex_count + np.arange(edges // 2)
+    hip = _random().integers(body.vertex_count, size=len(foot))
+    return Graph.from_edges(np.append(body.u, hip), np.append(body.v, foot))
+
+
+def tree_with_cycles(edges: int) -> Graph:
+    """Each vertex hangs on one of the five before it, and every other one on a second."""
+    child = np.arange(1, 2 * edges // 3)
+    child = np.append(child, child[::2])
+    return Graph.from_edges(child, np.maximum(child - _random().integers(1, 6, len(child)), 0))
+
+
+def lollipop(edges: int) -> Graph:
+    """A strip with a clique at one end."""
+    stick, (u, v) = strip(edges, width=3), np.triu_indices(5, 1)
+    return Graph.from_edges(np.append(stick.u, u), np.append(stick.v, v))
+
+
+def subdivided(graph: Graph) -> Graph:
+    middle = graph.vertex_count + np.arange(graph.edge_count)
+    return Graph.from_edges(np.append(graph.u, graph.v), np.tile(middle, 2))
+
+
+def nearly_equal_weights(graph: Graph) -> Graph:
+    return _weighted(graph, _random().integers(1000, 1003, graph.edge_count))
+
+
+def shuffled(graph: Graph) -> Graph:
+    number = _random().permutation(graph.vertex_count)
+    return Graph.from_edges(number[graph.u], number[graph.v], graph.weight)
+
+
+# Flows in these must travel far, through few edges.
+THIN_SHAPES: dict[str, Callable[[int], Graph]] = {
+    "ladder": partial(strip, width=2),
+    "strip": strip,
+    "tube": partial(strip, width=10, around=True),
+    "clique-row": clique_row,
+    "band": band,
+    "necklace": necklace,
+    "lollipop": lollipop,
+    "caterpillar": caterpillar,
+    "tree-with-cycles": tree_with_cycles,
+    "subdivided-strip": lambda edges: subdivided(strip(edges // 2, width=3)),
+}
+
 SHAPES: dict[str, Callable[[int], Graph]] = {
     "heavy-tailed": heavy_tailed,
     "calls": calls,
@@ -118,4 +205,33 @@ SHAPES: dict[str, Callable[[int], Graph]] = {
     "bipartite": bipartite,
     "tiny-components": tiny_components,
     "intervals": intervals,
+    **THIN_SHAPES,
+    "weighted-ladder": lambda edges: shuffled(nearly_equal_weights(strip(edges, 2))),
 }
+
+FORMS: dict[str, Callable[[Graph], Graph]] = {
+    "plain": lambda graph: graph,
+    "weighted": nearly_equal_weights,
+    "shuffled": shuffled,
+    "both": lambda graph: shuffled(nearly_equal_weights(graph)),
+}
+
+
+def growth(name: str, edges: int) -> dict[str, object]:
+    row: dict[str, object] = {"shape": name}
+    graphs = [THIN_SHAPES[name](size) for size in (edges // 10, edges)]
+    for label, form in FORMS.items():
+        small, large = best_times(*(partial(decompose, form(graph)) for graph in graphs), rounds=3)
+        row |= {f"{label}, ms": 1e3 * large, f"{label}, ×": large / small}
+    return row
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--edges", type=int, default=500_000)
+    edges = parser.parse_args().edges
+    print_table([growth(name, edges) for name in THIN_SHAPES])
+
+
+if __name__ == "__main__":
+    main()

@@ -16,7 +16,7 @@ from explorer.reading import limits
 from explorer.reading.files import File, refusing
 from explorer.reading.formats.elements import ROW_COLUMN
 from explorer.reading.formats.layouts import is_total_label
-from explorer.reading.names import names_both_ends
+from explorer.reading.names import names_both_ends, stem
 from explorer.reading.numbers import is_numeric, parse_numbers
 from explorer.reading.table import ID, SECOND, Table, typed_table
 from explorer.reading.text import Text, as_text, matches, prefixed, text_of
@@ -71,8 +71,8 @@ def sparse_table(
 
 def is_matrix(table: Table) -> bool:
     """Whether a table shows itself as a matrix, by its labels or by its cells."""
-    if names_both_ends(table.columns):
-        return False
+    if names_both_ends(table.columns):  # but "id1, id2, id3" and so on head a matrix
+        return len(set(map(stem, table.columns))) == 1 and _is_bare_matrix(table)
     return _label_column(table) is not None or _is_bare_matrix(table) or _is_attendance(table)
 
 
@@ -114,8 +114,8 @@ def matrix_as_edges(table: Table, options: ReadOptions) -> Table:
     are_unlike = not clash or (side is None and not is_square)
     if are_unlike if options.two_mode is None else options.two_mode:
         sides, (first, second) = ROW_COLUMN, ("row ", "column ") if clash else ("", "")
-        ends = [prefixed(first, rows["source"]), prefixed(second, rows["target"]), rows["weight"]]
-        rows = pa.table(ends, rows.column_names)
+        parted = [prefixed(first, rows["source"]), prefixed(second, rows["target"]), rows["weight"]]
+        rows = pa.table(parted, rows.column_names)
         vertices = _vertices(pa.concat_arrays([prefixed(first, own), prefixed(second, labels)]))
         vertices[SECOND] = vertices.index >= len(own)
     origin = place, np.concatenate(lines)
