@@ -158,7 +158,7 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
             session.move_to(asked.place)
             view = View.of(session.view.case, session.state, Progress())  # no slider cancels it
         file = tempfile.TemporaryFile(dir=uploads.folder)  # noqa: SIM115 - the response closes it
-        write_download(view, asked.suffix, asked.table, file)
+        write_download(view, asked.suffix, file, asked.table)
         file.seek(0)
         return Response(wrap_file(request.environ, file), mimetype=BINARY, direct_passthrough=True)
 

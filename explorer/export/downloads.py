@@ -18,7 +18,7 @@ from explorer.workspace import write_workspace
 GRAPH_WRITERS = {".graphml": write_graphml, ".gexf": write_gexf}
 
 
-def write_download(view: View, suffix: str, of_table: bool, file: IO[bytes]) -> None:
+def write_download(view: View, suffix: str, file: IO[bytes], of_table: bool = False) -> None:
     """`of_table` asks for the table in the drawer."""
     if of_table and view.state.table and suffix in TABLE_WRITERS:
         TABLE_WRITERS[suffix](table_of(view, view.state.table).rows, file)

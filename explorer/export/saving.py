@@ -95,5 +95,5 @@ def save_case(
     view = view.with_state(view.state.changed(level=view.analysis.checked_level(level)))
     progress.report(f"Writing {path.name}")
     with replacing(path) as file:
-        write_download(view, suffix, False, file)
+        write_download(view, suffix, file)
         progress.check()

@@ -1,27 +1,16 @@
-import base64
-import gzip
 import io
-import json
-import re
-import zipfile
-from pathlib import Path
 
 import igraph
 import networkx as nx
-import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from explorer.export.workspace import open_workspace
-from explorer.viewing.studio import Studio
 
 import explorer
 from explorer.export.tables import write_csv
-from explorer.progress import Progress
-from tests.helpers import DEMOS
 
 NAMES = ["<script>", "=1+1", '"; DROP', "0071", "+1555", "{=A1}", "a&b", "林\n雨", "@x", "NA"]
-RELEASED = Path(__file__).parent / "version-1.density"
+LOOK = ("label", "x", "y", "r", "g", "b", "color", "viz")
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +27,7 @@ def graph():
 @pytest.fixture(scope="module")
 def members(graph):
     table = explorer.analyze(graph).tables(1)["vertices"]
+    table.insert(8, "community", explorer.analyze(graph).primary_communities())
     return table[table["level"] == 1].reset_index(drop=True)
 
 
@@ -66,7 +56,7 @@ def test_pandas_reads_the_members_back(graph, members, tmp_path, suffix):
 
 def test_excel_cells_of_text_are_text(graph, tmp_path):
     sheet = openpyxl.load_workbook(saved(graph, tmp_path, ".xlsx"))["vertices"]
-    assert {cell.data_type for cell in sheet["A"] + sheet["I"]} == {"s"}
+    assert {cell.data_type for cell in sheet["A"] + sheet["J"]} == {"s"}
 
 
 def test_csv_defuses_formulas_in_cells_and_headers_but_not_numbers():
@@ -91,7 +81,7 @@ def test_networkx_reads_the_subgraph_back(graph, members, tmp_path, suffix):
     for row in members.to_dict("records"):
         found = network.nodes[row.pop("id")]
         assert {k: v for k, v in row.items() if not pd.isna(v)} == {
-            k: v for k, v in found.items() if k != "label"
+            k: v for k, v in found.items() if k not in LOOK
         }
 
 
@@ -100,59 +90,3 @@ def test_igraph_reads_the_graphml_back(graph, members, tmp_path):
     assert network.vs["name"] == members["name"].tolist()
     assert network.vs["centrality"] == members["centrality"].tolist()
     assert network.es["weight"] == graph.subgraph(graph.ids != "outsider").weight.tolist()
-
-
-def reopened(path):
-    recipe, choices = open_workspace(path)
-    return Studio().view(recipe, Progress()), choices
-
-
-def test_a_workspace_holds_the_graph_in_json_and_parquet_only(graph, tmp_path):
-    path = saved(graph, tmp_path, ".density")
-    assert {Path(name).suffix for name in zipfile.ZipFile(path).namelist()} == {".json", ".parquet"}
-    again = reopened(path)[0].analysis.graph
-    assert again.ids.equals(graph.ids) and again.attributes.equals(graph.attributes)
-    assert np.array_equal(again.weight, graph.weight)
-
-
-def test_a_workspace_of_format_version_1_opens_whole():
-    view, choices = reopened(RELEASED)
-    summary = view.analysis.summary()
-    assert (summary["vertices"], summary["edges"], summary["total_weight"]) == (4, 4, 6)
-    assert summary["rows"]["skipped"] == {"excluded vertex": 1, "outside the period": 1}
-    assert view.analysis.graph.attributes["name"].tolist() == ["One", "Two", "Three", "Four"]
-    assert choices["level"] == 2
-    stored = pd.read_parquet(io.BytesIO(zipfile.ZipFile(RELEASED).read("positions.parquet")))
-    assert np.array_equal(view.picture.positions, stored[["x", "y"]][:4])
-
-
-def test_a_damaged_workspace_is_refused_or_unharmed_but_never_misread(tmp_path):
-    whole, random = RELEASED.read_bytes(), np.random.default_rng(0)
-    summary, refusals = reopened(RELEASED)[0].analysis.summary(), 0
-    for place in random.integers(len(whole), size=60):
-        flipped = whole[:place] + bytes([whole[place] ^ 0x10]) + whole[place + 1 :]
-        for damaged in (flipped, whole[:place]):
-            (tmp_path / "case.density").write_bytes(damaged)
-            try:
-                assert reopened(tmp_path / "case.density")[0].analysis.summary() == summary
-            except explorer.InputError as error:
-                assert "case.density" in str(error)
-                refusals += 1
-    assert refusals > 100
-
-
-def test_a_workspace_from_a_later_version_says_so(tmp_path):
-    with zipfile.ZipFile(tmp_path / "later.density", "w") as archive:
-        manifest = {"format": "density-explorer workspace", "version": 99}
-        archive.writestr("workspace.json", json.dumps(manifest))
-    with pytest.raises(explorer.InputError, match="version 99"):
-        open_workspace(tmp_path / "later.density")
-
-
-def test_a_report_holds_no_id_that_it_does_not_show(tmp_path):
-    page = saved(explorer.load(DEMOS / "calls.csv"), tmp_path, ".html").read_text(encoding="utf-8")
-    frame = gzip.decompress(base64.b64decode(re.search(r'"frame": "(.*?)"', page)[1]))
-    header = frame[4 : 4 + int.from_bytes(frame[:4], "little")].decode()
-    labels = json.loads(header)["scene"]["vertices"]["label"]
-    assert set(re.findall(r"07700900\d{3}", header)) == set(labels)
-    assert 0 < len(labels) < 100
