@@ -1,6 +1,7 @@
 // Exports: those that the server writes, and pictures of the stage.
 import { ask, current } from "./connection.js";
 import { actions } from "./dom.js";
+import { askDisclosure } from "./report_form.js";
 import { drawPng, drawSvg } from "./snapshot.js";
 import { runTask } from "./status.js";
 
@@ -22,15 +23,38 @@ function fileName({ suffix, table }) {
   return `${words?.join("-").slice(0, 120)}${suffix}`;
 }
 
+/** @param {DOMStringMap} control
+ * @param {Arguments} [more] Further fields of Python's `ExportRequest`. */
+function write(control, more) {
+  const name = fileName(control);
+  const body = {
+    suffix: control.suffix,
+    place: current.place,
+    table: "table" in control,
+    directed: "directed" in control,
+    ...more,
+  };
+  return runTask(async (report, signal) => {
+    report(`Writing ${name}`);
+    download(await (await ask("export", body, signal)).blob(), name);
+  });
+}
+
+/** @param {HTMLElement} control */
+async function writeReport({ dataset }) {
+  let form = "";
+  await runTask(async (report, signal) => {
+    report("Finding who would be named");
+    form = await (await ask("report-form", current.place, signal)).text();
+  });
+  const disclosure = form && (await askDisclosure(form));
+  if (disclosure) await write(dataset, { disclosure });
+}
+
 /** @param {Stage} stage */
 export function startDownloads(stage) {
-  actions.export = ({ dataset }) =>
-    runTask(async (report, signal) => {
-      const name = fileName(dataset);
-      report(`Writing ${name}`);
-      const body = { suffix: dataset.suffix, place: current.place, table: "table" in dataset };
-      download(await (await ask("export", body, signal)).blob(), name);
-    });
+  actions.export = ({ dataset }) => write(dataset);
+  actions.report = writeReport;
   actions.snapshot = ({ dataset }) =>
     runTask(async () => {
       download(

@@ -11,10 +11,11 @@ GEXF_MARK = f"<meta><creator>{CREATOR}</creator></meta>"
 REPORT_MARK = f'<meta name="generator" content="{CREATOR}">'
 PARQUET_MARK = {b"creator": CREATOR.encode()}
 EXCEL_MARK = f"Written by {CREATOR}"  # the workbook's comment
+CSV_MARK = "density_explorer"  # a last column, which holds the version
 WORKSPACE = ".density"
 
-# A CSV file has no place for a mark, so a table is known by its leading columns. Each entry must
-# be long enough that no table of a user's begins in the same way.
+# A table that begins with these columns needs no mark, so its columns stay as documented. Each
+# entry must be long enough that no table of a user's begins in the same way.
 LEADING_COLUMNS = {
     "vertices": "id,level,load",
     "levels": "level,load,vertices,edges",
@@ -25,7 +26,8 @@ LEADING_COLUMNS = {
     "points": "id,dominant_set,share,outlier",
     "dominant sets of points": "dominant_set,size,cohesiveness",
     "prototypes": "dominant_set,prototype",
-    "successors": "old,new,shared_contacts",
+    "breaks": "time,score,ties_ended,ties_began",
+    "successors": "old,new,score,shared_contacts",
     "evidence": "file,line,source,target",
 }
 
@@ -36,7 +38,7 @@ _TEXT_MARKS = {
     ".html": (REPORT_MARK, f" · {CREATOR}</title>"),
 }
 _UNMARKED_SHEETS = [b"vertices", b"levels", b"clusters", b"dominant_sets"]
-_HEAD_BYTES = 1 << 13
+_HEAD_BYTES, _HEADER_BYTES = 1 << 13, 1 << 18
 
 ORIGINAL_ID = "original_id"  # the key that a graph file declares if its ids are escaped
 ESCAPED_CHARACTER = re.compile(r"_x([0-9A-F]{4}|00(?:0[0-9A-F]|10)[0-9A-F]{4})_")
@@ -57,14 +59,15 @@ def is_own_output(path: Path) -> bool:
         if suffix == ".parquet":
             return _is_own_parquet(path)
         with path.open("rb") as file:
-            head = file.read(_HEAD_BYTES).decode("utf-8-sig", errors="replace")
+            head = file.read(_HEADER_BYTES if suffix == ".csv" else _HEAD_BYTES)
+        text = head.decode("utf-8-sig", errors="replace")
     except Exception:  # a damaged file can raise anything, and its reader will say what is wrong
         return False
     if suffix == ".csv":  # a spreadsheet may have saved it again, with quotes or semicolons
-        return _is_own_table(re.split(r"[,;]", head.partition("\n")[0].replace('"', "").strip()))
+        return is_own_table(re.split(r"[,;]", text.partition("\n")[0].replace('"', "").strip()))
     # A report may have been given any name.
-    marks = _TEXT_MARKS.get(".html" if head.lstrip().startswith("<!DOCTYPE html>") else suffix, ())
-    return suffix == WORKSPACE or any(mark in head for mark in marks)
+    marks = _TEXT_MARKS.get(".html" if text.lstrip().startswith("<!DOCTYPE html>") else suffix, ())
+    return suffix == WORKSPACE or any(mark in text for mark in marks)
 
 
 def unescaped_id(xml_id: str) -> str:
@@ -76,16 +79,17 @@ def unescaped_id(xml_id: str) -> str:
     return ESCAPED_CHARACTER.sub(lambda match: chr(int(match[1], 16)), xml_id)
 
 
-def _is_own_table(columns: list[str]) -> bool:
+def is_own_table(columns: list[str]) -> bool:
     header = ",".join(columns) + ","
-    return any(header.startswith(f"{leading},") for leading in LEADING_COLUMNS.values())
+    is_known = any(header.startswith(f"{leading},") for leading in LEADING_COLUMNS.values())
+    return is_known or CSV_MARK in columns
 
 
 def _is_own_parquet(path: Path) -> bool:
     import pyarrow.parquet
 
     schema = pyarrow.parquet.read_schema(path)
-    return PARQUET_MARK.items() <= (schema.metadata or {}).items() or _is_own_table(schema.names)
+    return PARQUET_MARK.items() <= (schema.metadata or {}).items() or is_own_table(schema.names)
 
 
 def _is_own_workbook(path: Path) -> bool:

@@ -1,44 +1,39 @@
-// The report's slider: it repaints the one frame that the file holds.
+// Paints the report's pictures from the frames that it holds, and follows its slider.
 import { element } from "../dom.js";
 import { LevelMap, readFrame } from "../level_map.js";
 import { samplingNote, summaryAt } from "../summary.js";
 import { readTheme } from "../theme.js";
 
-/** @type {{frame: string, outline: Outline, viewport: Viewport}} */
-const data = JSON.parse(element("report-data").textContent ?? "");
-const packed = Uint8Array.from(atob(data.frame), (letter) => letter.charCodeAt(0));
-const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-const frame = /** @type {Required<Frame>} */ (readFrame(await new Response(stream).arrayBuffer()));
-const { left, top, scale, width, height } = data.viewport;
-const { vertices, roomy } = frame.scene;
-const slider = /** @type {HTMLInputElement} */ (element("level-slider"));
+/** Show a figure at its own level.
+ * @param {HTMLCanvasElement} canvas
+ * @returns {Promise<(level: number) => void>} What shows it at another. */
+async function startPicture(canvas) {
+  const packed = Uint8Array.from(atob(canvas.dataset.frame ?? ""), (each) => each.charCodeAt(0));
+  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const buffer = await new Response(stream).arrayBuffer();
+  const frame = /** @type {Required<Frame>} */ (readFrame(buffer));
+  const map = new LevelMap(canvas, frame.map, frame.inks);
+  const figure = /** @type {HTMLElement} */ (canvas.closest("figure"));
+  figure.querySelector(".sampling")?.append(samplingNote(frame.map));
+  const show = (/** @type {number} */ level) => {
+    map.paint(level);
+    for (const label of figure.querySelectorAll(".picture > span")) {
+      label.classList.toggle("muted", Number(label.getAttribute("data-level")) > level);
+    }
+  };
+  show(Number(canvas.dataset.level));
+  return show;
+}
 
 readTheme();
-const map = new LevelMap(
-  /** @type {HTMLCanvasElement} */ (element("level-map")),
-  frame.map,
-  frame.inks,
-);
-element("legend").innerHTML = frame.legend; // escaped by the templates
-element("sampling").textContent = samplingNote(frame.map);
+/** @type {Outline} */
+const outline = JSON.parse(element("outline").textContent ?? "");
+const slider = /** @type {HTMLInputElement} */ (element("level-slider"));
+const [showMain] = await Promise.all([...document.querySelectorAll("canvas")].map(startPicture));
 
-const labels = vertices.label.map((text, at) => {
-  const label = Object.assign(document.createElement("span"), { textContent: text });
-  const [x, y] = vertices.position[at].map((value, axis) => value + vertices.offset[at][axis]);
-  label.style.left = `${(100 * (x - left) * scale) / width}%`;
-  label.style.top = `${(100 * (y - top) * scale) / height}%`;
-  map.canvas.after(label);
-  return label;
-});
-
-function show() {
-  const level = slider.valueAsNumber;
-  map.paint(level);
-  labels.forEach((label, at) => {
-    label.hidden = vertices.level[at] > level && !roomy;
-    label.classList.toggle("muted", vertices.level[at] > level);
-  });
-  element("level-summary").textContent = summaryAt(data.outline, level);
+function follow() {
+  showMain(slider.valueAsNumber);
+  element("level-summary").textContent = summaryAt(outline, slider.valueAsNumber);
 }
-slider.addEventListener("input", show);
-show();
+slider.addEventListener("input", follow);
+follow();

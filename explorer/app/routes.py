@@ -3,27 +3,23 @@
 import copy
 import math
 import secrets
-import tempfile
 from typing import Annotated, Any, TypeVar
 
 import msgspec
 from flask import Flask, Response, abort, request
-from werkzeug.wsgi import wrap_file
 
 from explorer.app.jobs import log_if_unexpected
 from explorer.app.registry import PARTS
 from explorer.app.replies import Request, answer, frame_keys, screen_key
-from explorer.app.session import Place, Session
+from explorer.app.session import Session
 from explorer.app.uploads import PIECE_SIZE, Uploads
 from explorer.drawing.picture import Viewport
 from explorer.errors import InputError, in_words
-from explorer.export.downloads import write_download
 from explorer.kernel_cache import is_compiling
-from explorer.progress import Cancelled, Progress
+from explorer.progress import Cancelled
 from explorer.viewing.frames import frame_of
 from explorer.viewing.hovering import hover_at
 from explorer.viewing.markup import render
-from explorer.viewing.view import View
 
 OVERVIEW = 1200, 800
 BINARY = "application/octet-stream"
@@ -70,18 +66,12 @@ class Point(msgspec.Struct):
     scale: float
 
 
-class ExportRequest(msgspec.Struct):
-    suffix: str
-    place: Place
-    table: bool = False
-
-
 class Upload(msgspec.Struct):
     name: str
     size: int
 
 
-def _body(kind: type[Body]) -> Body:
+def body_as(kind: type[Body]) -> Body:
     try:
         return msgspec.json.decode(request.get_data(), type=kind)
     except msgspec.DecodeError as error:
@@ -110,11 +100,11 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
 
     @server.post("/sessions")
     def begin_session() -> dict[str, str]:
-        return {"key": sessions.fork(_body(list[str | None]))}
+        return {"key": sessions.fork(body_as(list[str | None]))}
 
     @server.post("/sessions/<key>/command")
     def command(key: str) -> Response:
-        reply = answer(sessions[key], _body(Request))
+        reply = answer(sessions[key], body_as(Request))
         return Response(msgspec.json.encode(reply), mimetype="application/json")
 
     @server.post("/sessions/<key>/pulse")
@@ -138,7 +128,7 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
 
     @server.post("/sessions/<key>/frame")
     def frame(key: str) -> Response:
-        asked, view = _body(FrameRequest), sessions.snapshot(key).view
+        asked, view = body_as(FrameRequest), sessions.snapshot(key).view
         viewport = _viewport(asked.viewport) if asked.viewport else view.picture.fitted(*OVERVIEW)
         if not asked.ratio:
             view.scores  # noqa: B018 - a map does not wait for them, but the labels that follow do
@@ -148,23 +138,12 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
 
     @server.post("/sessions/<key>/hover")
     def hover(key: str) -> dict[str, Any]:
-        point = _body(Point)
+        point = body_as(Point)
         return {"hover": hover_at(sessions.snapshot(key).view, point.x, point.y, point.scale)}
-
-    @server.post("/sessions/<key>/export")
-    def export(key: str) -> Response:
-        asked, session = _body(ExportRequest), sessions[key]
-        with session.lock:
-            session.move_to(asked.place)
-            view = View.of(session.view.case, session.state, Progress())  # no slider cancels it
-        file = tempfile.TemporaryFile(dir=uploads.folder)  # noqa: SIM115 - the response closes it
-        write_download(view, asked.suffix, file, asked.table)
-        file.seek(0)
-        return Response(wrap_file(request.environ, file), mimetype=BINARY, direct_passthrough=True)
 
     @server.post("/uploads")
     def begin_upload() -> dict[str, Any]:
-        file = _body(Upload)
+        file = body_as(Upload)
         return {"key": uploads.begin(file.name, file.size), "pieceSize": PIECE_SIZE}
 
     @server.put("/uploads/<key>")

@@ -2,6 +2,7 @@
 
 import atexit
 
+from explorer.app.exporting import add_export_routes
 from explorer.app.listener import LOOPBACK, Listener
 from explorer.app.page import build_page
 from explorer.app.routes import Sessions, add_routes
@@ -34,6 +35,7 @@ class Server:
         if not self._is_serving:
             page = build_page(self.listener.prefix)
             add_routes(page.server, self.sessions, self._uploads)
+            add_export_routes(page.server, self.sessions, self._uploads)
             self.listener.serve(page.server)
             self._is_serving = True
 

@@ -152,10 +152,14 @@ def analyze(**arguments: Any) -> None:
 @COMMUNITY
 @DYNAMICS
 @ALPHA
+@click.option("--title", help="[default: the file's name]")
+@click.option("--name", "names", metavar="ID", multiple=True, help="Name this one too; repeatable.")
+@click.option("--anonymous", is_flag=True, help="Name nobody but those of --name.")
+@click.option("--notes", is_flag=True, help="Include a workspace's notes on those named.")
 @input_options
-def report(level: int | None, **arguments: Any) -> None:
-    """Write one offline HTML page with a working slider."""
-    _run("export", arguments | {"level": level, "is_report": True})
+def report(**arguments: Any) -> None:
+    """Write one offline HTML page with a working slider, and print whom it names."""
+    _run("export", arguments | {"is_report": True})
 
 
 @command.command()
@@ -171,6 +175,7 @@ def report(level: int | None, **arguments: Any) -> None:
 @COMMUNITY
 @DYNAMICS
 @ALPHA
+@click.option("--directed", is_flag=True, help="Give a graph file an edge for each direction.")
 @input_options
 def export(**arguments: Any) -> None:
     """Write members and scores, the level-k subgraph, or a workspace."""

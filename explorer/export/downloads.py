@@ -3,12 +3,19 @@
 from dataclasses import replace
 from typing import IO, Any
 
+import numpy as np
+import pandas as pd
+
 from explorer.case.core import unfiltered
 from explorer.errors import InputError
 from explorer.export.graph_files import write_gexf, write_graphml
-from explorer.export.report import write_report
+from explorer.export.report import Disclosure, write_report
 from explorer.export.results import TABLE_WRITERS, Results, write_results
+from explorer.graph import Graph
+from explorer.options import TIES
 from explorer.provenance import WORKSPACE
+from explorer.temporal import Log, weight_each_way
+from explorer.viewing.frames import paint_of
 from explorer.viewing.listing import filter_list
 from explorer.viewing.positions import placement
 from explorer.viewing.tables import table_of
@@ -16,25 +23,65 @@ from explorer.viewing.view import View
 from explorer.workspace import write_workspace
 
 GRAPH_WRITERS = {".graphml": write_graphml, ".gexf": write_gexf}
+SPACING = 40  # the least distance in a graph file: Gephi's discs are 20 across, and Cytoscape's 35
 
 
-def write_download(view: View, suffix: str, file: IO[bytes], of_table: bool = False) -> None:
-    """`of_table` asks for the table in the drawer."""
+def write_download(
+    view: View,
+    suffix: str,
+    file: IO[bytes],
+    of_table: bool = False,
+    directed: bool = False,
+    disclosure: Disclosure | None = None,
+) -> None:
+    """`of_table` asks for the table in the drawer. A report without `disclosure` names nobody."""
     if of_table and view.state.table and suffix in TABLE_WRITERS:
         TABLE_WRITERS[suffix](table_of(view, view.state.table).rows, file)
     elif suffix in TABLE_WRITERS:
         write_results(_results(view), suffix, file)
     elif suffix in GRAPH_WRITERS:
-        results = _results(view)
-        members = results.members()
-        positions = view.picture.positions[members.index]
-        GRAPH_WRITERS[suffix](members, results.ties(), file, positions=positions)
+        _write_graph(view, suffix, file, directed)
     elif suffix == ".html":
-        write_report(view, file)
+        write_report(view, disclosure or Disclosure(), file)
     elif suffix == WORKSPACE:
         write_workspace(view.case, view.state, _placements(view), file)
     else:
         raise InputError("There is no such export.")
+
+
+def _write_graph(view: View, suffix: str, file: IO[bytes], directed: bool) -> None:
+    results = _results(view)
+    ties = _arcs(view, results.scores.graph) if directed else results.ties()
+    vertices = results.scores.vertices
+    positions = SPACING * view.picture.positions[vertices].astype(float).round(3)
+    colours = _colours(view)[vertices]
+    GRAPH_WRITERS[suffix](
+        results.members(), ties, file, directed=directed, positions=positions, colours=colours
+    )
+
+
+def _arcs(view: View, graph: Graph) -> pd.DataFrame:
+    """An edge for each direction that has rows, weighed as the ties are."""
+    log = Log(view.records, view.state.filter, graph)
+    log.require_direction()
+    weight = np.concatenate(weight_each_way(log))
+    ends = {"source": np.append(graph.u, graph.v), "target": np.append(graph.v, graph.u)}
+    arcs = pd.DataFrame(ends | {"weight": weight})[weight > 0]
+    if view.weighting() == TIES:
+        arcs["weight"] = 1.0
+    if view.state.filter.log_weights:
+        arcs["weight"] = np.log1p(arcs["weight"])
+    return arcs
+
+
+def _colours(view: View) -> np.ndarray:
+    """Red, green and blue of each vertex, as the picture has it when lit at the view's level."""
+    colouring = paint_of(view).colouring
+    inks, shown = colouring.inks, list(colouring.inks.colour)
+    for ink, (until, heir) in enumerate(zip(inks.until, inks.heir, strict=True)):
+        if 0 < until <= view.state.level:
+            shown[ink] = shown[heir]
+    return np.array([list(bytes.fromhex(colour[1:])) for colour in shown])[colouring.ink]
 
 
 def _results(view: View) -> Results:
@@ -47,13 +94,16 @@ def _results(view: View) -> Results:
 
 
 def _settings(view: View) -> dict[str, Any]:
-    scope = view.state.scope
-    return {
+    state, scope = view.state, view.state.scope
+    settings = {
         "network": view.case.source.name,
         "scope": view.title_of(scope) if scope else "the whole network",
         "weight": view.weighting(),
         "filters": "; ".join(text for text, _ in filter_list(view)) or "none",
     }
+    for number, each in enumerate(view.case.dataset(state, view.progress).checksums, 1):
+        settings[f"input {number}"] = f"{each.name}, {each.size:,} bytes, SHA-256 {each.sha256}"
+    return settings | {f"excluded {n}": each for n, each in enumerate(state.filter.exclude, 1)}
 
 
 def _placements(view: View) -> dict[str, Any]:

@@ -5,10 +5,12 @@ from typing import IO, Any, NamedTuple
 
 import pandas as pd
 
-from explorer.analysis import Analysis, Scoring
+from explorer import __version__
+from explorer.analysis import Analysis, Scores, Scoring
 from explorer.export.excel import write_excel
 from explorer.export.tables import write_csv, write_parquet
 from explorer.progress import Progress
+from explorer.provenance import CREATOR
 
 EXCEL = ".xlsx"
 TABLE_WRITERS: dict[str, Callable[[pd.DataFrame, IO[bytes]], None]] = {
@@ -31,16 +33,19 @@ class Results(NamedTuple):
     columns: Mapping[str, Any] = {}
     settings: Mapping[str, Any] = {}
 
+    @property
+    def scores(self) -> Scores:
+        return self.analysis.scores(self.level, self.scoring, self.progress)
+
     def members(self) -> pd.DataFrame:
-        analysis = self.analysis
-        scores = analysis.scores(self.level, self.scoring, self.progress)
+        analysis, scores = self.analysis, self.scores
         community = analysis.primary_communities(self.progress)
         table = analysis.vertex_table(scores, community=community, **self.columns)
         return table.iloc[scores.vertices]
 
     def ties(self) -> pd.DataFrame:
         """Their ends are row numbers of `members`."""
-        graph = self.analysis.scores(self.level, self.scoring, self.progress).graph
+        graph = self.scores.graph
         return pd.DataFrame({"source": graph.u, "target": graph.v, "weight": graph.weight})
 
     def sheets(self) -> dict[str, pd.DataFrame]:
@@ -51,8 +56,12 @@ class Results(NamedTuple):
         members, ties = self.members(), self.ties()
         ids = members["id"].array
         ties = ties.assign(source=ids.take(ties["source"]), target=ids.take(ties["target"]))
-        alpha = self.analysis.scores(self.level, self.scoring, self.progress).sets.alpha
-        settings = {**self.settings, "level": self.level, "dynamics": dynamics, "alpha": alpha}
+        alpha = self.scores.sets.alpha
+        account = self.analysis.graph.account
+        settings = {"program": f"{CREATOR} {__version__}", **self.settings}
+        settings |= {"level": self.level, "dynamics": dynamics, "alpha": alpha}
+        settings |= {"rows read": account.read, "rows used": account.used}
+        settings |= {f"rows skipped: {why}": count for why, count in account.skipped.items()}
         listed = pd.DataFrame(settings.items(), columns=["setting", "value"])
         return tables | {"vertices": members, "ties": ties, "settings": listed}
 

@@ -1,43 +1,56 @@
 """`explorer.save`, and saving from the command line."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from explorer.analysis import Scoring, analyze
-from explorer.case import Case, Scope
-from explorer.case.sources import graph_source
+from explorer.case import Case, PageState, Scope, VertexSet
+from explorer.case.core import weighting_of
+from explorer.case.sources import Dataset, graph_source
 from explorer.errors import InputError
 from explorer.export.files import replacing
 from explorer.export.results import TABLE_WRITERS, Results, write_results
 from explorer.graph import Graph
+from explorer.lookup import names_of, positions_in
 from explorer.progress import Progress
 from explorer.provenance import WORKSPACE
+from explorer.temporal import Log
 
 WITH_SLIDER = (".html", WORKSPACE)
-SUFFIXES = (*TABLE_WRITERS, ".graphml", ".gexf", *WITH_SLIDER)
+GRAPH_FILES = (".graphml", ".gexf")
+SUFFIXES = (*TABLE_WRITERS, *GRAPH_FILES, *WITH_SLIDER)
 
 
-def checked_suffix(path: Path) -> str:
-    if path.suffix.lower() not in SUFFIXES:
-        raise InputError(f"{path.name}: end the name with one of {', '.join(SUFFIXES)}.")
+def checked_suffix(path: Path, directed: bool = False) -> str:
+    allowed = GRAPH_FILES if directed else SUFFIXES
+    if path.suffix.lower() not in allowed:
+        reason = "only a graph file can be directed, so " if directed else ""
+        raise InputError(f"{path.name}: {reason}end the name with one of {', '.join(allowed)}.")
     return path.suffix.lower()
 
 
 def save(
-    graph: Graph,
+    graph: Graph | Log,
     path: str | Path,
     level: int | None = None,
     *,
     dynamics: str = "infection",
     alpha: float | None = None,
     community: int | None = None,
+    directed: bool = False,
+    title: str | None = None,
+    names: Sequence[str] = (),
+    anonymous: bool = False,
     progress: Progress | None = None,
 ) -> None:
     """Write the results in the format that the suffix names.
 
     Parameters
     ----------
-    graph : Graph
+    graph : Graph or Log
+        A `Log` brings its rows, which a workspace keeps and a directed graph file needs.
     path : str or Path
         .xlsx, .csv and .parquet hold the members of the level with their scores, and .graphml and
         .gexf their subgraph too. .html is the report, and .density a workspace.
@@ -49,6 +62,15 @@ def save(
         The granularity of the dominant sets, which grow with it.
     community : int, optional
         Write this community alone, with its own levels and scores.
+    directed : bool
+        Whether a graph file has an edge for each direction, with that direction's weight.
+    title : str, optional
+        The title of a report.
+    names : sequence of str
+        Ids or names that a report lists with their scores, wherever they rank.
+    anonymous : bool
+        Whether a report names nobody else. Otherwise it names the leaders of the first
+        communities, and those with the top scores.
     progress : Progress, optional
         Is told of each stage, and can cancel the work.
 
@@ -59,41 +81,67 @@ def save(
     ...     save(Graph.from_edges([0, 0, 1], [1, 2, 2]), f"{folder}/triangle.csv")
     """
     path, progress = Path(path), progress or Progress()
-    suffix = checked_suffix(path)
-    if suffix not in TABLE_WRITERS:
-        case = Case(graph_source(graph))
-        save_case(case, path, suffix, level, community, progress, dynamics=dynamics, alpha=alpha)
+    suffix = checked_suffix(path, directed)
+    if directed and isinstance(graph, Graph):
+        raise InputError("A Graph has no directions. Read the rows with explorer.load_log.")
+    if suffix not in TABLE_WRITERS or isinstance(graph, Log):
+        scoring = {"dynamics": dynamics, "alpha": alpha}
+        report = {"title": title, "names": names, "anonymous": anonymous}
+        case = _case_of(graph, progress)
+        save_case(case, path, suffix, progress, level, community, scoring, directed, report)
         return
     analysis = analyze(graph, progress, community=community)
     scope = {"scope": f"Community {community}" if community else "the whole network"}
-    level, scoring = analysis.checked_level(level), Scoring(dynamics, alpha)
+    level = analysis.checked_level(level)
+    results = Results(analysis, level, Scoring(dynamics, alpha), progress, settings=scope)
     with replacing(path) as file:
-        write_results(Results(analysis, level, scoring, progress, settings=scope), suffix, file)
+        write_results(results, suffix, file)
+
+
+def _case_of(data: Graph | Log, progress: Progress) -> Case:
+    if isinstance(data, Graph):
+        return Case(graph_source(data))
+    source = replace(graph_source(data.graph), read=lambda *_: Dataset(data.records))
+    case = Case(
+        source, PageState(filter=data.row_filter, laid_out_by=weighting_of(data.row_filter))
+    )
+    if data.graph.vertex_count < case.graph(case.start, progress).vertex_count:
+        case.start = case.start.changed(scopes=(Scope(VertexSet.of(data.graph.ids)),))
+    return case
 
 
 def save_case(
     case: Case,
     path: Path,
     suffix: str,
+    progress: Progress,
     level: int | None,
     community: int | None,
-    progress: Progress,
-    **scoring: Any,
-) -> None:
-    """What is None is taken from how the case opens, which a workspace has saved."""
+    scoring: dict[str, Any],
+    directed: bool,
+    report: dict[str, Any],
+) -> list[str]:
+    """Save, and return the names in the file if it is a report.
+
+    What is None is taken from how the case opens, which a workspace has saved. `report` holds
+    arguments of `usual_disclosure`.
+    """
     # Imported here, since saving a table of a graph needs no drawing code.
     from explorer.export.downloads import write_download
+    from explorer.export.report import Disclosure, usual_disclosure
     from explorer.viewing.view import View
 
     given = {name: value for name, value in scoring.items() if value is not None}
     view = View.of(case, case.start.changed(**given), progress)
     if community is not None:
         scopes = (Scope(view.community_set(community)),)
-        view = view.with_state(view.state.changed(scopes=scopes))
-    elif level is None and (suffix in WITH_SLIDER or case.source.is_workspace):
+        view = view.with_state(view.state.changed(scopes=scopes, level=1))
+    if level is None and (suffix in WITH_SLIDER or (case.source.is_workspace and not community)):
         level = view.clamped().state.level
     view = view.with_state(view.state.changed(level=view.analysis.checked_level(level)))
+    disclosure = usual_disclosure(view, **report) if suffix == ".html" else Disclosure()
     progress.report(f"Writing {path.name}")
     with replacing(path) as file:
-        write_download(view, suffix, file)
+        write_download(view, suffix, file, directed=directed, disclosure=disclosure)
         progress.check()
+    return names_of(view.records, positions_in(view.records.ids, disclosure.everyone))

@@ -11,9 +11,10 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from pandas.api.types import infer_dtype
 
+from explorer import __version__
 from explorer.export.files import replacing_all
 from explorer.progress import Progress
-from explorer.provenance import PARQUET_MARK
+from explorer.provenance import CSV_MARK, PARQUET_MARK, is_own_table
 
 _FORMULA_START = r"^[=+\-@\t\r]"
 _PLAIN_NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
@@ -38,6 +39,8 @@ def _as_text(values: pd.Series | pd.Index) -> pa.Array:
 
 
 def write_csv(table: pd.DataFrame, file: IO[bytes]) -> None:
+    if not is_own_table(list(map(str, table.columns))):
+        table = table.assign(**{CSV_MARK: __version__})
     columns = [_csv_column(values) for _, values in table.items()]
     names = _defused(_as_text(table.columns)).to_pylist()
     file.write(pd.DataFrame(columns=names).to_csv(index=False, lineterminator="\n").encode())

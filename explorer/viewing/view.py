@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -39,10 +40,10 @@ class View:
     def of(cls, case: Case, state: PageState, progress: Progress | None = None) -> "View":
         return cls(case, state, case.notes, progress or Progress())
 
-    def with_state(self, state: PageState) -> "View":
+    def with_state(self, state: PageState) -> Self:
         return replace(self, state=state)
 
-    def clamped(self) -> "View":
+    def clamped(self) -> Self:
         """This view at its own level, or at the last if the chain is shorter."""
         level = min(self.state.level, self.analysis.chain.level_count)
         return self.with_state(replace(self.state, level=level))
