@@ -14,13 +14,15 @@ _CALLEE = (
     "msisdnb|bmsisdn|numberb|angerufener|appele|llamado|chamado|chiamato|aranan|被叫(?:号码)?"
 )
 _SOURCE = (
-    "source|src|from|sender|sending|payer|debtor|remitter|follower|citing|origin|orig|"
+    "source|src|from|sender|sending|payer|debtor|remitter|follower|citing|buyer|lender|requester|"
+    "origin|orig|"
     "start(?=node|vertex|id)|quelle|von|absender|expediteur|origen|origem|remitente|mittente|"
     "отправитель"
 )
 _TARGET = (
     "target|tgt|trg|dst|dest|destination|to|recipients?|receiver|receiving|payee|creditor|"
-    "beneficiary|bene|followee|followed|cited|end(?=node|vertex|id)|ziel|nach|an$|empfanger|cible|"
+    "beneficiary|bene|followee|followed|cited|seller|borrower|responder|"
+    "end(?=node|vertex|id)|ziel|nach|an$|empfanger|cible|"
     "destinataire|destino|destinatario|получатель"
 )
 _PHONE = "number|num|no|nr|phone|msisdn|tel|mobile"
@@ -51,7 +53,7 @@ PATTERNS = {
     "time": (
         "(?:call|event|record)?(?:start|begin|setup)?(?:timestamp|date(?:and)?time|date|time)"
         "(?:utc|gmt|local|ms|s|ofcall|ofday)?",
-        "(?:call)?(?:start|started|sent|created|when|ts|epoch|unixtime)(?:at|on)?|"
+        "(?:call)?(?:start|started|sent|created|when|ts|epoch|unixtime(?:stamp)?)(?:at|on)?|"
         "datum|(?:uhr)?zeit|fecha|hora|heure|дата|время",
     ),
     "clock": (
@@ -69,14 +71,14 @@ PATTERNS = {
 }
 # What the cells of a column of directions say, and the labels of rows of totals.
 INCOMING = (
-    r"(?:.*[^\pL])?(?:in|inc|incoming|inbound|inbox|mtc?|sm[st]?mt|smt|smsin|terminat\pL+|"
+    r"(?:.*[[:punct:]\s\d])?(?:in|inc|incoming|inbound|inbox|mtc?|sm[st]?mt|smt|smsin|terminat\S+|"
     r"received|missed|credit|cr|eingehend|ankommend|eingang|entrante?|re[çc]u|recibida|recebida|"
-    r"entrada|inkomend|gelen|przychodz\pL+|входящ\pL*|вх|被叫|呼入|着信)(?:[^\pL].*)?|i"
+    r"entrada|inkomend|gelen|przychodz\S+|входящ\S*|вх|被叫|呼入|着信)(?:[[:punct:]\s\d].*)?|i"
 )
 OUTGOING = (
-    r"(?:.*[^\pL])?(?:out|outgoing|outbound|moc?|sm[st]?mo|smo|smsout|originat\pL+|sent|dial+ed|"
+    r"(?:.*[[:punct:]\s\d])?(?:out|outgoing|outbound|moc?|sm[st]?mo|smo|smsout|originat\S+|sent|dial+ed|"
     r"debit|dr|ausgehend|abgehend|ausgang|sortante?|[ée]mis|saliente|sa[ií]da|uscita|uitgaand|"
-    r"giden|wychodz\pL+|исходящ\pL*|исх|主叫|呼出|発信)(?:[^\pL].*)?|o"
+    r"giden|wychodz\S+|исходящ\S*|исх|主叫|呼出|発信)(?:[[:punct:]\s\d].*)?|o"
 )
 TOTAL = (
     r"(?:grand |sub-?)?(?:tota+l[se]?|sum|summe|summa|suma|somme|gesamt\w*|razem|celkem|toplam|"
@@ -88,7 +90,8 @@ _TOPICS = {
     "cell cgi lac tower antenna imei imsi port protocol bank branch currency country lang language "
     "amount balance price cost fee charge total sum count score rating rank size length bytes "
     "duration "
-    "year month day hour step time date lat lon latitude longitude subject text direction",
+    "year month day hour step time date lat lon latitude longitude subject text direction "
+    "message body comment description note remark",
     "thing": "event item movie film product paper article book song artist club page tag topic "
     "course project board committee meeting venue business company organization organisation "
     "merchant",
@@ -96,7 +99,11 @@ _TOPICS = {
     "subscriber owner contact party counterparty correspondent partner peer friend author actor "
     "employee manager node vertex phone msisdn caller callee sender recipient receiver email ip",
 }
-_MARKERS = f"{_SOURCE}|{_TARGET}|start|end|first|second|last|left|right|[0-9]+|[abijuvxy]"
+_PART_OF_A_NAME = "(?:first|last|given|family|middle|sur|vor|nach)name|prenom|cognome|apellidos?"
+_MARKERS = (
+    f"{_SOURCE}|{_TARGET}|start|end|home|away|exporter|importer|"
+    "first|second|last|left|right|[0-9]+|[abijuvxy]"
+)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -126,7 +133,7 @@ def names_an_end(name: str) -> bool:
 
 def marked_end(name: str) -> str | None:
     """The end that one word of a name points to, as in "start station"."""
-    stems = {"source": f"{_SOURCE}|start", "target": f"{_TARGET}|end"}
+    stems = {"source": f"{_SOURCE}|start|home|exporter", "target": f"{_TARGET}|end|away|importer"}
     marked = (end for end in stems for word in words(name) if re.fullmatch(stems[end], word))
     return next(marked, None)
 
@@ -138,6 +145,8 @@ def words(name: str) -> list[str]:
 
 def topic(name: str) -> str:
     """Whether a column is named for a "party", a "thing" that parties join, or a "detail"."""
+    if re.fullmatch(_PART_OF_A_NAME, squashed(name)):
+        return "detail"
     own = {form for word in words(name) for form in (word, word.removesuffix("s"))}
     return next((key for key, known in _TOPICS.items() if own & set(known.split())), "")
 

@@ -68,7 +68,7 @@ def test_ids_that_look_like_column_names_are_data(write, first):
 
 
 def test_a_matrix_header_that_is_too_short_is_not_taken_for_a_title(write):
-    with pytest.raises(InputError, match="line 2: the row has more cells"):
+    with pytest.raises(InputError, match="not clear"):
         load(write("quill,pim,ora,\n0,2,0,ora\n3,0,2,pim\n0,3,0,quill\n"))
 
 
@@ -84,7 +84,7 @@ def test_a_vertex_table_of_words_has_a_header(write):
 
 def test_a_first_row_that_may_be_a_header_is_a_question_that_an_option_settles(write):
     path = write("Cat,Dog\nora,pim\npim,quill\nquill,ora\n")
-    with pytest.raises(InputError, match="line 1.*may be a header") as question:
+    with pytest.raises(InputError, match=r"line 1.*may be a header") as question:
         load(path)
     assert question.value.option == "header"
     assert previews(path)[0].rows[0] == ("Cat", "Dog")

@@ -26,7 +26,7 @@ class Vertices(NamedTuple):
     notes: tuple[str, ...]
 
 
-class Roster:
+class VertexIndex:
     def __init__(self, phone_region: str | None) -> None:
         self._region = phone_region
         self._numbering = Numbering()
@@ -39,13 +39,14 @@ class Roster:
         return self._numbering.texts
 
     def enrol(self, table: Table, roles: Roles, spelled: Text, pairs: Pairs) -> Pairs:
-        """Take a table's pairs, of numbers into `spelled`, and give them the roster's numbers."""
+        """Take a table's pairs, of numbers into `spelled`, and give them the index's numbers."""
         ids = pc.utf8_trim_whitespace(spelled)
         if table.vertices is not None:
             self._described.append(table.vertices)
             self._numbering.numbers(_ids_of(table.vertices))
         elif roles.hidden:
-            self._has_calls, ids = True, spelling.without_tags(ids)
+            self._has_calls |= roles.hidden != spelling.MISSING
+            ids = spelling.without_tags(ids)
             if (hidden := spelling.stand_ins(ids, roles.hidden)).any():
                 found = ", ".join(sorted(set(ids.filter(hidden).to_pylist())))
                 self._notes.append(f"{table.name}: {found} counted as empty.")
@@ -130,7 +131,7 @@ class Roster:
         return pa.concat_arrays(named).filter(on_side.ravel()), numbers, is_second
 
     def _mended(self, table: Table, column: int, ids: Text, ends: IndexArray) -> IndexArray:
-        """The roster's number for each id as one column spells it."""
+        """The index's number for each id as one column spells it."""
         present = np.zeros(len(ids), np.bool_)
         present[ends] = True
         own = ids.filter(present)
