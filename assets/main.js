@@ -9,6 +9,7 @@ import { Stage } from "./stage.js";
 import { complain } from "./status.js";
 import { startTalk } from "./talk.js";
 import { applyTheme } from "./theme.js";
+import { startTimePlay } from "./time_play.js";
 import { startUploads } from "./uploads.js";
 
 // Cytoscape warns on the console about any value of this, even dash-cytoscape's default.
@@ -24,6 +25,7 @@ onReply(({ shown }) => {
 startTalk();
 const stage = new Stage();
 startSlider(() => stage.paint());
+startTimePlay(stage);
 startPointer(stage);
 startControls();
 startUploads();

@@ -41,7 +41,7 @@ export function startPointer(stage) {
   /** @param {Hover | null} hover */
   function showTip(hover) {
     tip.hidden = !hover;
-    graph.classList.toggle("pointing", Boolean(hover));
+    graph.classList.toggle("pointing", Boolean(hover?.isVertex));
     if (!hover) return;
     tip.innerHTML = hover.html; // escaped by the server's templates
     const { left, top, scale, width, height } = stage.scene.viewport;

@@ -80,6 +80,21 @@ interface Frame {
   keys: FrameKeys;
 }
 
+/** One window of time while it plays: `explorer/viewing/playing.py`. */
+interface WindowFrame extends Frame {
+  map: MapData;
+  window: {
+    /** The level at which it is to be painted. */
+    slider: number;
+    /** Where it begins and ends on the time chart, from 0 to 1. */
+    along: [number, number];
+    caption: string;
+    /** In seconds, until the next. */
+    pause: number;
+    isLast: boolean;
+  };
+}
+
 /** `Inks` in `explorer/drawing/paint.py`. */
 interface Inks {
   colour: string[];
@@ -118,15 +133,20 @@ interface SceneData {
     diameter: number[];
     isPicked: boolean[];
     isRinged: boolean[];
+    isSquare: boolean[];
     label: string[];
     offset: Point[];
   };
   edges: SceneElements & { source: number[]; target: number[] };
+  /** In place of the edges. Each has a width in pixels for either way, 0 if nothing went so. */
+  arrows: (SceneElements & { from: Point[]; to: Point[]; width: [number, number][] }) | null;
 }
 
 /** What lies under the pointer: `explorer/viewing/hovering.py`. */
 interface Hover {
   html: string;
+  /** Otherwise it is an arrow. */
+  isVertex: boolean;
   position: Point;
   /** The id of the vertex, if a press may move it. */
   draggable: string | null;

@@ -1,10 +1,12 @@
 // The only file that touches Cytoscape. It owns the elements; Dash's `elements` prop stays empty.
+import { arrowsIn, drawArrow } from "./arrows.js";
 import { mix, paletteAt } from "./colours.js";
 import { theme } from "./theme.js";
 
 const UNIT = 20; // Cytoscape's coordinates per layout unit
 const FEW = 400; // elements that Cytoscape draws well within a frame
 const CLOSEST = 90; // pixels per layout unit
+const SQUARE_SIDE = 0.886; // of the diameter of a disc of the same area, as in the level map
 
 /** @typedef {object} Item An element with what decides its look.
  * @property {Record<string, any>} data
@@ -18,8 +20,9 @@ const CLOSEST = 90; // pixels per layout unit
  * @property {boolean} [isLayer]
  * @property {boolean} [isDrawn] */
 
-/** @type {(diameter: number, zoom: number) => number} */
-const discSize = (diameter, zoom) => Math.max(diameter * UNIT, 3 / zoom);
+/** @type {(vertex: Record<string, any>, zoom: number) => number} */
+const discSize = ({ diameter, isSquare }, zoom) =>
+  Math.max(diameter * UNIT, 3 / zoom) * (isSquare ? SQUARE_SIDE : 1);
 /** @param {number} zoom */
 const ringWidth = (zoom) => Math.min(2, Math.max(0.6, zoom * UNIT * 0.11)) / zoom;
 
@@ -30,7 +33,7 @@ const ringWidth = (zoom) => Math.min(2, Math.max(0.6, zoom * UNIT * 0.11)) / zoo
 function styleSheet(zoom, roomy, textScale) {
   const { stage, text, muted, font } = theme;
   const px = (/** @type {number} */ pixels) => pixels / zoom;
-  const size = (/** @type {any} */ node) => discSize(node.data("diameter"), zoom);
+  const size = (/** @type {any} */ node) => discSize(node.data(), zoom);
   const rules = {
     core: { "active-bg-opacity": 0, "outside-texture-bg-opacity": 0 },
     node: {
@@ -50,6 +53,7 @@ function styleSheet(zoom, roomy, textScale) {
     },
     edge: { "curve-style": "haystack", width: px(1), "line-color": "data(colour)", events: "no" },
     "node.highlighted, node.picked": { label: "data(label)", color: text },
+    "node[?isSquare]": { shape: "rectangle" },
     "node.named": { "z-index": 1 },
     "node.layer": { "border-width": ringWidth(zoom), "border-color": text },
     "node.background": { "border-width": 0 },
@@ -81,7 +85,14 @@ function itemsOf({ vertices, edges }) {
       vertices.level[at],
     ];
     items.set(`v${number}`, {
-      data: { vertex: vertices.id[at], label, offset, diameter, level },
+      data: {
+        vertex: vertices.id[at],
+        label,
+        offset,
+        diameter,
+        level,
+        isSquare: vertices.isSquare[at],
+      },
       position: { x: x * UNIT, y: y * UNIT },
       marks: Object.entries(marks).flatMap(([mark, holds]) => (holds ? [mark] : [])),
       ink: vertices.ink[at],
@@ -106,6 +117,7 @@ export class Scene {
   /** @type {Frame | null} */
   #frame = null;
   #styleKey = "";
+  #slider = 1;
 
   /** @param {any} container The element of the Dash component.
    * @param {() => void} onMove */
@@ -128,12 +140,23 @@ export class Scene {
    * @param {any[]} elements */
   #draw(context, elements) {
     const [renderer, zoom] = [this.cy.renderer(), this.cy.zoom()];
+    const arrows = this.#arrows();
+    const pan = this.cy.pan();
+    context.save();
+    context.transform(1 / zoom, 0, 0, 1 / zoom, -pan.x / zoom, -pan.y / zoom); // to screen pixels
+    for (const arrow of arrows) drawArrow(context, arrow, arrow.colour);
+    context.restore();
     Object.assign(context, { strokeStyle: theme.text, lineWidth: ringWidth(zoom) });
-    for (const { isLayer, isDrawn, isBackground, position, data } of this.#items.values()) {
-      if (!isLayer || isDrawn || isBackground || !position) continue;
+    for (const item of this.#items.values()) {
+      const { isLayer, isDrawn, isBackground, position, data } = item;
+      if (!(isLayer || arrows.length) || isDrawn || isBackground || !position) continue;
+      const [{ x, y }, size] = [position, discSize(data, zoom)];
       context.beginPath();
-      context.arc(position.x, position.y, discSize(data.diameter, zoom) / 2, 0, 2 * Math.PI);
-      context.stroke();
+      if (data.isSquare) context.rect(x - size / 2, y - size / 2, size, size);
+      else context.arc(x, y, size / 2, 0, 2 * Math.PI);
+      context.fillStyle = item.element.data("colour");
+      if (arrows.length) context.fill(); // they have covered the map's discs
+      if (isLayer) context.stroke();
     }
     for (const element of elements) {
       if (!this.#items.get(element.id())?.isDrawn) continue;
@@ -141,6 +164,16 @@ export class Scene {
       renderer.recalculateRenderedStyle(element);
       renderer.drawElement(context, element);
     }
+  }
+
+  #arrows() {
+    if (!this.#frame?.scene.arrows) return [];
+    const colourOf = paletteAt(this.#frame.inks, this.#slider);
+    return arrowsIn(this.#frame.scene.arrows, this.viewport).map((arrow) => {
+      const isLit = arrow.level <= this.#slider;
+      const colour = colourOf(arrow.ink, isLit ? 0 : arrow.level, false);
+      return { ...arrow, colour: mix(theme.stage, colour, isLit ? 0.8 : 0.7) };
+    });
   }
 
   /** @returns {Viewport} */
@@ -177,6 +210,7 @@ export class Scene {
   clear() {
     this.cy.elements().remove();
     this.#items.clear();
+    this.#frame = null;
   }
 
   /** Hold the elements of a frame, keeping those that are here already.
@@ -221,7 +255,8 @@ export class Scene {
     if (!this.#frame || !this.#items.size) return;
     const { inks, scene } = this.#frame;
     const colourOf = paletteAt(inks, slider);
-    const drawsAll = scene.isWhole && this.#items.size <= FEW;
+    const drawsAll = scene.isWhole && !scene.arrows && this.#items.size <= FEW;
+    this.#slider = slider;
     this.cy.batch(() => {
       for (const item of this.#items.values()) {
         const { data, position, marks } = item;
@@ -253,6 +288,7 @@ export class Scene {
     const elements = shown.map((item) => item.element);
     elements.sort((one, other) => one.style("z-index") - other.style("z-index"));
     return {
+      arrows: this.#arrows(),
       lines: elements
         .filter((each) => each.isEdge())
         .map((edge) => ({
@@ -268,6 +304,7 @@ export class Scene {
           radius: length(node, "width") / 2,
           colour: node.style("background-color"),
           ring: length(node, "border-width"),
+          isSquare: node.data("isSquare"),
           isRinged: node.hasClass("ringed"),
           label: node.style("label"),
           labelShift: ["x", "y"].map((axis) => length(node, `text-margin-${axis}`)),

@@ -21,17 +21,30 @@ function add(parent, tag, attributes, text = "") {
 }
 
 /** @param {Element} svg
+ * @param {{x: number, y: number, isSquare: boolean}} mark
+ * @param {number} r
+ * @param {Record<string, string | number>} paint */
+function addMark(svg, { x, y, isSquare }, r, paint) {
+  if (isSquare) add(svg, "rect", { x: x - r, y: y - r, width: 2 * r, height: 2 * r, ...paint });
+  else add(svg, "circle", { cx: x, cy: y, r, ...paint });
+}
+
+/** @param {Element} svg
  * @param {Stage} stage */
 function addScene(svg, { scene }) {
-  const { lines, discs } = scene.shapes();
+  const { arrows, lines, discs } = scene.shapes();
+  for (const { from, to, colour, width, heads } of arrows) {
+    add(svg, "path", { d: `M${from}L${to}`, stroke: colour, "stroke-width": width });
+    for (const head of heads) add(svg, "polygon", { points: head.join(" "), fill: colour });
+  }
   for (const { from, to, colour, width } of lines) {
     const ends = { x1: from.x, y1: from.y, x2: to.x, y2: to.y };
     add(svg, "line", { ...ends, stroke: colour, "stroke-width": width });
   }
-  for (const { x: cx, y: cy, radius, colour, ring, isRinged } of discs) {
-    const centre = { cx, cy, stroke: theme.text };
-    if (isRinged) add(svg, "circle", { ...centre, r: radius + 3, fill: "none", "stroke-width": 2 });
-    add(svg, "circle", { ...centre, r: radius, fill: colour, "stroke-width": ring });
+  for (const disc of discs) {
+    const [{ radius, colour, ring }, stroke] = [disc, theme.text];
+    if (disc.isRinged) addMark(svg, disc, radius + 3, { stroke, fill: "none", "stroke-width": 2 });
+    addMark(svg, disc, radius, { stroke, fill: colour, "stroke-width": ring });
   }
   const labels = add(svg, "g", {
     "text-anchor": "middle",
@@ -63,7 +76,8 @@ function addLegend(svg) {
       stroke: style.borderColor,
       "stroke-width": parseFloat(style.borderWidth),
     };
-    add(svg, "circle", { cx: x + width / 2, cy: y + width / 2, r: width / 2, ...paint });
+    const isSquare = swatch.classList.contains("square");
+    addMark(svg, { x: x + width / 2, y: y + width / 2, isSquare }, width / 2, paint);
   }
   for (const words of legend.querySelectorAll(".words")) {
     const { x, y, height } = boxOf(words);

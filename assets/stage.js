@@ -23,6 +23,8 @@ export class Stage {
   #has = { layout: "", paint: "", labels: "", overview: "", outline: "" };
   #reveals = false;
   #resting = 0;
+  /** Set while windows of time stand in for the frames. @type {number | null} */
+  #windowLevel = null;
   #request = new AbortController();
   /** Told when the picture moves under the pointer. */
   onMove = () => {};
@@ -48,9 +50,24 @@ export class Stage {
 
   /** One step of the slider. It asks the server nothing. */
   paint() {
-    const { level } = current.place;
+    const level = this.#windowLevel ?? current.place.level;
     this.scene.paint(level);
     for (const map of Object.values(this.maps)) if (!map.canvas.hidden) map.paint(level);
+  }
+
+  /** @param {WindowFrame} frame */
+  showWindow(frame) {
+    this.#request.abort();
+    clearTimeout(this.#resting);
+    setWaiting(this, false);
+    this.#windowLevel = frame.window.slider;
+    this.#show(frame, this.scene.viewport);
+  }
+
+  endWindows() {
+    this.#windowLevel = null;
+    this.#has.paint = "";
+    this.#want(0);
   }
 
   get #textScale() {
@@ -88,7 +105,8 @@ export class Stage {
     if (JSON.stringify(viewport) === this.#drawnFor) return;
     this.#drawnFor = "";
     this.onMove();
-    if (overview?.canvas.hidden && this.#has.overview === current.shown.keys.paint) {
+    const fits = this.#has.overview === current.shown.keys.paint && this.#windowLevel === null;
+    if (overview?.canvas.hidden && fits) {
       overview.paint(current.place.level);
       overview.canvas.hidden = false;
     }
@@ -101,6 +119,7 @@ export class Stage {
 
   /** @param {number} delay */
   #want(delay) {
+    if (this.#windowLevel !== null) return;
     this.#request.abort();
     const { signal } = (this.#request = new AbortController());
     setWaiting(this, true);

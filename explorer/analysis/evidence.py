@@ -3,15 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from explorer.arrays import FloatArray, IntegerArray
+from explorer.arrays import IntegerArray
 from explorer.graph import Graph
 from explorer.links import contacts_of
 from explorer.lookup import positions_in
 from explorer.options import RowFilter
 from explorer.reading import Records
 from explorer.reading.filtering import kept_rows, persons
-
-BINS = 120
 
 
 def rows_of(records: Records, row_filter: RowFilter, *ids: str) -> IntegerArray:
@@ -45,19 +43,3 @@ def contact_table(
     if records.directed:
         table["rows_out"], table["rows_in"] = sent, received
     return table.sort_values(["weight", "rows"], ascending=False, kind="stable")
-
-
-def time_histogram(records: Records) -> tuple[IntegerArray, FloatArray] | None:
-    """The count of rows in each bin and the bins' bounds; None if no row has a time."""
-    times = np.empty(0) if records.time is None else records.time[np.isfinite(records.time)]
-    if not len(times):
-        return None
-    first, last = times.min(), times.max()
-    # Whole days or hours to a bin, or the daily rhythm would beat against the bins.
-    unit = next((unit for unit in (86400, 3600, 1) if last - first > 14 * unit), None)
-    if unit is None:
-        return np.histogram(times, BINS)
-    width = unit * np.ceil((last - first) / unit / BINS)
-    first = first // unit * unit
-    bins = int((last - first) // width) + 1
-    return np.histogram(times, bins, (first, first + bins * width))

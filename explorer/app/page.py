@@ -19,6 +19,9 @@ LINKS</head>
 <script type="module" src="assets/main.js"></script></body>
 </html>"""
 
+# The parts of a tab whose slower ones must not hold up the rest.
+SECTIONS = {"filter": ("period", "leads", "comparison", "conditions")}
+
 
 def _named(**attributes: str) -> dict[str, Any]:
     """Attributes whose names have a hyphen."""
@@ -78,6 +81,7 @@ def _stage() -> html.Main:
 def _side() -> html.Aside:
     panels = [
         html.Div(
+            [html.Div(id=each, className="stack") for each in SECTIONS.get(name, ())],
             id=name,
             role="tabpanel",
             className="stack",

@@ -81,14 +81,14 @@ class Upload(msgspec.Struct):
     size: int
 
 
-def _body(kind: type[Body]) -> Body:
+def body_as(kind: type[Body]) -> Body:
     try:
         return msgspec.json.decode(request.get_data(), type=kind)
     except msgspec.DecodeError as error:
         raise InputError(f"The page sent a request that is not understood: {error}.") from None
 
 
-def _viewport(given: dict[str, float]) -> Viewport:
+def checked_viewport(given: dict[str, float]) -> Viewport:
     viewport = Viewport(*(given.get(name, math.nan) for name in Viewport._fields))
     if not (
         all(map(math.isfinite, viewport)) and 0 < viewport.scale < 1e3 and min(viewport[3:]) >= 1
@@ -110,11 +110,11 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
 
     @server.post("/sessions")
     def begin_session() -> dict[str, str]:
-        return {"key": sessions.fork(_body(list[str | None]))}
+        return {"key": sessions.fork(body_as(list[str | None]))}
 
     @server.post("/sessions/<key>/command")
     def command(key: str) -> Response:
-        reply = answer(sessions[key], _body(Request))
+        reply = answer(sessions[key], body_as(Request))
         return Response(msgspec.json.encode(reply), mimetype="application/json")
 
     @server.post("/sessions/<key>/pulse")
@@ -138,8 +138,10 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
 
     @server.post("/sessions/<key>/frame")
     def frame(key: str) -> Response:
-        asked, view = _body(FrameRequest), sessions.snapshot(key).view
-        viewport = _viewport(asked.viewport) if asked.viewport else view.picture.fitted(*OVERVIEW)
+        asked, view = body_as(FrameRequest), sessions.snapshot(key).view
+        viewport = (
+            checked_viewport(asked.viewport) if asked.viewport else view.picture.fitted(*OVERVIEW)
+        )
         if not asked.ratio:
             view.scores  # noqa: B018 - a map does not wait for them, but the labels that follow do
         drawn = frame_of(view, viewport, asked.ratio, asked.text_scale)
@@ -148,12 +150,12 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
 
     @server.post("/sessions/<key>/hover")
     def hover(key: str) -> dict[str, Any]:
-        point = _body(Point)
+        point = body_as(Point)
         return {"hover": hover_at(sessions.snapshot(key).view, point.x, point.y, point.scale)}
 
     @server.post("/sessions/<key>/export")
     def export(key: str) -> Response:
-        asked, session = _body(ExportRequest), sessions[key]
+        asked, session = body_as(ExportRequest), sessions[key]
         with session.lock:
             session.move_to(asked.place)
             view = View.of(session.view.case, session.state, Progress())  # no slider cancels it
@@ -164,7 +166,7 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
 
     @server.post("/uploads")
     def begin_upload() -> dict[str, Any]:
-        file = _body(Upload)
+        file = body_as(Upload)
         return {"key": uploads.begin(file.name, file.size), "pieceSize": PIECE_SIZE}
 
     @server.put("/uploads/<key>")

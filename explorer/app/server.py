@@ -4,6 +4,7 @@ import atexit
 
 from explorer.app.listener import LOOPBACK, Listener
 from explorer.app.page import build_page
+from explorer.app.play_route import add_play_route
 from explorer.app.routes import Sessions, add_routes
 from explorer.app.session import Session
 from explorer.app.store import CaseStore
@@ -34,6 +35,7 @@ class Server:
         if not self._is_serving:
             page = build_page(self.listener.prefix)
             add_routes(page.server, self.sessions, self._uploads)
+            add_play_route(page.server, self.sessions)
             self.listener.serve(page.server)
             self._is_serving = True
 

@@ -120,9 +120,12 @@ class Session:
 
     def open(self, case: Case, state: PageState | None = None) -> None:
         """Go to a case: to `state`, or else to where this tab left it."""
-        left_at = self.state if case is self.case else self._left_at.get(case, case.start)
         self.store.recall(case)
-        self._start(case, state or left_at)
+        self._start(case, state or self.state_of(case))
+
+    def state_of(self, case: Case) -> PageState:
+        """Where this tab is in a case, or where it left it."""
+        return self.state if case is self.case else self._left_at.get(case, case.start)
 
     def add(self, case: Case) -> None:
         """Open a case that was made from files or a graph."""

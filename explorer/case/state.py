@@ -6,12 +6,15 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
 from explorer.errors import InputError
 from explorer.options import ReadOptions, RowFilter
+
+if TYPE_CHECKING:
+    from explorer.case.core import Case
 
 Bounds = tuple[float, float, float, float]  # left, top, right and bottom, in layout units
 
@@ -59,6 +62,21 @@ class Baseline(NamedTuple):
 
     filter: RowFilter
     level: int
+
+
+class Period(NamedTuple):
+    """Both ends as a filter has them. None leaves an end open."""
+
+    since: str | None
+    until: str | None
+
+
+class Contrast(NamedTuple):
+    """What is compared: an earlier and a later period, or else an `other` case with this one."""
+
+    title: str
+    periods: tuple[Period, ...] = ()
+    other: "tuple[Case, PageState] | None" = None
 
 
 class TableView(NamedTuple):
@@ -123,6 +141,8 @@ class PageState:
     chosen_set: str | None = setting(None, _VIEWS, _PAINT, (*_NETWORK, "level", "picked"), True)
     anchor: str | None = setting(None, _VIEWS, _PANELS, ("options",))  # its cluster is scored
     baseline: Baseline | None = setting(None, _TAB, _PANELS, _NETWORK)
+    contrast: Contrast | None = setting(None, _TAB, _PANELS, ("options",))
+    paths: str = setting("ties", _VIEWS, _PANELS, typed=True)  # or "direction", or "time"
 
     colour: str = setting("community", _ALWAYS, _PAINT, typed=True)
     size: str = setting("degree", _ALWAYS, _PAINT, typed=True)
@@ -137,10 +157,13 @@ class PageState:
     bound: tuple[str, str] | None = setting(None, _TAB, _PANELS, (*_NETWORK, "level"))
     step: int | None = setting(None, _TAB, _PANELS)  # in a talk, the saved view on show
     table: TableView | None = setting(None, _TAB, _PANELS, ("options",), True)
+    # The place in `filter_columns` of the one whose values are on offer.
+    filter_column: int = setting(-1, _TAB, _PANELS, ("options",), True)
     # None: the page on which the picked vertex or the chosen set stands.
     score_page: int | None = setting(None, _TAB, _PANELS, (*_SCORES, "picked"), True)
     set_page: int | None = setting(None, _TAB, _PANELS, _SCORES, True)
     table_page: int | None = setting(None, _TAB, _PANELS, (*_NETWORK, "table", "picked"), True)
+    value_page: int | None = setting(None, _TAB, _PANELS, ("options", "filter_column"), True)
     community_page: int | None = setting(None, _TAB, _PANELS, ("options", "filter"), True)
 
     @property

@@ -18,7 +18,7 @@ NAMED_SHARES = 8
 SIDE_MARGIN = 44  # the style sheet lays the slider and the level markers out to match
 
 
-def _figure(data: list[Figure], x: Figure, y: Figure, **layout: Any) -> Figure:
+def plain_figure(data: list[Figure], x: Figure, y: Figure, **layout: Any) -> Figure:
     axis = {"fixedrange": True, "zeroline": False, "showgrid": False}
     return {
         "data": data,
@@ -52,7 +52,7 @@ def density_figure(levels: pd.DataFrame) -> Figure:
     density |= {"fill": "tozeroy", "fillcolor": PALETTE[0] + "22"}
     is_steep = shown["density"].max() > 30 * shown["density"].median() > 0
     scale = {"type": "log", "dtick": 3} if is_steep else {"rangemode": "tozero", "nticks": 3}
-    return _figure(
+    return plain_figure(
         [common | density | {"cliponaxis": False, "hoverinfo": "skip"}],
         _level_axis(len(levels)),
         scale | {"showgrid": True, "ticklabelstandoff": 8},
@@ -95,7 +95,7 @@ def hierarchy_figure(rows: list[Row], ids: list[str], level_count: int) -> Figur
     ticks = [lead * 10**power for power in range(7) for lead in (1, 3)[: 1 + (level_count < 1000)]]
     logarithmic = {"type": "log", "range": [0, np.log10(level_count)], "tickvals": ticks}
     names = {"tickvals": list(place.values()), "ticktext": [str(founder) for founder in place]}
-    return _figure(
+    return plain_figure(
         [trace | {"cliponaxis": False} for trace in lines + points],
         logarithmic if is_logarithmic(level_count) else _level_axis(level_count),
         {"range": [len(rows) - 0.4, -0.7], "ticklabelstandoff": 12} | names,
@@ -125,7 +125,7 @@ def shares_figure(
     x = {"title": {"text": "iteration", "standoff": 4}} | _whole_ticks(int(iterations[-1]))
     y = {"title": {"text": "share", "standoff": 4}, "rangemode": "tozero", "showgrid": True}
     margin = {"l": 46, "r": 100, "t": 8, "b": 34}
-    return _figure(data, x, y, margin=margin, annotations=_end_labels(names, is_member))
+    return plain_figure(data, x, y, margin=margin, annotations=_end_labels(names, is_member))
 
 
 def _end_labels(names: list[str], is_member: list[bool]) -> list[Figure]:
@@ -139,22 +139,3 @@ def _end_labels(names: list[str], is_member: list[bool]) -> list[Figure]:
         place | {"y": 1.05, "yshift": -14 * row, "text": text, "showarrow": False}
         for row, text in enumerate(texts)
     ]
-
-
-def time_figure(edges: list[Any], counts: list[int], window: list[Any] | None) -> Figure:
-    """Rows over time, to be brushed. `edges` are the bins' bounds, as dates or numbers."""
-    line = {"color": PALETTE[1], "width": 1, "shape": "hv"}
-    area = {"x": edges, "y": [*counts, counts[-1]], "line": line, "fill": "tozeroy"}
-    # Plotly offers its brush only where a trace has markers.
-    area |= {"mode": "lines+markers", "marker": {"opacity": 0}, "hoverinfo": "skip"}
-    band = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "line": {"width": 0}}
-    band["fillcolor"] = PALETTE[0] + "44"
-    return _figure(
-        [area],
-        {"range": [edges[0], edges[-1]], "fixedrange": False},
-        {"rangemode": "tozero", "nticks": 3, "showgrid": True},
-        shapes=[band | {"x0": window[0], "x1": window[1]}] if window else [],
-        dragmode="select",
-        selectdirection="h",
-        margin={"l": 36, "r": 10, "t": 6, "b": 36},
-    )

@@ -30,10 +30,15 @@ def draw_frame(
     map_ratio: float,
 ) -> Frame:
     """`map_ratio` is the number of map pixels per pixel of `view`; 0 leaves the map out."""
-    header = {
-        "inks": paint.colouring.inks._asdict() | {"hasForeground": paint.foreground is not None},
-        "scene": compose_scene(picture, paint, view, emphasis, names),
-    }
+    frame = map_frame(picture, paint, view, map_ratio)
+    frame.header["scene"] = compose_scene(picture, paint, view, emphasis, names)
+    return frame
+
+
+def map_frame(picture: Picture, paint: Paint, view: Viewport, map_ratio: float) -> Frame:
+    """A frame that still lacks its scene."""
+    inks = paint.colouring.inks._asdict() | {"hasForeground": paint.foreground is not None}
+    header = {"inks": inks}
     if not map_ratio:
         return Frame(header, b"")
     device_view = view.in_device_pixels(map_ratio)

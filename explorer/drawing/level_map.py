@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.drawing.paint import Paint
 from explorer.drawing.picture import Picture, Positions, Viewport
 from explorer.kernels import CORES, in_parallel, kernel
@@ -20,6 +20,7 @@ Pixels = NDArray[np.uint32]
 STROKE_BUDGET = 60e6  # pixels of line in one map; past it, edges are sampled
 SHORT_EDGE = 6.0  # in layout units; longer edges are fainter, so that communities show
 RIM = 0.28  # a pixel that a disc covers less than this stays with the edges under it
+SQUARE_SIDE = 0.886  # of the diameter of a disc of the same area
 EMPTY = np.iinfo(np.int32).max
 
 
@@ -60,12 +61,13 @@ def draw_level_map(picture: Picture, paint: Paint, view: Viewport, ratio: float)
     sure_tones = int(is_sure.sum())  # they come first
     stride = stride if sure_tones < len(tones.level) else 1
     radius = paint.diameter * (view.scale / 2)
+    is_square = np.zeros(len(points), bool) if paint.is_square is None else paint.is_square.copy()
     pen = Pen(max(float(ratio), 1.0), SHORT_EDGE * view.scale, stride, sure_tones)
 
     def draw_band(band: int) -> None:
         top, bottom = shape[0] * band // CORES, shape[0] * (band + 1) // CORES
         _draw_edges(canvas, top, bottom, points, graph.u, graph.v, tones.of_edge, pen)
-        _draw_discs(canvas, top, bottom, points, radius, tones.of_vertex)
+        _draw_discs(canvas, top, bottom, points, radius, is_square, tones.of_vertex)
 
     in_parallel(draw_band, range(CORES))
 
@@ -164,7 +166,13 @@ def _draw_edges(
 
 @kernel
 def _draw_discs(
-    canvas: Canvas, top: int, bottom: int, points: Positions, radius: FloatArray, tone: IndexArray
+    canvas: Canvas,
+    top: int,
+    bottom: int,
+    points: Positions,
+    radius: FloatArray,
+    is_square: BoolArray,
+    tone: IndexArray,
 ) -> None:
     width = canvas.tone.shape[1]
     for vertex in range(len(points)):
@@ -173,7 +181,9 @@ def _draw_discs(
         opacity = min(1.0, 5 * radius[vertex] ** 2 + 0.2)
         for row in range(max(int(y - reach), top), min(int(y + reach) + 1, bottom)):
             for column in range(max(int(x - reach), 0), min(int(x + reach) + 1, width)):
-                cover = min(reach - np.sqrt((column + 0.5 - x) ** 2 + (row + 0.5 - y) ** 2), 1.0)
+                dx, dy = abs(column + 0.5 - x), abs(row + 0.5 - y)
+                away = max(dx, dy) / SQUARE_SIDE if is_square[vertex] else np.sqrt(dx**2 + dy**2)
+                cover = min(reach - away, 1.0)
                 is_lower = tone[vertex] < canvas.tone[row, column]
                 if cover <= 0 or (cover < RIM and not is_lower):
                     continue

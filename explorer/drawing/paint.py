@@ -9,6 +9,7 @@ import pandas as pd
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.density import Hierarchy
+from explorer.drawing.arrows import Arrows
 
 # After Okabe and Ito, evened out in lightness so that one palette serves both themes.
 PALETTE = ["#f0a01e", "#46aaeb", "#14b284", "#dc7db4", "#e8602c", "#8c82f5", "#b4b428"]
@@ -62,6 +63,8 @@ class Paint:
     level: IndexArray
     diameter: FloatArray
     foreground: BoolArray | None = None
+    is_square: BoolArray | None = None  # the second side of a two-mode network
+    arrows: Arrows | None = None
 
     @property
     def size(self) -> int:
@@ -120,6 +123,14 @@ def by_set(labels: IntegerArray, title: str) -> Colouring:
     legend = [(colour, f"set {n}") for n, colour in enumerate(PALETTE[: labels.max(initial=0)], 1)]
     title += ", colours repeat" if labels.max(initial=0) > len(PALETTE) else ""
     return _on_neutral_edges(PALETTE, ink, title, legend, rest="in no set")
+
+
+def by_pass_through(share: FloatArray) -> Colouring:
+    """Those who keep or spend what they get stay grey, so that the conduits stand out."""
+    colours, ink = [NEUTRAL, PALETTE[1], PALETTE[4]], np.digitize(share, [0.5, 0.8])
+    legend = list(zip(colours, ["under half", "50–80%", "80% or more"], strict=True))
+    inks = Inks.lasting(colours)._replace(tints=True)
+    return Colouring(inks, ink, ink, "Passes straight through", legend)
 
 
 def by_attribute(values: pd.Series) -> Colouring:

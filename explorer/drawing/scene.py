@@ -29,9 +29,14 @@ def is_whole(picture: Picture) -> bool:
 
 
 def compose_scene(
-    picture: Picture, paint: Paint, view: Viewport, emphasis: Emphasis, names: Names
+    picture: Picture,
+    paint: Paint,
+    view: Viewport,
+    emphasis: Emphasis,
+    names: Names,
+    has_edges: bool = True,
 ) -> dict[str, Any]:
-    """Choose the elements for `view`: `Scene` in `assets/protocol.d.ts`."""
+    """Choose the elements for `view`: `Scene` in `assets/protocol.d.ts`. Arrows replace edges."""
     graph, tones = picture.graph, paint.tones
     points = view.project(picture.positions)
     inside = view.contains(points)
@@ -48,6 +53,7 @@ def compose_scene(
     )
     if is_whole(picture):
         vertices, edges = picture.by_importance, np.arange(graph.edge_count)
+        edges = edges if has_edges and not paint.arrows else edges[:0]
     else:
         vertices, edges = _first_of_each(np.append(sure, _spread(in_line, points))), visible[:0]
 
@@ -59,7 +65,8 @@ def compose_scene(
         picture, candidates, len(sure), points / zoom, size / zoom, smaller, names
     )
     labels = [placed.get(vertex, Label("", [0, 0])) for vertex in vertices.tolist()]
-    edge_tone = np.maximum(tones.of_edge[graph.u[edges]], tones.of_edge[graph.v[edges]])
+    arrows = paint.arrows if has_edges else None
+    is_square = np.zeros(graph.vertex_count, bool) if paint.is_square is None else paint.is_square
     return {
         "isWhole": is_whole(picture),
         "roomy": len(visible) <= ROOMY or paint.foreground is not None,
@@ -73,19 +80,26 @@ def compose_scene(
             "isBackground": (~is_front[vertices]).tolist(),
             "isPicked": np.isin(vertices, emphasis.picked).tolist(),
             "isRinged": np.isin(vertices, ringed).tolist(),
+            "isSquare": is_square[vertices].tolist(),
             "label": [label.text for label in labels],
             "offset": [label.offset for label in labels],
         },
-        "edges": {
-            "number": edges.tolist(),
-            "source": graph.u[edges].tolist(),
-            "target": graph.v[edges].tolist(),
-            "level": np.maximum(
-                picture.level[graph.u[edges]], picture.level[graph.v[edges]]
-            ).tolist(),
-            "ink": tones.ink[edge_tone].tolist(),
-            "isBackground": tones.is_background[edge_tone].tolist(),
-        },
+        "edges": _edge_elements(picture, paint, edges),
+        "arrows": arrows
+        and _edge_elements(picture, paint, arrows.edges) | arrows.drawn(picture, view.scale),
+    }
+
+
+def _edge_elements(picture: Picture, paint: Paint, edges: IntegerArray) -> dict[str, Any]:
+    u, v, tones = picture.graph.u[edges], picture.graph.v[edges], paint.tones
+    tone = np.maximum(tones.of_edge[u], tones.of_edge[v])
+    return {
+        "number": edges.tolist(),
+        "source": u.tolist(),
+        "target": v.tolist(),
+        "level": np.maximum(picture.level[u], picture.level[v]).tolist(),
+        "ink": tones.ink[tone].tolist(),
+        "isBackground": tones.is_background[tone].tolist(),
     }
 
 

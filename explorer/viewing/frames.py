@@ -13,6 +13,8 @@ from explorer.drawing.picture import Viewport, bounds_of
 from explorer.drawing.scene import Emphasis
 from explorer.links import within_hops
 from explorer.lookup import positions_in
+from explorer.viewing.direction import arrows_of, flows_of
+from explorer.viewing.logs import has_direction
 from explorer.viewing.markup import render
 from explorer.viewing.view import View
 
@@ -23,6 +25,7 @@ MOST_CENTRAL, OTHER_CLUSTERS, LEADERS = 5, 8, 24  # who is first in line for a l
 
 def colour_choices(view: View) -> dict[str, str]:
     own = {"community": "community", "cluster": "cluster", "level": "level", "set": "dominant set"}
+    own |= {"flow": "what passes through"} if has_direction(view) else {}
     attributes = [name for name in view.analysis.graph.attributes if name != "name"]
     return own | {ATTRIBUTE + name: name for name in attributes}
 
@@ -42,8 +45,15 @@ def paint_of(view: View) -> Paint:
             values = _on_picture(view, view.scores.centrality) ** 2
         elif view.state.size == "load":
             values = view.analysis.chain.load
-        level = view.analysis.chain.level
-        return Paint(_colouring(view), level, painting.diameters(values), _foreground(view))
+        foreground, sides = _foreground(view), view.analysis.graph.sides
+        return Paint(
+            _colouring(view),
+            view.analysis.chain.level,
+            painting.diameters(values),
+            foreground,
+            sides.is_second if sides else None,
+            arrows_of(view, foreground),
+        )
 
     return view.case.cache.get("paint", paint_key(view), make, view.progress)
 
@@ -52,14 +62,22 @@ def frame_of(view: View, viewport: Viewport, map_ratio: float, text_scale: float
     """`map_ratio` is the number of map pixels per pixel of `viewport`; 0 leaves the map out."""
     picture, paint, picked = view.picture, paint_of(view), view.picked_vertices
     has_scores = view.analysis.scores_at_hand(view.state.level, view.scoring) is not None
-    emphasis = Emphasis(picked, *_first_labels(view), text_scale)
+    emphasis = emphasis_of(view, text_scale)
     frame = draw_frame(picture, paint, viewport, emphasis, view.names, map_ratio)
     frame.header.update(
         hasScores=has_scores,
         subject=bounds_of(picture.positions[picked]) if len(picked) else None,
-        legend=render("legend", colouring=paint.colouring, view=view, sizes=SIZES),
+        legend=legend_of(view, paint),
     )
     return frame
+
+
+def emphasis_of(view: View, text_scale: float = 1) -> Emphasis:
+    return Emphasis(view.picked_vertices, *_first_labels(view), text_scale)
+
+
+def legend_of(view: View, paint: Paint, is_playing: bool = False) -> str:
+    return render("legend", paint=paint, view=view, sizes=SIZES, is_playing=is_playing)
 
 
 def warm_up(view: View) -> None:
@@ -93,6 +111,8 @@ def _colouring(view: View) -> Colouring:
         return view.colours.colouring(analysis.vertices)
     if colour == "level":
         return painting.by_level(analysis.chain.level, analysis.chain.level_count)
+    if colour == "flow" and has_direction(view):
+        return painting.by_pass_through(flows_of(view)["pass_through"].to_numpy())
     if colour == "set":
         labels = _on_picture(view, view.scores.sets.labels).astype(np.int64)
         return painting.by_set(labels, f"Dominant sets at level {view.state.level}")

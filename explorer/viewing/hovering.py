@@ -2,10 +2,13 @@
 
 from typing import Any
 
+import numpy as np
+
+from explorer.viewing.frames import paint_of
 from explorer.viewing.markup import render
 from explorer.viewing.view import View
 
-REACH = 7  # pixels
+REACH, ARROW_REACH = 7, 4  # pixels
 DRAGGABLE_FROM = 5  # pixels per layout unit; further out, every press would land on a vertex
 
 
@@ -18,7 +21,7 @@ def hover_at(view: View, x: float, y: float, scale: float) -> dict[str, Any] | N
     """`Hover` in `assets/protocol.d.ts`."""
     vertex = vertex_at(view, x, y, scale)
     if vertex is None:
-        return None
+        return _hover_on_arrow(view, x, y, scale)
     picture = view.picture
     vertex_id = picture.graph.ids[vertex]
     community = int(view.communities.primary[view.analysis.vertices[vertex]])
@@ -33,6 +36,19 @@ def hover_at(view: View, x: float, y: float, scale: float) -> dict[str, Any] | N
     )
     return {
         "html": markup,
+        "isVertex": True,
         "position": picture.positions[vertex].tolist(),
         "draggable": vertex_id if scale >= DRAGGABLE_FROM and not view.placement.is_draft else None,
     }
+
+
+def _hover_on_arrow(view: View, x: float, y: float, scale: float) -> dict[str, Any] | None:
+    arrows, picture = paint_of(view).arrows, view.picture
+    place = arrows and arrows.nearest(picture, np.array([x, y]), ARROW_REACH / max(scale, 1e-9))
+    if arrows is None or place is None:
+        return None
+    graph, edge = picture.graph, arrows.edges[place]
+    one, other = view.names(graph.ids[[graph.u[edge], graph.v[edge]]])
+    ways = [(arrows.forward[place], one, other), (arrows.backward[place], other, one)]
+    markup = render("arrow_tip", ways=sorted(ways, reverse=True), unit=arrows.unit)
+    return {"html": markup, "isVertex": False, "position": [x, y], "draggable": None}

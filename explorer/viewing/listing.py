@@ -3,14 +3,18 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from explorer.arrays import IntegerArray
 from explorer.case.core import set_of
 from explorer.lookup import positions_in
+from explorer.options import Condition
 from explorer.viewing.frames import cluster_colour
 from explorer.viewing.view import View
 
 Row = dict[str, Any]
+
+MOST_NAMED = 2  # in a filter's text
 
 
 class Page(NamedTuple):
@@ -33,12 +37,24 @@ def id_rows(view: View, ids: Any) -> list[Row]:
     return [{"id": each, "name": name} for each, name in zip(ids, view.names(ids), strict=True)]
 
 
+def named_rows(view: View, table: pd.DataFrame, most: int) -> Row:
+    """The first `rows` of a table of vertices, under their aliases, and the `count` of all."""
+    first = table.head(most)
+    named = zip(first.to_dict("records"), id_rows(view, first["id"]), strict=True)
+    return {"count": len(table), "rows": [row | name for row, name in named]}
+
+
 def located_rows(view: View, ids: Any) -> list[Row]:
-    """Each id with its level in the scope, or else with why it has none."""
-    rows, excluded = id_rows(view, ids), set(view.state.filter.exclude)
-    in_whole = positions_in(view.whole.graph.ids, [row["id"] for row in rows])
+    """Each id with its level in the scope, or else with why it has none.
+
+    An id that was merged is where the person is, and its name says so.
+    """
+    rows, excluded = id_rows(view, ids), set(view.persons(view.state.filter.exclude))
+    in_whole = positions_in(view.whole.graph.ids, view.persons(row["id"] for row in rows))
     for row, whole, place in zip(rows, in_whole, view.analysis.places_of(in_whole), strict=True):
-        absence = "excluded" if row["id"] in excluded else "filtered out"
+        if person := view.merged.get(row["id"]):
+            row["name"] += f" = {view.name_of(person)}"
+        absence = "excluded" if (person or row["id"]) in excluded else "filtered out"
         row["absence"] = "" if place >= 0 else "outside the scope" if whole >= 0 else absence
         row["level"] = int(view.analysis.chain.level[place]) if place >= 0 else None
     return rows
@@ -95,21 +111,48 @@ def community_rows(view: View, items: slice | np.ndarray) -> list[Row]:
     return rows
 
 
-def filter_list(view: View) -> list[tuple[str, list[str]]]:
-    """Each active filter in words, with its fields."""
+def filter_list(view: View, names_nobody: bool = False) -> list[tuple[str, Row]]:
+    """Each active filter in words, with its fields' `names` and, for one entry, its `place`.
+
+    A text that `names_nobody` also leaves out a column's values, which may be names.
+    """
     row_filter = view.state.filter
-    filters: list[tuple[str, list[str]]] = []
+    filters: list[tuple[str, Row]] = []
+
+    def add(text: str, *names: str, **more: int) -> None:
+        filters.append((text, {"names": names, **more}))
+
+    def counted(count: int) -> str:
+        return f"{count:,} {view.noun[count != 1]}"
+
     if excluded := row_filter.exclude:
-        many = f"{len(excluded):,} {view.noun[1]}"
-        who = " and ".join(view.names(excluded)) if len(excluded) <= 2 else many
-        filters.append((f"Without {who}", ["exclude"]))
+        is_named = len(excluded) <= MOST_NAMED and not names_nobody
+        who = " and ".join(view.names(excluded)) if is_named else counted(len(excluded))
+        add(f"Without {who}", "exclude")
+    if len(row_filter.merged) <= MOST_NAMED and not names_nobody:
+        for place, pair in enumerate(row_filter.merged):
+            add(" = ".join(view.names(pair)), "merged", place=place)
+    elif row_filter.merged:
+        add(f"{counted(len(view.merged))} merged into others", "merged")
     if row_filter.since or row_filter.until:
         period = f"From {row_filter.since or 'the start'} to {row_filter.until or 'the end'}"
-        filters.append((period, ["since", "until"]))
+        add(period, "since", "until")
+    for place, condition in enumerate(row_filter.where):
+        kept = "some values" if names_nobody else _kept_by(condition)
+        add(f"Only {condition.column}: {kept}", "where", place=place)
     if view.weighting() != view.records.default_weight:
-        filters.append((f"Weighed by {row_filter.weight}", ["weight", "min_weight"]))
+        add(f"Weighed by {row_filter.weight}", "weight", "min_weight")
     if row_filter.min_weight:
-        filters.append((f"Weight ≥ {row_filter.min_weight:.15g}", ["min_weight"]))
+        add(f"Weight ≥ {row_filter.min_weight:.15g}", "min_weight")
     if row_filter.log_weights:
-        filters.append(("log(1 + weight)", ["log_weights"]))
+        add("log(1 + weight)", "log_weights")
     return filters
+
+
+def _kept_by(condition: Condition) -> str:
+    values, low, high = condition.values, condition.low, condition.high
+    if values is not None:
+        return ", ".join(value or "blank" for value in values)
+    if low is None or high is None:
+        return f"up to {high:.15g}" if low is None else f"{low:.15g} or more"
+    return f"{low:.15g} to {high:.15g}"

@@ -2,21 +2,31 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from explorer.analysis.evidence import contact_table, rows_of
-from explorer.case.state import Redoes, TableView
+from explorer.case.state import Redoes, TableView, VertexSet
 from explorer.errors import InputError
-from explorer.links import most_similar_to, paths_among, shared_by
+from explorer.links import most_similar_to, shared_by
 from explorer.lookup import positions_in, vertex_table, vertices_named
+from explorer.viewing.contrasting import comparison_of
+from explorer.viewing.direction import (
+    FLOW_COLUMNS,
+    exchanges_of,
+    flows_of,
+    paths_follow,
+    picked_paths,
+)
+from explorer.viewing.logs import has_direction, log_of
+from explorer.viewing.timeline import changes_of
 from explorer.viewing.view import View
 
 BROKER = "broker"
 MOST_PATHS = 200
-FIRST_COLUMNS = ("level", "community", "centrality", "ties", "tag")
+FIRST_COLUMNS = ("level", "community", "centrality", "ties", "pass_through", "tag")
 
 
 class Table(NamedTuple):
@@ -52,7 +62,7 @@ def table_of(view: View, wanted: TableView) -> Table:
         state.baseline,
         view.notes.entries,
     )
-    shown += (view.notes.watch,)
+    shown += (view.notes.watch, state.contrast, state.paths)
     picked = view.picked if wanted.kind in ("picked", "shared", "paths") else None
     key = view.case.source, state.key(Redoes.LAYOUT), shown, picked, wanted
     return view.case.cache.get("table", key, make, view.progress)
@@ -70,7 +80,8 @@ def _order(column: pd.Series) -> pd.Series:
 def column_choices(view: View) -> list[str]:
     """All that the table of the scope can show beside id and name."""
     own = ["level", "community", "cluster", "centrality", "dominant_set", "share", "ties"]
-    own += ["weight", BROKER, "load", "alias", "tag", "note"]
+    own += ["weight", *(FLOW_COLUMNS if has_direction(view) else ())]
+    own += [BROKER, "load", "alias", "tag", "note"]
     attributes = [name for name in view.analysis.graph.attributes if name != "name"]
     return own + [f"{name}_attribute" if name in own else name for name in attributes]
 
@@ -93,7 +104,12 @@ def _scope(view: View) -> Table:
     if BROKER in columns:
         more[BROKER], is_estimate = analysis.betweenness(view.progress)
         remark = " The broker scores are estimated from a sample." if is_estimate.any() else ""
-    rows = analysis.vertex_table(view.scores, **more, **view.notes.columns(analysis.graph.ids))
+    more |= {
+        name: flows_of(view)[name].to_numpy()
+        for name in FLOW_COLUMNS
+        if name in columns and has_direction(view)
+    }
+    rows = analysis.vertex_table(view.scores, **more, **_note_columns(view))
     rows = rows.sort_values(["level", "centrality"], ascending=[True, False], kind="stable")
     scope = view.state.scope
     return Table(
@@ -101,6 +117,17 @@ def _scope(view: View) -> Table:
         rows[[name for name in ("id", "name", *columns) if name in rows]],
         f"Scores are those of level {view.state.level}.{remark}",
     )
+
+
+def _note_columns(view: View) -> dict[str, Any]:
+    """What was written about an id holds for the person that it was merged into."""
+    notes = view.notes
+    if view.merged:
+        entries = (
+            replace(n, members=VertexSet.of(view.persons(n.members.ids))) for n in notes.entries
+        )
+        notes = replace(notes, entries=tuple(entries))
+    return notes.columns(view.analysis.graph.ids)
 
 
 def _picked(view: View) -> Table:
@@ -113,6 +140,8 @@ def _contacts(view: View, vertex_id: str) -> Table:
     graph = view.whole.graph
     vertex = int(vertices_named(graph, vertex_id)[0])
     rows = contact_table(graph, view.records, view.state.filter, vertex)
+    if has_direction(view) and log_of(view).unit != "rows":
+        rows = rows.join(exchanges_of(view, vertex))
     return Table(f"Contacts of {view.name_of(vertex_id)}", rows)
 
 
@@ -127,9 +156,10 @@ def _shared(view: View) -> Table:
 
 
 def _paths(view: View) -> Table:
-    found = paths_among(view.whole.graph, view.picked_in_whole, MOST_PATHS, view.progress)
+    found = picked_paths(view, MOST_PATHS)
+    link = " – " if paths_follow(view) == "ties" else " → "
     named = [view.names(way) for way in found.listed]
-    rows = [(way[0], way[-1], len(way) - 1, " – ".join(way[1:-1])) for way in named]
+    rows = [(way[0], way[-1], len(way) - 1, link.join(way[1:-1])) for way in named]
     is_cut = (found.table["paths"] > MOST_PATHS).any()
     remark = f"Each pair has its first {MOST_PATHS} here." if is_cut else ""
     return Table(
@@ -154,7 +184,7 @@ def _movers(view: View) -> Table:
 def _watched(view: View) -> Table:
     table = table_of(view.with_state(replace(view.state, scopes=())).clamped(), TableView("scope"))
     ids = view.records.ids[view.matcher.match_list(view.notes.watch).vertices]
-    return Table("Watch list", table.rows[table.rows["id"].isin(ids)], table.remark)
+    return Table("Watch list", table.rows[table.rows["id"].isin(view.persons(ids))], table.remark)
 
 
 def _communities(view: View) -> Table:
@@ -164,6 +194,38 @@ def _communities(view: View) -> Table:
 def _clusters(view: View) -> Table:
     level = view.state.level
     return Table(f"Clusters at level {level}", view.analysis.hierarchy.clusters_at(level))
+
+
+def _breaks(view: View) -> Table:
+    return Table("Breaks", changes_of(view).breaks, "The clearest come first.")
+
+
+def _successors(view: View) -> Table:
+    rows = changes_of(view).successors.copy()
+    if "name" in view.records.attributes:
+        for place, end in enumerate(("old", "new")):
+            rows.insert(2 * place + 1, f"{end}_name", view.names(rows[end]))
+    return Table("Who replaced whom", rows, "These are leads, not proof. The best come first.")
+
+
+def _risers(view: View) -> Table:
+    return _compared(view, "Risers", comparison_of(view).risers)
+
+
+def _fallers(view: View) -> Table:
+    return _compared(view, "Fallers", comparison_of(view).fallers)
+
+
+def _changed(view: View) -> Table:
+    rows = comparison_of(view).communities
+    rows = rows.assign(size=rows["members"].map(len), members=rows["members"].map("; ".join))
+    listed = rows[["change", "sentence", "size", "ties", "leader", "members"]]
+    return _compared(view, "Communities that changed", listed)
+
+
+def _compared(view: View, title: str, rows: pd.DataFrame) -> Table:
+    assert view.state.contrast
+    return Table(title, rows, f"{view.state.contrast.title}.")
 
 
 KINDS: dict[str, Callable[..., Table]] = {
@@ -178,4 +240,9 @@ KINDS: dict[str, Callable[..., Table]] = {
     "watched": _watched,
     "communities": _communities,
     "clusters": _clusters,
+    "breaks": _breaks,
+    "successors": _successors,
+    "risers": _risers,
+    "fallers": _fallers,
+    "changed": _changed,
 }

@@ -1,6 +1,6 @@
 """A view: one case as one page's state shows it. Its parts are worked out when first needed."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -22,6 +22,7 @@ from explorer.lookup import Matcher, names_of, positions_in, vertex_with
 from explorer.options import RowFilter
 from explorer.progress import Progress
 from explorer.reading import Records
+from explorer.reading.filtering import persons
 from explorer.viewing.positions import placement, positions_of
 
 
@@ -140,9 +141,25 @@ class View:
         return None if place is None else int(self.scores.sets.labels[place]) or None
 
     @cached_property
+    def merged(self) -> dict[str, str]:
+        """For each id that was merged into another, the one that stands for it."""
+        if not self.state.filter.merged:
+            return {}
+        ids, person = self.records.ids, persons(self.records, self.state.filter)
+        gone = np.flatnonzero(person != np.arange(len(person)))
+        return dict(zip(ids[gone], ids[person[gone]], strict=True))
+
+    def persons(self, ids: Iterable[str]) -> list[str]:
+        """The ids under which these are in the network."""
+        return [self.merged.get(each, each) for each in ids]
+
+    @cached_property
     def picked(self) -> VertexSet | None:
         if not self.chosen_set:
-            return self.state.picked
+            picked = self.state.picked
+            if picked and self.merged:
+                return VertexSet.of(self.persons(picked.ids), picked.name)
+            return picked
         members = self.scores.sets.members(self.chosen_set)
         return set_of(self.scores.graph, members, f"Dominant set {self.chosen_set}")
 

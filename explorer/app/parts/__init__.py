@@ -13,6 +13,7 @@ from explorer.app.parts import (
     scopes,
     scores,
     talk,
+    timeline,
     toolbar,
 )
 
@@ -29,5 +30,6 @@ __all__ = [
     "scopes",
     "scores",
     "talk",
+    "timeline",
     "toolbar",
 ]

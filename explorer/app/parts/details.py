@@ -10,12 +10,14 @@ from explorer.app.session import Session
 from explorer.arrays import IntegerArray
 from explorer.case.state import TableView
 from explorer.community.traits import traits_of
-from explorer.links import paths_among
 from explorer.links.paths import MOST_ENDS
 from explorer.lookup import vertex_with
-from explorer.viewing.listing import Row, community_rows, id_rows, located_rows
+from explorer.viewing.direction import path_choices, paths_follow, picked_paths, weight_across
+from explorer.viewing.listing import Row, community_rows, id_rows, located_rows, named_rows
+from explorer.viewing.logs import has_direction, log_of
 from explorer.viewing.markup import render
 from explorer.viewing.tables import table_of
+from explorer.viewing.timeline import axis_of, changes_at_hand, strip_of, strips_of
 from explorer.viewing.view import View
 
 FEW = 6  # rows of each list; the drawer has them all
@@ -36,21 +38,26 @@ def details(session: Session) -> str:
 
 
 def _first_rows(view: View, kind: str, *about: str) -> Row:
-    rows = table_of(view, TableView(kind, about)).rows
-    first = rows.head(FEW)
-    named = zip(first.to_dict("records"), id_rows(view, first["id"]), strict=True)
-    return {"count": len(rows), "rows": [row | name for row, name in named]}
+    return named_rows(view, table_of(view, TableView(kind, about)).rows, FEW)
 
 
 def _about_vertex(view: View, vertex_id: str) -> str:
     in_records = vertex_with(view.records, vertex_id)
     attributes = {} if in_records is None else view.records.attributes.iloc[in_records].dropna()
     facts: Row = {"communities": [], "ties": {}, "contacts": None, "similar": None}
+    facts |= {"strip": None, "flow": None, "axis": axis_of(view)}
+    facts["merged"] = id_rows(
+        view, [each for each, kept in view.merged.items() if kept == vertex_id]
+    )
     if len(view.picked_in_whole):
         numbers = view.communities.of(int(view.picked_in_whole[0]))
         facts["communities"] = community_rows(view, numbers[:FEW] - 1)
         facts["contacts"] = _first_rows(view, "contacts", vertex_id)
         facts["similar"] = _first_rows(view, "similar", vertex_id)
+        facts["strip"] = strip_of(view, view.picked_in_whole)
+        if has_direction(view):
+            log = log_of(view)
+            facts["flow"] = {"unit": log.unit, **log.flows.iloc[view.picked_in_whole[0]]}
     if len(view.picked_vertices):
         facts["ties"] = ties_by_layer(view.analysis, int(view.picked_vertices[0]))
     vertex = located_rows(view, [vertex_id])[0]
@@ -64,6 +71,9 @@ def _about_set(view: View, title: str, vertices: IntegerArray) -> str:
     inside[vertices] = True
     facts = set_facts(graph, vertices)
     follows = view.picked and len(vertices) >= 2
+    is_few = follows and len(vertices) <= MOST_LISTED_ENDS
+    members = id_rows(view, graph.ids[vertices]) if is_few else []
+    is_directed = has_direction(view) and len(vertices)
     return render(
         "set",
         view=view,
@@ -73,12 +83,28 @@ def _about_set(view: View, title: str, vertices: IntegerArray) -> str:
         sentence=about_set(facts, view.noun),
         traits=traits_of(graph.attributes.drop(columns="name", errors="ignore"), inside)[:FEW],
         shared=follows and _first_rows(view, "shared"),
-        paths=follows and len(vertices) <= MOST_LISTED_ENDS and _path_rows(view, vertices),
+        paths=is_few and _path_rows(view),
+        path_choices=path_choices(view),
+        paths_follow=paths_follow(view),
+        axis=axis_of(view),
+        strip=not is_few and strip_of(view, vertices),
+        strips=is_few and list(zip(members, strips_of(view, vertices), strict=False)),
+        flow=is_directed and {"unit": log_of(view).unit, **weight_across(view, vertices)},
+        pair=len(members) == 2 and _pair(view, [row["id"] for row in members]),
     )
 
 
-def _path_rows(view: View, ends: IntegerArray) -> list[Row]:
-    found = paths_among(view.whole.graph, ends, PATHS_PER_PAIR, view.progress)
+def _pair(view: View, ids: list[str]) -> Row:
+    """Two ids that could be merged, with the evidence if the Filter tab has found any."""
+    if found := changes_at_hand(view):
+        pairs = found.successors
+        for pair in pairs[pairs["old"].isin(ids) & pairs["new"].isin(ids)].itertuples():
+            return {"ids": [pair.old, pair.new], "sentence": pair.sentence}
+    return {"ids": ids, "sentence": ""}
+
+
+def _path_rows(view: View) -> list[Row]:
+    found = picked_paths(view, PATHS_PER_PAIR)
     pairs = found.table.to_dict("records")
     for pair in pairs:
         ids = pair["source"], pair["target"]

@@ -1,12 +1,15 @@
 """The drawer under the picture, which shows any table whole: sorted, paged and exportable."""
 
 import numpy as np
+import pandas as pd
 
 from explorer.app.registry import command, part
 from explorer.app.session import Session
-from explorer.viewing.listing import page_of
+from explorer.lookup import positions_in
+from explorer.viewing.listing import Row, page_of
 from explorer.viewing.markup import render
 from explorer.viewing.tables import chosen_columns, column_choices, table_of
+from explorer.viewing.timeline import seconds_of, strips_of
 
 PAGE = 100
 
@@ -24,19 +27,40 @@ def drawer(session: Session) -> str:
     rows = table.rows.iloc[page.items]
     if has_ids and "name" in rows:
         rows = rows.assign(name=view.names(rows["id"]))
+    strips = strips_of(view, positions_in(view.whole.graph.ids, rows["id"])) if has_ids else []
     has_choices = wanted.kind in ("scope", "picked", "watched")
     return render(
         "drawer",
         view=view,
         wanted=wanted,
-        has_ids=has_ids,
         table=table,
         page=page,
-        rows=zip(rows.to_dict("records"), is_picked[page.items].tolist(), strict=True),
+        rows=zip(
+            rows.to_dict("records"),
+            _commands(wanted.kind, rows, has_ids),
+            is_picked[page.items].tolist(),
+            strict=True,
+        ),
+        strips=strips,
         numeric=set(rows.select_dtypes("number")),
         choices=column_choices(view) if has_choices else [],
         chosen=chosen_columns(view),
     )
+
+
+def _commands(kind: str, rows: pd.DataFrame, has_ids: bool) -> list[tuple[str, Row] | None]:
+    """What a click on each row runs, and with which arguments."""
+    if has_ids:
+        return [("pick", {"ids": [each]}) for each in rows["id"]]
+    if kind == "successors":
+        return [("pick", {"ids": pair}) for pair in rows[["old", "new"]].to_numpy().tolist()]
+    if kind == "communities":
+        return [("choose_community", {"community": each}) for each in rows["community"]]
+    if kind == "changed":
+        return [("pick_changed", {"number": each}) for each in rows.index]
+    if kind == "breaks":
+        return [("compare_at", {"time": each}) for each in seconds_of(rows["time"]).tolist()]
+    return [None] * len(rows)
 
 
 @command

@@ -1,23 +1,20 @@
-"""The Filter tab, and the chips that show the filters on the picture."""
+"""The filters in the Filter tab, and the chips that show them on the picture."""
 
 from dataclasses import fields, replace
-from typing import Any
+from typing import Any, Literal
 
-import numpy as np
-import pandas as pd
-
-from explorer.analysis.evidence import time_histogram
 from explorer.app.parts.levels import typed_number
 from explorer.app.registry import command, part
 from explorer.app.session import Session
-from explorer.drawing.figures import Figure, time_figure
+from explorer.case import PageState
 from explorer.errors import InputError
-from explorer.options import RowFilter
-from explorer.reading.weighing import period_of
-from explorer.viewing.listing import filter_list, id_rows
+from explorer.options import Condition, RowFilter
+from explorer.reading.filtering import FilterColumn, filter_columns
+from explorer.viewing.listing import filter_list, id_rows, page_of
 from explorer.viewing.markup import render
 from explorer.viewing.view import View
 
+VALUES_PER_PAGE = 24
 MOST_CHIPS = 200
 
 
@@ -28,54 +25,95 @@ def filters(session: Session) -> str:
     return render("filters", view=view, filters=filter_list(view), change=change)
 
 
-@part("filter")
-def filter_tab(session: Session) -> str:
+def in_filter_tab(state: PageState) -> bool:
+    return state.panel == "filter"
+
+
+@part("conditions", is_slow=True, is_shown=in_filter_tab)
+def conditions(session: Session) -> str:
     view, row_filter = session.view, session.intended.filter
+    columns, place = _columns(view), view.state.filter_column
+    column = columns[place] if 0 <= place < len(columns) else None
+    value_count = 0 if column is None or column.values is None else len(column.values)
     return render(
         "filter",
         view=view,
         row_filter=row_filter,
         excluded=id_rows(view, row_filter.exclude[:MOST_CHIPS]),
-        figure=_time_figure(view),
+        merged=[view.names(pair) for pair in row_filter.merged[:MOST_CHIPS]],
+        columns=columns,
+        column=column,
+        condition=column and _condition_on(row_filter, column),
+        page=page_of(view, "value_page", value_count, VALUES_PER_PAGE),
     )
 
 
-def _time_figure(view: View) -> Figure | None:
-    records = view.records
-    histogram = time_histogram(records)
-    if histogram is None:
-        return None
-    counts, edges = histogram
+def _columns(view: View) -> list[FilterColumn]:
+    key = view.case.source, view.state.options
+    return view.case.cache.get("columns", key, lambda: filter_columns(view.records), view.progress)
 
-    def on_axis(seconds: np.ndarray) -> list[Any]:
-        values = seconds.astype("datetime64[s]").astype(str) if records.calendar else seconds
-        return values.tolist()
 
-    period = period_of(view.state.filter, records.calendar)
-    window = on_axis(np.clip(period, edges[0], edges[-1])) if period else None
-    return time_figure(on_axis(edges), counts.tolist(), window)
+def _condition_on(row_filter: RowFilter, column: FilterColumn) -> Condition | None:
+    about = (each for each in row_filter.where if each.column == column.name)
+    return next((each for each in about if each.of in (None, column.of)), None)
 
 
 def refilter(session: Session, **changes: Any) -> None:
     session.change(filter=replace(session.intended.filter, **changes))
 
 
-@command
-def set_period(session: Session, since: str, until: str) -> None:
-    refilter(session, since=since.strip() or None, until=until.strip() or None)
+def _column_at(session: Session, place: int) -> FilterColumn:
+    columns = _columns(session.view)
+    if not 0 <= place < len(columns):
+        raise InputError("There is no such column to filter by.")
+    return columns[place]
+
+
+def _set_condition(session: Session, column: FilterColumn, **kept: Any) -> None:
+    """With nothing to keep, the column no longer filters."""
+    row_filter = session.intended.filter
+    where = [each for each in row_filter.where if each != _condition_on(row_filter, column)]
+    if any(value is not None for value in kept.values()):
+        where.append(Condition(column.name, of=column.of, **kept))
+    refilter(session, where=tuple(where))
 
 
 @command
-def brush_period(session: Session, ends: tuple[str | float, str | float]) -> None:
-    """Keep the period between the ends of a brush, no finer than a hand can mean them."""
-    if session.view.records.calendar:
-        first, last = sorted(map(pd.Timestamp, ends))
-        spelling = "%Y-%m-%d" if (last - first).days >= 3 else "%Y-%m-%d %H:%M:%S"
-        set_period(session, first.strftime(spelling), last.strftime(spelling))
-    else:
-        low, high = sorted(map(float, ends))
-        spelling = ".0f" if high - low > 100 else ".15g"
-        set_period(session, format(low, spelling), format(high, spelling))
+def keep_value(session: Session, place: int, value: str, kept: bool = True) -> None:
+    """Add a value to those that a column is kept for, or take it from them."""
+    column = _column_at(session, place)
+    if kept and (column.values is None or value not in column.values.index):
+        raise InputError(f"{column.name} is never “{value}”. Write it as it stands in the file.")
+    condition = _condition_on(session.intended.filter, column)
+    others = [each for each in (condition and condition.values) or () if each != value]
+    _set_condition(session, column, values=(*others, *[value] * kept) or None)
+
+
+@command
+def keep_range(session: Session, place: int, low: str, high: str) -> None:
+    least, most = _signed_number(low), _signed_number(high)
+    if least is not None and most is not None and least > most:
+        raise InputError(f"The range is empty: {low} is more than {high}.")
+    _set_condition(session, _column_at(session, place), low=least, high=most)
+
+
+def _signed_number(text: str) -> float | None:
+    text = text.strip()
+    if not text:
+        return None
+    return -typed_number(text[1:]) if text[0] in "-−" else typed_number(text)
+
+
+@command
+def merge(session: Session, ids: tuple[str, str]) -> None:
+    """Treat two ids as one person, under the first, unless only the second is in the scope."""
+    view, scope = session.view, session.state.scope
+    kept, other = view.persons(ids)
+    if kept == other:
+        raise InputError("These are one person already.")
+    if scope and kept not in scope:
+        kept, other = other, kept
+    refilter(session, merged=(*session.intended.filter.merged, (kept, other)))
 
 
 @command
@@ -98,6 +136,13 @@ def lift(session: Session, names: list[str]) -> None:
     """Give those fields of the filter their defaults."""
     defaults = {each.name: each.default for each in fields(RowFilter) if each.name in names}
     refilter(session, **defaults)
+
+
+@command
+def lift_entry(session: Session, name: Literal["where", "merged"], place: int) -> None:
+    """Take back one condition, or one merge."""
+    entries = getattr(session.intended.filter, name)
+    refilter(session, **{name: entries[:place] + entries[place + 1 :]})
 
 
 def _exclude(session: Session, ids: list[str]) -> None:

@@ -12,8 +12,9 @@ from explorer.case import VertexSet
 from explorer.case.core import set_of
 from explorer.dominant import circle
 from explorer.errors import InputError
-from explorer.links import paths_among, shared_by
+from explorer.links import shared_by
 from explorer.lookup import vertices_named
+from explorer.viewing.direction import picked_paths
 from explorer.viewing.hovering import vertex_at
 from explorer.viewing.markup import as_cell, render
 
@@ -120,9 +121,8 @@ def pick_shared(session: Session) -> None:
 @command
 def pick_paths(session: Session) -> None:
     view = session.view
-    graph, ends = view.whole.graph, view.picked_in_whole
-    vertices = np.append(ends, paths_among(graph, ends, 0).vertices)
-    pick_set(session, set_of(graph, vertices, "With the paths between them"))
+    vertices = np.append(view.picked_in_whole, picked_paths(view, 0).vertices)
+    pick_set(session, set_of(view.whole.graph, vertices, "With the paths between them"))
 
 
 @command

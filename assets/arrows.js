@@ -1,0 +1,59 @@
+// The shape of the arrows, for the scene and for snapshots alike.
+
+const HEAD_AT = 0.6; // of the way along; at the very end, the heads around a hub would overlap
+
+/** @typedef {{from: Point, to: Point, width: number, heads: Point[][], level: number, ink: number}} Arrow */
+
+/** A head that points from one end of a tie to the other.
+ * @param {Point} from
+ * @param {Point} to
+ * @param {number} width
+ * @returns {Point[]} */
+function headOf([x, y], [endX, endY], width) {
+  const length = Math.hypot(endX - x, endY - y) || 1;
+  const [dx, dy] = [(endX - x) / length, (endY - y) / length];
+  const size = Math.min(4.5 + 1.9 * width, 0.35 * length);
+  const [base, side] = [HEAD_AT * length - 0.2 * size, Math.max(0.45 * size, 0.9 * width)];
+  return [
+    [x + dx * (base + size), y + dy * (base + size)],
+    [x + dx * base - dy * side, y + dy * base + dx * side],
+    [x + dx * base + dy * side, y + dy * base - dx * side],
+  ];
+}
+
+/** In screen pixels, with the densest levels last, so that they lie on top.
+ * @param {SceneData["arrows"]} arrows
+ * @param {Viewport} viewport
+ * @returns {Arrow[]} */
+export function arrowsIn(arrows, { left, top, scale }) {
+  if (!arrows) return [];
+  /** @type {(point: Point) => Point} */
+  const project = ([x, y]) => [(x - left) * scale, (y - top) * scale];
+  return arrows.width
+    .map(([forward, back], at) => {
+      const [from, to] = [project(arrows.from[at]), project(arrows.to[at])];
+      const heads = [];
+      if (forward) heads.push(headOf(from, to, forward));
+      if (back) heads.push(headOf(to, from, back));
+      const [level, ink] = [arrows.level[at], arrows.ink[at]];
+      return { from, to, width: Math.max(forward, back), heads, level, ink };
+    })
+    .sort((one, other) => other.level - one.level);
+}
+
+/** @param {CanvasRenderingContext2D} context
+ * @param {Arrow} arrow
+ * @param {string} colour */
+export function drawArrow(context, { from, to, width, heads }, colour) {
+  context.strokeStyle = context.fillStyle = colour;
+  context.lineWidth = width;
+  context.beginPath();
+  context.moveTo(...from);
+  context.lineTo(...to);
+  context.stroke();
+  for (const head of heads) {
+    context.beginPath();
+    for (const corner of head) context.lineTo(...corner);
+    context.fill();
+  }
+}

@@ -1,0 +1,44 @@
+"""Arrows on a few ties: which way the weight went, and how much."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.arrays import FloatArray, IntegerArray
+from explorer.drawing.picture import Picture
+
+MOST_ARROWS = 500  # ties; more would hide each other, and a slider step would outlast a frame
+THINNEST, WIDEST = 0.7, 6.0  # pixels
+FULL_SIZE_FROM = 14  # pixels per layout unit; further out, arrows shrink with the discs
+USUAL_WEIGHT = 4  # times the lightest; with less between them, no tie is drawn at its widest
+
+
+class Arrows(NamedTuple):
+    """Edges of a picture, with the weight from `u` to `v` and back."""
+
+    edges: IntegerArray
+    forward: FloatArray
+    backward: FloatArray
+    unit: str
+
+    def ends(self, picture: Picture) -> FloatArray:
+        """Where the edges begin, and where they end."""
+        graph = picture.graph
+        return picture.positions[np.stack([graph.u[self.edges], graph.v[self.edges]])].astype(float)
+
+    def drawn(self, picture: Picture, scale: float) -> dict[str, Any]:
+        """The places and widths of `arrows` in `assets/protocol.d.ts`."""
+        weight = np.stack([self.forward, self.backward])
+        heaviest = max(weight.max(), USUAL_WEIGHT * weight[weight > 0].min())
+        widest = WIDEST * np.clip(scale / FULL_SIZE_FROM, 0.4, 1)
+        width = np.maximum(widest * (weight / heaviest) ** 0.7, THINNEST) * (weight > 0)
+        start, end = self.ends(picture).tolist()
+        return {"from": start, "to": end, "width": width.T.round(2).tolist()}
+
+    def nearest(self, picture: Picture, point: FloatArray, reach: float) -> int | None:
+        """The place in `edges` of the one nearest to a point, if it is within `reach`."""
+        start, end = self.ends(picture)
+        run = end - start
+        along = ((point - start) * run).sum(axis=1) / np.maximum((run**2).sum(axis=1), 1e-12)
+        distance = np.hypot(*(start + along.clip(0, 1)[:, None] * run - point).T)
+        return int(distance.argmin()) if distance.min() <= reach else None

@@ -1,0 +1,39 @@
+"""The chart of rows over time."""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.arrays import FloatArray, IntegerArray
+from explorer.drawing.figures import Figure, plain_figure
+from explorer.drawing.paint import PALETTE
+
+MARGIN = {"l": 36, "r": 10, "t": 6, "b": 32}  # `assets/time.css` lays its marks out to match
+
+
+def time_figure(
+    bounds: FloatArray, counts: IntegerArray, period: tuple[float, float] | None, calendar: bool
+) -> Figure:
+    """The rows in the bins between `bounds`, to be brushed, with a band for the period."""
+
+    def on_axis(seconds: np.ndarray) -> list[Any]:
+        return (seconds.astype("datetime64[s]").astype(str) if calendar else seconds).tolist()
+
+    x, line = on_axis(bounds), {"color": PALETTE[1], "width": 1, "shape": "hv"}
+    area = {"x": x, "y": np.append(counts, counts[-1]).tolist(), "line": line, "fill": "tozeroy"}
+    # Plotly offers its brush only where a trace has markers.
+    area |= {"mode": "lines+markers", "marker": {"opacity": 0}, "hoverinfo": "skip"}
+    shapes = []
+    if period:
+        first, last = on_axis(np.clip(period, bounds[0], bounds[-1]))
+        band = {"type": "rect", "x0": first, "x1": last, "yref": "paper", "y0": 0, "y1": 1}
+        shapes.append(band | {"line": {"width": 0}, "fillcolor": PALETTE[0] + "44"})
+    return plain_figure(
+        [area],
+        {"range": [x[0], x[-1]], "fixedrange": False, "tickangle": 0, "nticks": 6},
+        {"rangemode": "tozero", "nticks": 3, "showgrid": True},
+        shapes=shapes,
+        dragmode="select",
+        selectdirection="h",
+        margin=MARGIN,
+    )
