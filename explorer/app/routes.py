@@ -78,7 +78,7 @@ def body_as(kind: type[Body]) -> Body:
         raise InputError(f"The page sent a request that is not understood: {error}.") from None
 
 
-def _viewport(given: dict[str, float]) -> Viewport:
+def checked_viewport(given: dict[str, float]) -> Viewport:
     viewport = Viewport(*(given.get(name, math.nan) for name in Viewport._fields))
     if not (
         all(map(math.isfinite, viewport)) and 0 < viewport.scale < 1e3 and min(viewport[3:]) >= 1
@@ -129,7 +129,9 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
     @server.post("/sessions/<key>/frame")
     def frame(key: str) -> Response:
         asked, view = body_as(FrameRequest), sessions.snapshot(key).view
-        viewport = _viewport(asked.viewport) if asked.viewport else view.picture.fitted(*OVERVIEW)
+        viewport = (
+            checked_viewport(asked.viewport) if asked.viewport else view.picture.fitted(*OVERVIEW)
+        )
         if not asked.ratio:
             view.scores  # noqa: B018 - a map does not wait for them, but the labels that follow do
         drawn = frame_of(view, viewport, asked.ratio, asked.text_scale)

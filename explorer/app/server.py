@@ -5,6 +5,7 @@ import atexit
 from explorer.app.exporting import add_export_routes
 from explorer.app.listener import LOOPBACK, Listener
 from explorer.app.page import build_page
+from explorer.app.play_route import add_play_route
 from explorer.app.routes import Sessions, add_routes
 from explorer.app.session import Session
 from explorer.app.store import CaseStore
@@ -36,6 +37,7 @@ class Server:
             page = build_page(self.listener.prefix)
             add_routes(page.server, self.sessions, self._uploads)
             add_export_routes(page.server, self.sessions, self._uploads)
+            add_play_route(page.server, self.sessions)
             self.listener.serve(page.server)
             self._is_serving = True
 
