@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.community.prefetch import prefetch
 from explorer.community.sets import Sets
 from explorer.graph import Graph
 from explorer.kernels import kernel
@@ -66,6 +67,14 @@ class Links(NamedTuple):
         _keep_between(self, group, new)
         return new._trimmed()
 
+    def reordered(self, order: IndexArray) -> "Links":
+        """The same links, with vertex `order[i]` as number i."""
+        place = np.empty(len(order), np.uint32)
+        place[order] = np.arange(len(order), dtype=np.uint32)
+        new = Links.empty(len(order), len(self.neighbour))
+        _reorder(self, order, place, new)
+        return new._trimmed()
+
     def contracted(self, group: IndexArray) -> "Links":
         """One vertex for each group, with the summed strength of the links between groups."""
         members = Sets.of_labels(group)
@@ -79,6 +88,31 @@ class Links(NamedTuple):
 
 def is_weighted(graph: Graph) -> bool:
     return graph.edge_count > 0 and graph.weight.min() < graph.weight.max()
+
+
+@kernel(_nrt=False, no_cpython_wrapper=True, forceinline=True)
+def _prefetch_rows(links: Links, order: IndexArray, turn: int) -> None:
+    """Start to load the links of the vertices whose turn comes soon."""
+    prefetch(links.start, order[min(turn + 8, len(order) - 1)])
+    first = links.start[order[min(turn + 4, len(order) - 1)]]
+    for arc in (first, first + 16):
+        prefetch(links.neighbour, arc)
+        prefetch(links.strength, arc)
+
+
+@kernel(_nrt=False)
+def _reorder(links: Links, order: IndexArray, place: UnsignedArray, new: Links) -> None:
+    start, neighbour, strength = links
+    arcs = np.uint64(0)
+    for tail in range(len(order)):
+        _prefetch_rows(links, order, tail)
+        for arc in range(np.uint64(start[order[tail]]), np.uint64(start[order[tail] + 1])):
+            new.neighbour[arcs], new.strength[arcs] = neighbour[arc], strength[arc]
+            arcs += np.uint64(1)
+        new.start[tail + 1] = arcs
+    # In a loop of its own, many of these reads from all over memory are under way at once.
+    for arc in range(arcs):
+        new.neighbour[arc] = place[new.neighbour[arc]]
 
 
 @kernel(_nrt=False)
@@ -104,6 +138,7 @@ def _contract(
         first = arcs
         pull[tail] = 1  # so that it does not become its own neighbour
         for entry in range(members.start[tail], members.start[tail + 1]):
+            _prefetch_rows(links, members.vertex, entry)
             vertex = members.vertex[entry]
             for arc in range(np.uint64(start[vertex]), np.uint64(start[vertex + 1])):
                 head = group[neighbour[arc]]
