@@ -5,8 +5,12 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
+
 from explorer.case.core import Case
+from explorer.case.notes import Notes, SavedView
 from explorer.case.sources import (
+    VERTICES,
     Dataset,
     Noun,
     Source,
@@ -18,12 +22,14 @@ from explorer.case.sources import (
 from explorer.case.state import PageState
 from explorer.dominant import point_graph
 from explorer.graph import Graph
-from explorer.options import ReadOptions
+from explorer.options import ReadOptions, RowFilter
 from explorer.progress import Progress
 from explorer.reading import Records, read_points
 from explorer.resources import DEMO_DATA
 
-PEOPLE = ("person", "people")
+PEOPLE, ACCOUNTS = ("person", "people"), ("account", "accounts")
+LAST_LEVEL = sys.maxsize
+Tours = dict[str, tuple[SavedView, ...]]  # by the name of the demo's file
 
 
 def points_case(path: Path) -> Case:
@@ -41,7 +47,7 @@ def points_case(path: Path) -> Case:
     source = Source(
         path.name, f"points-{identity_of(checksums)}", read, (path,), ("point", "points")
     )
-    return Case(source, PageState(level=sys.maxsize, colour="set"))
+    return Case(source, PageState(level=LAST_LEVEL, colour="set"))
 
 
 def _social_network(progress: Progress) -> Graph:
@@ -50,10 +56,16 @@ def _social_network(progress: Progress) -> Graph:
     return Graph.from_edges(friendships["source"], friendships["target"])
 
 
-def _demo(name: str, noun: Noun, source: Source, start: PageState | None = None) -> Case:
+def _demo(
+    name: str,
+    noun: Noun,
+    source: Source,
+    start: PageState | None = None,
+    tour: tuple[SavedView, ...] = (),
+) -> Case:
     # Its own identity keeps a demo's notes apart from those on the same file opened by the user.
     source = replace(source, name=name, noun=noun, identity=f"demo-{source.identity}")
-    return Case(source, start or PageState())
+    return Case(source, start or PageState(), Notes(views=tour))
 
 
 def _stored(name: str) -> Source:
@@ -61,14 +73,25 @@ def _stored(name: str) -> Source:
 
 
 def demos() -> list[Case]:
-    named = PageState(ReadOptions(nodes=str(DEMO_DATA / "subscribers.csv")))
+    """The first is the one that the app opens with."""
+    tours = msgspec.json.decode((DEMO_DATA / "tours.json").read_bytes(), type=Tours)
+
+    def call_log(name: str, calls: str, subscribers: str) -> Case:
+        named = PageState(ReadOptions(nodes=str(DEMO_DATA / subscribers)))
+        return _demo(name, ("phone", "phones"), _stored(calls), named, tours[calls])
+
+    by_amount = RowFilter(weight="amount")
+    flowing = PageState(filter=by_amount, laid_out_by=by_amount, colour="flow", level=LAST_LEVEL)
+    two_mode = PageState(ReadOptions(two_mode=True))
     blobs = points_case(DEMO_DATA / "blobs.csv")
+    social = computed_source("social", _social_network)
     return [
-        _demo("Call log (invented)", ("phone", "phones"), _stored("calls.csv"), named),
+        call_log("Call log (invented)", "calls.csv", "subscribers.csv"),
+        call_log("A swap of phones (invented)", "phone_swap.csv", "phone_swap_subscribers.csv"),
+        _demo("Bank transfers (invented)", ACCOUNTS, _stored("transfers.csv"), flowing),
+        _demo("Product reviews (invented)", VERTICES, _stored("reviews.csv"), two_mode),
         _demo("Karate club", PEOPLE, _stored("karate.csv")),
         _demo("Les Misérables", ("character", "characters"), _stored("les_miserables.csv")),
         _demo("Three blobs (invented)", blobs.source.noun, blobs.source, blobs.start),
-        _demo(
-            "Large social network (invented)", PEOPLE, computed_source("social", _social_network)
-        ),
+        _demo("Large social network (invented)", PEOPLE, social),
     ]

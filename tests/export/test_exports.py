@@ -1,13 +1,26 @@
 import io
+import re
+import shutil
+import subprocess
+import sys
 
 import igraph
 import networkx as nx
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 
 import explorer
+from explorer.case import Scope, VertexSet
+from explorer.case.state import TableView
+from explorer.export.downloads import SPACING, write_download
 from explorer.export.tables import write_csv
+from explorer.options import RowFilter
+from explorer.provenance import is_own_output
+from explorer.viewing.view import View
+from explorer.workspace import open_case
+from tests.helpers import DEMOS, ROOT, run
 
 NAMES = ["<script>", "=1+1", '"; DROP', "0071", "+1555", "{=A1}", "a&b", "林\n雨", "@x", "NA"]
 LOOK = ("label", "x", "y", "r", "g", "b", "color", "viz")
@@ -90,3 +103,108 @@ def test_igraph_reads_the_graphml_back(graph, members, tmp_path):
     assert network.vs["name"] == members["name"].tolist()
     assert network.vs["centrality"] == members["centrality"].tolist()
     assert network.es["weight"] == graph.subgraph(graph.ids != "outsider").weight.tolist()
+
+
+def calls_view(weight="count", **changes):
+    case = open_case([DEMOS / "calls.csv"], row_filter=RowFilter(weight, exclude=("07700900370",)))
+    return View.of(case, case.start.changed(**changes))
+
+
+def downloaded(view, suffix, **options):
+    write_download(view, suffix, file := io.BytesIO(), **options)
+    file.seek(0)
+    return file
+
+
+def test_graph_files_have_the_places_and_the_colours_of_the_picture():
+    def colours(view):
+        return dict(nx.read_graphml(downloaded(view, ".graphml")).nodes(data="color"))
+
+    # Three clusters have a colour each, and have merged by level 5.
+    for level, count in ((3, 3), (5, 1)):
+        assert (
+            len(set(colours(calls_view("ties", level=level, colour="cluster")).values())) == count
+        )
+    view = calls_view("ties", level=3)
+    first = view.community_set(1).ids
+    assert {colours(view)[each] for each in first} == {view.colours.of_community(1)}
+    nodes = nx.read_gexf(downloaded(view, ".gexf")).nodes(data="viz")
+    found = [[viz["position"]["x"], -viz["position"]["y"]] for _, viz in nodes]
+    assert np.allclose(found, SPACING * view.picture.positions[view.picture.level <= 3], atol=0.1)
+
+
+def test_a_directed_graph_file_has_the_weight_of_each_direction(tmp_path):
+    calls = pd.read_csv(path := DEMOS / "calls.csv", dtype={"caller": str, "callee": str})
+    calls = calls[calls["time"] >= "2031-03-10"]
+    log = explorer.load_log(path, weight="duration", since="2031-03-10")
+    explorer.save(log, tmp_path / "api.gexf", community=1, directed=True)
+    options = ["--weight", "duration", "--since", "2031-03-10", "--community", 1, "--directed"]
+    run("export", path, "--out", tmp_path / "command.graphml", *options, check=True)
+    members = log.graph.ids[explorer.communities(log.graph).members(1)]
+    inside = calls[calls["caller"].isin(members) & calls["callee"].isin(members)]
+    expected = inside.groupby(["caller", "callee"])["duration"].sum().to_dict()
+    for network in (
+        nx.read_gexf(tmp_path / "api.gexf"),
+        nx.read_graphml(tmp_path / "command.graphml"),
+    ):
+        assert network.is_directed() and set(network) == set(members)
+        assert nx.get_edge_attributes(network, "weight") == expected
+
+
+def test_directions_are_refused_where_there_are_none(graph, tmp_path):
+    log = explorer.load_log(nx.path_graph(3))
+    for data, name, reason in (
+        (graph, "out.gexf", "load_log"),
+        (log, "out.gexf", "which way"),
+        (log, "out.csv", "only a graph file"),
+    ):
+        with pytest.raises(explorer.InputError, match=reason):
+            explorer.save(data, tmp_path / name, directed=True)
+    assert not list(tmp_path.iterdir())
+
+
+def test_excel_has_the_scope_its_ties_its_communities_and_the_settings():
+    view = calls_view(alpha=0.5)
+    view = view.with_state(view.state.changed(scopes=(Scope(view.community_set(1)),)))
+    view = view.with_state(view.state.changed(level=view.analysis.chain.level_count))
+    sheets = pd.read_excel(downloaded(view, ".xlsx"), None, dtype=str, engine="openpyxl")
+    members, ties = set(view.state.scope.ids), sheets["ties"]
+    assert set(sheets["vertices"]["id"]) == {*ties["source"], *ties["target"]} == members
+    assert ties["weight"].astype(float).sum() == view.analysis.graph.total_weight
+    assert sheets["communities"]["community"].iloc[0] == "1"
+    settings = dict(sheets["settings"].to_numpy())
+    assert settings["scope"].startswith("Community 1") and settings["alpha"] == "0.5"
+    assert "Without 07700900370" in settings["filters"] and settings["weight"] == "count"
+
+
+def test_no_table_of_the_drawer_or_of_changes_is_read_back_from_a_folder(tmp_path):
+    shutil.copy(DEMOS / "phone_swap.csv", tmp_path)
+    before = explorer.load(tmp_path)
+    case, ids = open_case([tmp_path]), ("07700900000", "07700900100")
+    about = {"contacts": ids[:1], "similar": ids[:1], "rows": ids[:1]}
+    for kind in ("scope", "picked", "shared", "paths", "movers", "communities", "clusters", *about):
+        state = case.start.changed(
+            picked=VertexSet(ids), table=TableView(kind, about.get(kind, ()))
+        )
+        for suffix in (".csv", ".xlsx"):
+            file = downloaded(View.of(case, state), suffix, of_table=True)
+            (tmp_path / f"{kind}{suffix}").write_bytes(file.read())
+    run("changes", tmp_path / "phone_swap.csv", "--out", tmp_path, check=True)
+    assert "density_explorer" not in (tmp_path / "successors.csv").read_text(encoding="utf-8")
+    assert [path.name for path in tmp_path.iterdir() if not is_own_output(path)] == [
+        "phone_swap.csv"
+    ]
+    assert explorer.load(tmp_path).account.read == before.account.read
+
+
+def test_saving_a_table_of_a_graph_imports_no_drawing_or_viewing_code(tmp_path):
+    program = """
+import sys, explorer
+for suffix in ("csv", "xlsx", "parquet"):
+    explorer.save(explorer.Graph.from_edges([0, 0, 1], [1, 2, 2]), f"{sys.argv[1]}/out.{suffix}")
+print(*sys.modules)"""
+    printed = subprocess.check_output(
+        [sys.executable, "-c", program, tmp_path], cwd=ROOT, text=True
+    )
+    assert "explorer.export.excel" in printed and len(list(tmp_path.iterdir())) == 3
+    assert not re.search(r"explorer\.(drawing|viewing|app)|\b(dash|plotly|jinja2)\b", printed)

@@ -129,7 +129,8 @@ def test_excel_takes_any_tables_under_any_names():
 @pytest.mark.parametrize("kind", ["str", "object", "category", "string[python]"])
 def test_csv_defuses_text_of_every_type(kind):
     table = pd.DataFrame({"note": ["=1", None]}, dtype=kind)
-    assert written(write_csv, table).read() == b'note\n"\'=1"\n\n'
+    lines = written(write_csv, table).read().splitlines()
+    assert [line.split(b",")[0] for line in lines] == [b"note", b'"\'=1"', b""]
 
 
 def test_every_export_is_known_as_our_own(tmp_path):
@@ -151,6 +152,8 @@ def test_every_table_of_the_commands_is_known_as_our_own(tmp_path):
 def test_the_marks_do_not_depend_on_the_columns(tmp_path):
     for name, file in {
         "ties.parquet": written(write_parquet, EDGES.assign(mixed=[1, "a", None])),
+        "ties.csv": written(write_csv, EDGES),
+        "empty.csv": written(write_csv, EDGES[:0]),
         "ties.XLSX": written(write_excel, {"ties": EDGES}),
         "ties.graphml": written(write_graphml, VERTICES, EDGES),
         "ties.gexf": written(write_gexf, VERTICES, EDGES),

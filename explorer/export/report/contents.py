@@ -6,7 +6,6 @@ from explorer.analysis.finding import about_set, percentage
 from explorer.case.core import set_of
 from explorer.export.report.naming import DiscreetView
 from explorer.lookup import positions_in
-from explorer.reading.filtering import excluded_vertices
 from explorer.viewing.listing import (
     Row,
     cluster_rows,
@@ -18,6 +17,7 @@ from explorer.viewing.listing import (
 from explorer.viewing.view import View
 
 MOST_CLUSTERS, MOST_ROWS, MOST_SETS = 6, 15, 5
+SHARED_BY = 5
 FIRST_COMMUNITIES, MOST_COMMUNITIES = 12, 1000  # those after the first have no leader's name
 
 
@@ -57,7 +57,8 @@ def featured_rows(view: View, ids: list[str]) -> list[Row]:
     rows, scores = located_rows(view, ids), view.scores
     community = view.communities.primary[view.analysis.vertices]
     ties = np.diff(view.analysis.graph.adjacency.start)
-    for row, vertex in zip(rows, positions_in(view.analysis.graph.ids, ids), strict=True):
+    vertices = positions_in(view.analysis.graph.ids, view.persons(ids))
+    for row, vertex in zip(rows, vertices, strict=True):
         if vertex >= 0:
             place = scores.place_of(vertex)
             row["centrality"] = np.nan if place is None else scores.centrality[place]
@@ -77,16 +78,21 @@ def scope_title(view: View) -> str:
 
 
 def filters_in_words(view: DiscreetView) -> list[str]:
-    """Those who are excluded or merged are counted, not named."""
-    row_filter = view.state.filter
-    listed = filter_list(view)
-    texts = [text for text, fields in listed if not {"exclude", "merged"}.intersection(fields)]
-    if row_filter.exclude:
-        count = len(excluded_vertices(view.records, row_filter))
-        texts.append(f"Without {counted(count, view.noun)}")
-    if row_filter.merged:
-        texts.append(f"{counted(len(row_filter.merged), ('pair', 'pairs'))} of ids merged")
-    return [view.redacted(text) for text in texts]
+    """The excluded and the merged are counted. A column's values are given if they name nobody."""
+    texts = []
+    for text, fields in filter_list(view, names_nobody=True):
+        if "where" in fields["names"] and _is_impersonal(view, fields["place"]):
+            text = next(full for full, same in filter_list(view) if same == fields)
+        texts.append(view.redacted(text))
+    return texts
+
+
+def _is_impersonal(view: View, place: int) -> bool:
+    """Whether a condition is a range, or on a column whose values are shared by many."""
+    condition, records = view.state.filter.where[place], view.records
+    tables = (table for table in (records.columns, records.attributes) if condition.column in table)
+    most = len(records.ids) / SHARED_BY
+    return condition.values is None or all(t[condition.column].nunique() <= most for t in tables)
 
 
 def findings(view: View) -> list[str]:

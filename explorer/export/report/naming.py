@@ -17,7 +17,7 @@ _ANNOUNCED = re.compile(r'(?:["“]|\baround )\Z')
 
 
 def mentions(view: View, text: str) -> list[tuple[slice, list[str]]]:
-    """Where a text spells ids or names as the data does, each with the ids that it stands for."""
+    """Where a text spells an id, a name or an alias exactly, and for which ids each stands."""
     words = [match.span() for match in re.finditer(r"[^\W_]+|\S", text)]
     spans = [
         slice(start, end)
@@ -30,6 +30,8 @@ def mentions(view: View, text: str) -> list[tuple[slice, list[str]]]:
     for spelled in (records.ids, records.attributes.get("name", records.ids[:0]).astype("str")):
         for vertex in np.flatnonzero(spelled.isin(phrases)):
             owners.setdefault(spelled.array[vertex], []).append(records.ids[vertex])
+    for vertex_id, alias in view.case.notes.aliases.items():  # a proposed caption uses them
+        owners.setdefault(alias, []).append(vertex_id)
     found: list[tuple[slice, list[str]]] = []
     for span in spans:
         if text[span] in owners and not (found and span.start < found[-1][0].stop):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import asdict, replace
+from itertools import compress
 from typing import IO
 
 from explorer import __version__
@@ -12,6 +13,7 @@ from explorer.export.report import contents
 from explorer.export.report.disclosure import Disclosure
 from explorer.export.report.naming import DiscreetView
 from explorer.export.report.pictures import picture_of
+from explorer.lookup import positions_in
 from explorer.resources import ASSETS
 from explorer.viewing.listing import Row
 from explorer.viewing.markup import as_cell, render
@@ -67,7 +69,9 @@ def _steps(view: DiscreetView, notes: Notes, in_line: list[str]) -> Iterator[Row
         step: Row = {"caption": view.redacted(saved.caption), "picture": None}
         try:
             shown = view.with_state(saved.applied_to(view.state)).clamped()
-            step["picture"] = picture_of(shown, in_line, VIEW_SHARPNESS)
+            lit = shown.analysis.graph.ids[shown.analysis.chain.level <= shown.state.level]
+            labelled = list(compress(in_line, positions_in(lit, in_line) >= 0))
+            step["picture"] = picture_of(shown, labelled, VIEW_SHARPNESS)
         except InputError:  # the files are now read in another way; the error may hold an id
             yield step
             continue

@@ -2,17 +2,18 @@
 
 import base64
 import gzip
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from explorer.drawing.frame import Frame
+from explorer.drawing.frame import map_frame
 from explorer.drawing.labels import place_labels
 from explorer.drawing.picture import Viewport
 from explorer.export.report.naming import DiscreetView
 from explorer.lookup import positions_in
-from explorer.viewing.frames import ATTRIBUTE, frame_of, paint_of
+from explorer.viewing.frames import ATTRIBUTE, paint_of
 from explorer.viewing.listing import Row
 from explorer.viewing.view import View
 
@@ -25,15 +26,16 @@ def picture_of(view: DiscreetView, in_line: list[str], sharpness: float) -> dict
     """`in_line` are the ids that may get a label, the most wanted first."""
     if _colour_identifies(view):
         view = view.with_state(view.state.changed(colour="community"))
-    viewport, colouring = _viewport(view), paint_of(view).colouring
-    header, pixels = frame_of(View.of(view.case, view.state, view.progress), viewport, sharpness)
-    frame = Frame({"inks": header["inks"], "map": header["map"]}, pixels)
+    viewport, paint = _viewport(view), replace(paint_of(view), arrows=None)  # only a scene has them
+    frame, colouring = map_frame(view.picture, paint, viewport, sharpness), paint.colouring
+    sides = view.analysis.graph.sides
     return {
-        "frame": base64.b64encode(gzip.compress(frame.packed(), 1, mtime=0)).decode(),
+        "frame": base64.b64encode(gzip.compress(frame.packed(), 4, mtime=0)).decode(),
         "level": view.state.level,
         "labels": {
             size: _labels(view, viewport, in_line, zoom) for size, zoom in TEXT_SCALES.items()
         },
+        "sides": sides and [view.redacted(name) for name in sides.names],
         "key": view.redacted(colouring.title),
         "legend": [(colour, view.redacted(text)) for colour, text in colouring.legend],
     }
