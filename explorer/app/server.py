@@ -4,8 +4,8 @@ import atexit
 
 from explorer.app.exporting import add_export_routes
 from explorer.app.listener import LOOPBACK, Listener
-from explorer.app.page import build_page
 from explorer.app.play_route import add_play_route
+from explorer.app.precompile import help_with_compiling
 from explorer.app.routes import Sessions, add_routes
 from explorer.app.session import Session
 from explorer.app.store import CaseStore
@@ -22,6 +22,7 @@ class Server:
         self._uploads = Uploads(self.listener.folder)
         self._is_serving = False
         atexit.register(self.stop)
+        help_with_compiling()
 
     def add(self, case: Case | None) -> str:
         """Begin to open a case, or the first demo. A page with the key as `?view=` shows it."""
@@ -34,6 +35,8 @@ class Server:
 
     def serve(self) -> None:
         if not self._is_serving:
+            from explorer.app.page import build_page  # Dash loads while the first case opens
+
             page = build_page(self.listener.prefix)
             add_routes(page.server, self.sessions, self._uploads)
             add_export_routes(page.server, self.sessions, self._uploads)
