@@ -184,4 +184,8 @@ class Tab:
 
     def export(self, suffix, folder):
         self.page.click("#export-menu summary")
-        return self.download(f"#export-menu [data-suffix='{suffix}']", folder)
+        entry = f"#export-menu [data-suffix='{suffix}']:not([data-directed])"
+        if suffix == ".html":  # with the names that its dialog proposes
+            self.click(entry)
+            entry = "#report-write"
+        return self.download(entry, folder)
