@@ -12,8 +12,8 @@ const HEAD_AT = 0.6; // of the way along; at the very end, the heads around a hu
 function headOf([x, y], [endX, endY], width) {
   const length = Math.hypot(endX - x, endY - y) || 1;
   const [dx, dy] = [(endX - x) / length, (endY - y) / length];
-  const size = Math.min(4.5 + 1.9 * width, 0.35 * length);
-  const [base, side] = [HEAD_AT * length - 0.2 * size, Math.max(0.45 * size, 0.9 * width)];
+  const size = Math.min(5 + 2 * width, 0.35 * length);
+  const [base, side] = [HEAD_AT * length - 0.2 * size, Math.max(0.45 * size, 1.2 * width)];
   return [
     [x + dx * (base + size), y + dy * (base + size)],
     [x + dx * base - dy * side, y + dy * base + dx * side],

@@ -7,10 +7,10 @@ import numpy as np
 from explorer.arrays import FloatArray, IntegerArray
 from explorer.drawing.picture import Picture
 
-MOST_ARROWS = 500  # ties; more would hide each other, and a slider step would outlast a frame
-THINNEST, WIDEST = 0.7, 6.0  # pixels
-FULL_SIZE_FROM = 14  # pixels per layout unit; further out, arrows shrink with the discs
-USUAL_WEIGHT = 4  # times the lightest; with less between them, no tie is drawn at its widest
+MOST_ARROWS = 800  # ties; more would hide each other, and a slider step would outlast a frame
+THINNEST, WIDEST = 0.7, 4.5  # pixels
+FULL_SIZE_FROM = 18  # pixels per layout unit; further out, arrows shrink with the discs
+HEADROOM = 4  # the widest arrow stands for at most so many times the heaviest on show
 
 
 class Arrows(NamedTuple):
@@ -20,6 +20,7 @@ class Arrows(NamedTuple):
     forward: FloatArray
     backward: FloatArray
     unit: str
+    heaviest: float  # in the whole network, so that light ties look light even among themselves
 
     def ends(self, picture: Picture) -> FloatArray:
         """Where the edges begin, and where they end."""
@@ -29,7 +30,9 @@ class Arrows(NamedTuple):
     def drawn(self, picture: Picture, scale: float) -> dict[str, Any]:
         """The places and widths of `arrows` in `assets/protocol.d.ts`."""
         weight = np.stack([self.forward, self.backward])
-        heaviest = max(weight.max(), USUAL_WEIGHT * weight[weight > 0].min())
+        heaviest = min(
+            max(self.heaviest, HEADROOM * weight[weight > 0].min()), HEADROOM * weight.max()
+        )
         widest = WIDEST * np.clip(scale / FULL_SIZE_FROM, 0.4, 1)
         width = np.maximum(widest * (weight / heaviest) ** 0.7, THINNEST) * (weight > 0)
         start, end = self.ends(picture).tolist()

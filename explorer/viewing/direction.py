@@ -28,7 +28,9 @@ def arrows_of(view: View, foreground: BoolArray | None) -> Arrows | None:
     # A subgraph keeps the order of the edges, so these are the same ones.
     same = in_whole[whole.u] & in_whole[whole.v]
     log = log_of(view)
-    return Arrows(edges, log.each_way[0][same], log.each_way[1][same], log.unit)
+    forward, backward = log.each_way
+    heaviest = max(forward.max(), backward.max())
+    return Arrows(edges, forward[same], backward[same], log.unit, heaviest)
 
 
 def flows_of(view: View) -> pd.DataFrame:

@@ -111,14 +111,15 @@ def window_frame(view: View, number: int, viewport: Viewport, map_ratio: float) 
     frame = map_frame(picture, replace(paint, level=level), viewport, map_ratio)
     scene = _steady_scene(view, steady, paint, viewport)
     vertices = scene["vertices"] | {"level": level[scene["vertices"]["number"]].tolist()}
-    period, active = playback.period(number), int((level == ACTIVE).sum())
+    ends, active = playback.ends(number), int((level == ACTIVE).sum())
+    when = " to ".join(playback.axis.in_words(time, playback.step < DAY) for time in ends)
     frame.header.update(
         scene=scene | {"vertices": vertices},
         legend=legend_of(steady, replace(paint, arrows=None), is_playing=True),
         window={
             "slider": SLIDER,
-            "along": playback.axis.along(playback.ends(number)),
-            "caption": f"{period.since} to {period.until} · {active:,} {view.noun[active != 1]} · "
+            "along": playback.axis.along(ends),
+            "caption": f"{when} · {active:,} {view.noun[active != 1]} · "
             f"{graph.edge_count:,} tie{'s' * (graph.edge_count != 1)}",
             "pause": min(max(LEAST_SECONDS / playback.count, SHORTEST_PAUSE), LONGEST_PAUSE),
             "isLast": number == playback.count - 1,

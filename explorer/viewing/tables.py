@@ -26,7 +26,7 @@ from explorer.viewing.view import View
 
 BROKER = "broker"
 MOST_PATHS = 200
-FIRST_COLUMNS = ("level", "community", "centrality", "ties", "pass_through", "tag")
+FIRST_COLUMNS = ("level", "community", "centrality", "ties", "tag")
 
 
 class Table(NamedTuple):
@@ -89,7 +89,9 @@ def column_choices(view: View) -> list[str]:
 def chosen_columns(view: View) -> list[str]:
     choices, attributes = column_choices(view), view.analysis.graph.attributes
     chosen = view.state.columns
-    chosen = (*FIRST_COLUMNS, *attributes.columns[:4]) if chosen is None else chosen
+    if chosen is None:
+        flow = FLOW_COLUMNS if view.state.colour == "flow" else ()
+        chosen = (*FIRST_COLUMNS, *flow, *attributes.columns[:4])
     return [name for name in choices if name in chosen]
 
 
@@ -104,11 +106,8 @@ def _scope(view: View) -> Table:
     if BROKER in columns:
         more[BROKER], is_estimate = analysis.betweenness(view.progress)
         remark = " The broker scores are estimated from a sample." if is_estimate.any() else ""
-    more |= {
-        name: flows_of(view)[name].to_numpy()
-        for name in FLOW_COLUMNS
-        if name in columns and has_direction(view)
-    }
+    if has_direction(view) and set(FLOW_COLUMNS) & set(columns):
+        more |= {name: flows_of(view)[name].to_numpy() for name in FLOW_COLUMNS}
     rows = analysis.vertex_table(view.scores, **more, **_note_columns(view))
     rows = rows.sort_values(["level", "centrality"], ascending=[True, False], kind="stable")
     scope = view.state.scope

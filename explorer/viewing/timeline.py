@@ -12,7 +12,7 @@ from explorer.arrays import FloatArray, IntegerArray
 from explorer.case.state import Period
 from explorer.reading.weighing import period_of
 from explorer.temporal import Changes, activity_of, activity_strips, changes, time_bins
-from explorer.temporal.log import DAY
+from explorer.temporal.log import DAY, WEEK
 from explorer.viewing.logs import PageLog, at_all_times, full_log_of
 from explorer.viewing.view import View
 
@@ -29,11 +29,19 @@ class Axis(NamedTuple):
         """Where times lie, from 0 to 1."""
         return np.interp(np.asarray(times, float), self.bounds[[0, -1]], [0, 1]).round(4).tolist()
 
-    def in_words(self, time: float) -> str:
+    def in_words(self, time: float, is_exact: bool = True) -> str:
+        """Unless it `is_exact`, the time of day is given only in a log of a few days."""
         if not self.calendar:
             return f"{time:.12g}"
         moment = pd.Timestamp(np.datetime64(math.floor(time), "s"))
-        return f"{moment.day} {moment:%b %Y}" + (f", {moment:%H:%M}" if time % DAY else "")
+        has_clock = is_exact or np.ptp(self.bounds) < WEEK
+        return f"{moment.day} {moment:%b %Y}" + f", {moment:%H:%M}" * bool(has_clock)
+
+    @property
+    def ends(self) -> list[str]:
+        """The last bound is the first moment that is no longer in the log."""
+        first, end = self.bounds[[0, -1]]
+        return [self.in_words(time, False) for time in (first, end - self.calendar)]
 
 
 class Strip(NamedTuple):
@@ -60,7 +68,8 @@ def axis_of(view: View) -> Axis | None:
 
 def period_between(log: PageLog, first: float, end: float) -> Period:
     """The filter's texts for the times from `first` to just before `end`. Either may be open."""
-    step = DAY if log.records.calendar and not (first % DAY > 0 or end % DAY > 0) else 1
+    in_days = all(math.isinf(time) or time % DAY == 0 for time in (first, end))
+    step = DAY if log.records.calendar and in_days else 1
     ends = (
         np.ceil([first, end - step]) if log.has_whole_times else [first, np.nextafter(end, first)]
     )

@@ -52,7 +52,7 @@ def leads(session: Session) -> str:
     pairs = pairs.assign(
         old_name=view.names(pairs["old"]),
         new_name=view.names(pairs["new"]),
-        began=[axis.in_words(time) for time in seconds_of(pairs["began"])],
+        began=[axis.in_words(time, False) for time in seconds_of(pairs["began"])],
     )
     return render(
         "leads",
