@@ -13,6 +13,7 @@ from explorer.reading.text import (
     from_buffers,
     holds,
     is_blank,
+    mask,
     matches,
     text_of,
     to_buffers,
@@ -22,18 +23,17 @@ EMAIL = r"""[^\s@,;<>"'\[\](){}][^\s@,;<>"\[\]()]*@[^\s@,;<>"'\[\](){}]+"""
 PARTY_TAG = r"(?:from|to): *"  # as phone extractions write before a party
 # What carriers write for a party that is not known, in the languages of their exports.
 HIDDEN_NAMES = (
-    r"[^\pL\pN]*(?:(?:number|caller|id|num[eé]ro|nummer|номер) )?"
+    r"[[:punct:]\s]*(?:(?:number|caller|id|num[eé]ro|nummer|номер) )?"
     r"(?:withheld|unknown|priv(?:ate?|é|ado|ato)|an[oó]n[iy]m(?:ous|e|o)?|restri(?:cted|ngido|to)|"
     r"blocked|hidden|unavailable|undisclosed|suppressed|no (?:caller|number|id|cli|data)|"
     r"not (?:available|known|provided)|unbekannt|unterdrückt|inconnu|masqué|oc+ult[oa]|"
     r"descon(?:ocido|hecido)|sconosciuto|nascosto|onbekend|okänt|ukjent|ukendt|zastrzeżony|"
-    r"nieznany|gizli|bilinmeyen|скрыт\pL*|неизвест\pL*|未知|隐藏|非通知|不明)"
-    r"(?:[^\pL\pN@][^\pN@]*|号码)?"
+    r"nieznany|gizli|bilinmeyen|скрыт\S*|неизвест\S*|未知|隐藏|非通知|不明)"
+    r"(?:[\s:(),.>\]_-][^\d@]*|号码)?"
 )
-# Among phone numbers and addresses, these are nobody either.
-HIDDEN = (
-    rf"{HIDDEN_NAMES}|[^\pL\pN]*|\+?0+|-\d|[(<\[]?(?:n[/.]?a\.?|nan|null|none|nil|x+)[)>\]]?|\\N"
-)
+# Among numbers, these are nobody; among phone numbers and addresses, all of these are.
+MISSING = r"[(<\[]?(?:n[/.]?a\.?|nan|null|none|nil)[)>\]]?|\\N"
+HIDDEN = rf"{HIDDEN_NAMES}|{MISSING}|[[:punct:]\s–—]*|\+?0+|-\d|x+"
 _PHONE = r"\(?\+?[\d\s().\-/\x{a0}]{7,25}"
 _TELLING_DIGITS = 9
 
@@ -64,7 +64,9 @@ def without_point_zero(ids: Text) -> Text:
 
 def stand_ins(ids: Text, pattern: str) -> BoolArray:
     """Which ids stand in for a hidden party."""
-    return matches(ids, pattern) & ~is_blank(ids)
+    found = ~mask(pc.ascii_is_decimal(pc.ascii_ltrim(ids, "+0"))) & ~is_blank(ids)
+    found[found] = matches(ids.filter(found), pattern)
+    return found
 
 
 def without_tags(ids: Text) -> Text:

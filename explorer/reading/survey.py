@@ -45,6 +45,7 @@ class Entry:
     roles: Roles | None = None
     question: InputError | None = None
     left_out: str = ""  # why its layout is "skip"
+    is_told: bool = False  # whether the user has said something about this very sheet
     adds_vertices: bool = True  # False for a vertex table that was given apart from the edges
 
     def leave_out(self, reason: str) -> None:
@@ -74,7 +75,7 @@ class Entry:
                 reshape = matrix_as_edges if layout == MATRIX else lists_as_edges
                 self.edges = reshape(table, replace(options, layout=layout))
                 columns = columns_of(self.edges)
-                options = replace(options, **dict[str, Any].fromkeys(_COLUMN_OPTIONS))
+                options = options.changed(dict.fromkeys(_COLUMN_OPTIONS))
             if layout not in (VERTICES, POINTS):
                 self.roles = find_roles(self.edges, columns, options)
             self.layout = layout
@@ -85,6 +86,12 @@ class Entry:
     def asks_for_ends(self) -> bool:
         is_open = self.question is not None and self.question.option == "source"
         return is_open and self.table is not None and not self.options.source
+
+    @property
+    def ends(self) -> list[Column]:
+        if self.roles is None or self.layout != EDGES:
+            return []
+        return [self.columns[end] for end in self.roles.ends]
 
     @property
     def header(self) -> tuple[str, ...]:
@@ -131,6 +138,7 @@ def _listed(sources: list[Any], options: ReadOptions) -> list[Entry]:
         for sheet in sheets:
             name, file = sheet.title + mark, sheet.file + mark
             entry = entries[name] = Entry(name, file, sheet, options.of(file, name))
+            entry.is_told = name != file and name in [each[0] for each in options.overrides]
             is_wanted = (name, "layout") in [each[:2] for each in options.overrides]
             is_wanted |= sheet.name is not None and sheet.name == entry.options.sheet
             if entry.options.layout == SKIP:
@@ -178,15 +186,21 @@ def _choose_among_sheets(entries: list[Entry]) -> None:
         read = [entry for entry in book if entry.layout not in (None, VERTICES, SKIP)]
         named = [entry for entry in read if entry.table and names_both_ends(entry.table.columns)]
         for entry in book if named else ():
-            is_told = entry.options != named[0].options
-            if entry not in named and entry.layout != VERTICES and not is_told:
+            is_wanted = entry in named or entry.is_told or entry.layout == VERTICES
+            if not is_wanted and not _looks_like_edges(entry):
                 entry.leave_out("it does not name two ends, as another sheet does")
         rivals = [entry for entry in book if entry.layout not in (VERTICES, SKIP)]
-        is_told = len({entry.options for entry in rivals}) > 1
+        is_told = any(entry.is_told for entry in rivals)
         are_matrices = any(entry.layout == MATRIX for entry in rivals)
         is_one_log = len({entry.header for entry in rivals}) == 1 and not are_matrices
         if len(rivals) > 1 and not is_one_log and not is_told:
             rivals[0].question = _sheet_question(rivals, "its sheets hold different tables")
+
+
+def _looks_like_edges(entry: Entry) -> bool:
+    kinds = {column.kind for column in entry.columns[:SEARCHED_COLUMNS]}
+    is_a_log = Kind.TIME in kinds and not kinds.isdisjoint(CONTACTS)
+    return is_a_log or (len(ends := entry.ends) == 2 and are_linked(*ends))
 
 
 def _sheet_question(sheets: list[Entry], cause: str) -> InputError:
@@ -247,18 +261,33 @@ def _find_vertex_tables(entries: list[Entry]) -> None:
     ids = Column(0, "", pa.concat_arrays(samples))
     headers = {entry.header for entry in edges}
     for entry in entries:
+        if entry.table and entry.roles and not entry.table.named:
+            # Without a header, "7 2" may be an edge, or say that vertex 7 is in group 2.
+            if entry in keyed and keyed[entry][0].shared(ids) > 0.9 * len(ids.values):
+                message = f"{entry.name}: it may hold edges, or describe the vertices."
+                entry.question = InputError(message, "layout", (VERTICES, EDGES), readings=())
+            continue
         if entry.header in headers:
             continue
-        keys = keyed.get(entry, [])
-        is_log = any(column.kind == Kind.TIME for column in entry.columns[:SEARCHED_COLUMNS])
-        is_named = bool(keys) and _is_named_a_key(keys[0]) and not (is_log and entry.roles)
-        matching = [key for key in keys if key.shared(ids) and key.kind != Kind.ROW_ID]
-        if (is_named and (matching or not is_log or keys[0].shared(ids))) or (
-            entry.asks_for_ends and matching and not _has_directions(entry)
-        ):
+        if _describes_vertices(entry, keyed.get(entry, []), ids):
             entry.layout, entry.roles, entry.question = VERTICES, None, None
         elif entry.asks_for_ends and not _may_hold_edges(entry):
             entry.leave_out("it holds no two columns of parties")
+
+
+def _describes_vertices(entry: Entry, keys: list[Column], ids: Column) -> bool:
+    """Whether one of its keys is named like an id, or holds many of the ids in the edges."""
+    kinds = {column.kind for column in entry.columns[:SEARCHED_COLUMNS]}
+    if not keys or Kind.DIRECTION in kinds:
+        return False
+    is_timed = Kind.TIME in kinds  # as a log is, but also people with their birthdays
+    if _is_named_a_key(keys[0]) and not is_timed:
+        return True
+    has_amounts = any(named_like(role, entry.header) for role in ("amount", "duration"))
+    if is_timed and (entry.roles or has_amounts):
+        return False
+    named = [key for key in keys if key.kind != Kind.ROW_ID or _is_named_a_key(key)]
+    return any(key.shared(ids) >= 0.3 * min(len(key.values), len(ids.values)) for key in named)
 
 
 def _keys(entry: Entry) -> list[Column]:
@@ -271,8 +300,9 @@ def _keys(entry: Entry) -> list[Column]:
         return []
     if entry.layout == MATRIX and not (roles and roles.sides):
         return []
-    ends = [entry.columns[end] for end in roles.ends] if roles and entry.layout == EDGES else []
-    if len(ends) == 2 and (are_linked(*ends) or not table.named):
+    if len(ends := entry.ends) == 2 and not table.named:
+        return ends[:1] if ends[0].is_unique and ends[0].count >= 10 else []
+    if len(ends) == 2 and are_linked(*ends):
         return []
     keys = [column for column in entry.columns[:SEARCHED_COLUMNS] if column.is_unique]
     keys = sorted((key for key in keys if key.is_full), key=lambda key: not _is_named_a_key(key))
@@ -281,10 +311,6 @@ def _keys(entry: Entry) -> list[Column]:
 
 def _is_named_a_key(column: Column) -> bool:
     return any(named_like(role, [column.name]) for role in ("id", "label"))
-
-
-def _has_directions(entry: Entry) -> bool:
-    return any(column.kind == Kind.DIRECTION for column in entry.columns[:SEARCHED_COLUMNS])
 
 
 def _may_hold_edges(entry: Entry) -> bool:
