@@ -9,7 +9,7 @@ from explorer.drawing.picture import Picture
 
 MOST_ARROWS = 800  # ties; more would hide each other, and a slider step would outlast a frame
 THINNEST, WIDEST = 0.7, 4.5  # pixels
-FULL_SIZE_FROM = 18  # pixels per layout unit; further out, arrows shrink with the discs
+FULL_SIZE_FROM = 18  # pixels per layout unit; within limits, arrows grow with the discs
 HEADROOM = 4  # the widest arrow stands for at most so many times the heaviest on show
 
 
@@ -33,7 +33,7 @@ class Arrows(NamedTuple):
         heaviest = min(
             max(self.heaviest, HEADROOM * weight[weight > 0].min()), HEADROOM * weight.max()
         )
-        widest = WIDEST * np.clip(scale / FULL_SIZE_FROM, 0.4, 1)
+        widest = WIDEST * np.clip(scale / FULL_SIZE_FROM, 0.4, 1.5)
         width = np.maximum(widest * (weight / heaviest) ** 0.7, THINNEST) * (weight > 0)
         start, end = self.ends(picture).tolist()
         return {"from": start, "to": end, "width": width.T.round(2).tolist()}
