@@ -96,6 +96,8 @@ def find_roles(table: Table, columns: list[Column], options: ReadOptions) -> Rol
     is_graph = table.vertices is not None
     directed = None if source is None else names_a_direction(source.name)
     directed = bool(direction) or (time is not None if directed is None else directed)
+    if source and squashed(source.name) == "source" and not (time or direction):
+        directed = _goes_both_ways(source, target)  # lists of friendships have this header too
     notes = []
     is_first_two = not table.named and [end.index for end in ends] == [0, 1]
     if source and free and not (is_named or options.source or is_graph or is_first_two):
@@ -192,6 +194,13 @@ def _ends(
 def _owner(table: Table, owner: str) -> str:
     file = PurePosixPath(table.name.partition(", sheet ")[0].removesuffix(".gz"))
     return owner.replace(FILE_NAME, file.stem).strip()
+
+
+def _goes_both_ways(source: Column, target: Column) -> bool:
+    """Whether some pairs are listed both ways round. If all are, the list is merely symmetric."""
+    rows = zip(source.cells.to_pylist(), target.cells.to_pylist(), strict=True)
+    pairs = {(one, other) for one, other in rows if one != other}
+    return 0 < sum((other, one) in pairs for one, other in pairs) < len(pairs)
 
 
 def _is_watched(source: Column, target: Column, direction: Column, is_named: bool) -> bool:
