@@ -1,13 +1,13 @@
 """The rows behind a view, with their times and directions. Vertex numbers are the whole's."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from explorer.arrays import FloatArray
 from explorer.case import PageState
+from explorer.memo import cached_property
 from explorer.options import COUNT, TIES
 from explorer.temporal import Log, flows, weight_each_way
 from explorer.viewing.view import View
@@ -30,7 +30,12 @@ class PageLog(Log):
 
     @cached_property
     def has_whole_times(self) -> bool:
-        return self.records.calendar or bool((np.floor(self.time) == self.time).all())
+        return bool((np.floor(self.time) == self.time).all())
+
+    @property
+    def has_whole_periods(self) -> bool:
+        """Whether periods begin on whole numbers. Dates do, even if the rows have fractions."""
+        return self.records.calendar or self.has_whole_times
 
     @property
     def unit(self) -> str:

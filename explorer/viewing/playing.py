@@ -66,13 +66,17 @@ def playback_of(view: View) -> Playback:
         log.require_times()
         assert axis
         first, end = axis.bounds[[0, -1]].tolist()
-        step, length = _pace(end - first, log.has_whole_times)
+        if log.has_whole_periods:
+            first, end = math.floor(first), max(end, math.floor(log.time[-1]) + 1)
+        else:
+            end += (end - first) / MOST_WINDOWS  # so that the last row lies before the end
+        step, length = _pace(end - first, log.has_whole_periods)
         since, until = period_of(state.filter, axis.calendar) or (-np.inf, np.inf)
-        if log.has_whole_times:
+        if log.has_whole_periods:
             until = np.floor(until) + 1
         if 0 < until - since <= (end - first) / 2:
             length = until - since
-            step = min(step, length) if (end - first) / length <= 5 * MOST_WINDOWS else step
+            step = min(step, length)  # or some rows would be in no window
             first = since if first <= since < end - length else first
         count = max(math.ceil((end - length - first) / step), 0) + 1
         return Playback(log, axis, first, step, length, count)

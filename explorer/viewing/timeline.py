@@ -68,21 +68,21 @@ def axis_of(view: View) -> Axis | None:
 
 def period_between(log: PageLog, first: float, end: float) -> Period:
     """The filter's texts for the times from `first` to just before `end`. Either may be open."""
-    in_days = all(math.isinf(time) or time % DAY == 0 for time in (first, end))
-    step = DAY if log.records.calendar and in_days else 1
-    ends = (
-        np.ceil([first, end - step]) if log.has_whole_times else [first, np.nextafter(end, first)]
-    )
+    in_days = log.records.calendar and all(math.isinf(t) or t % DAY == 0 for t in (first, end))
+    if log.has_whole_periods:
+        first, last = np.ceil([first, end - (DAY if in_days else 1)])
+    else:
+        last = end if math.isinf(end) else np.nextafter(end, first)
 
-    def text(time: float) -> str | None:
-        if np.isinf(time):
+    def text(time: float, fraction: str = "") -> str | None:
+        if math.isinf(time):
             return None
-        if log.records.calendar:
-            moment = np.datetime64(int(time), "s")
-            return np.datetime_as_string(moment, "D" if step == DAY else "s").replace("T", " ")
-        return np.format_float_positional(time, trim="-")
+        if not log.records.calendar:
+            return np.format_float_positional(time, trim="-")
+        day, clock = str(np.datetime64(int(time), "s")).split("T")
+        return day if in_days else f"{day} {clock}{fraction}"
 
-    return Period(*map(text, ends))
+    return Period(text(first), text(last, "" if log.has_whole_times else ".999999"))
 
 
 def strip_of(view: View, vertices: IntegerArray) -> Strip | None:

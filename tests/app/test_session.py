@@ -133,7 +133,7 @@ def test_users_text_stays_text_in_every_part(page):
     page.run("watch", text=attack)
     page.run("save_view", caption=attack)
     parts = page.run("change", query=attack, table=["scope"])["parts"]
-    slow = ["scores", "details", "hierarchy", "notes", "filter", "picked", "matches", "drawer"]
+    slow = ["scores", "details", "hierarchy", "notes", "conditions", "picked", "matches", "drawer"]
     for markup in (*parts.values(), *map(page.part, slow)):
         assert "<img" not in markup
     assert "&lt;img" in page.part("notes")

@@ -139,10 +139,10 @@ def lift(session: Session, names: list[str]) -> None:
 
 
 @command
-def lift_entry(session: Session, name: Literal["where", "merged"], place: int) -> None:
+def lift_entry(session: Session, field: Literal["where", "merged"], place: int) -> None:
     """Take back one condition, or one merge."""
-    entries = getattr(session.intended.filter, name)
-    refilter(session, **{name: entries[:place] + entries[place + 1 :]})
+    entries = getattr(session.intended.filter, field)
+    refilter(session, **{field: entries[:place] + entries[place + 1 :]})
 
 
 def _exclude(session: Session, ids: list[str]) -> None:

@@ -1,0 +1,276 @@
+"""Time, direction, merges and conditions as the page offers them, checked against pandas."""
+
+import html
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from explorer.app.store import CaseStore
+from explorer.case import Case, PageState
+from explorer.case.sources import file_source
+from explorer.case.state import TableView
+from explorer.drawing.picture import Viewport
+from explorer.options import ReadOptions, RowFilter
+from explorer.viewing.frames import frame_of, paint_of
+from explorer.viewing.hovering import hover_at
+from explorer.viewing.listing import filter_list, located_rows
+from explorer.viewing.playing import ACTIVE, playback_of, window_frame
+from explorer.viewing.tables import table_of
+from explorer.viewing.timeline import changes_of, seconds_of
+from tests.app.page import Page
+from tests.helpers import DEMOS
+
+OLD, NEW = ([f"07700900{hundred}0{n}" for n in range(9)] for hundred in "01")
+CALLS = pd.read_csv(DEMOS / "phone_swap.csv", dtype={"caller": str, "callee": str})
+TRANSFERS = pd.read_csv(DEMOS / "transfers.csv")
+FILTER_TAB = ("period", "leads", "comparison", "conditions")
+
+
+def show(page, path, weight=None, **options):
+    row_filter = RowFilter(weight=weight)
+    state = PageState(ReadOptions(**options), row_filter, row_filter)
+    page.session.add(Case(file_source([path]), state))
+    page.run("refresh")
+    return page
+
+
+@pytest.fixture
+def blank(home, tmp_path):
+    return Page(CaseStore(), tmp_path)
+
+
+@pytest.fixture
+def swap(blank):
+    return show(blank, DEMOS / "phone_swap.csv", nodes=str(DEMOS / "phone_swap_subscribers.csv"))
+
+
+@pytest.fixture
+def bank(blank):
+    return show(blank, DEMOS / "transfers.csv", "amount")
+
+
+@pytest.fixture
+def written(blank, tmp_path):
+    def opened(text, name="rows.csv", **options):
+        (tmp_path / name).write_text(text)
+        return show(blank, tmp_path / name, **options)
+
+    return opened
+
+
+def table(page, kind, *about):
+    return table_of(page.view, TableView(kind, about)).rows
+
+
+def ties(graph):
+    return set(map(frozenset, zip(graph.ids[graph.u], graph.ids[graph.v], strict=True)))
+
+
+def pairs(rows):
+    return set(map(frozenset, zip(rows["caller"], rows["callee"], strict=True)))
+
+
+def test_a_break_leads_to_the_ring_on_its_old_and_its_new_phones(swap):
+    (time,) = seconds_of(changes_of(swap.view).breaks["time"]).tolist()
+    assert "17 Mar 2031" in swap.part("leads")
+    swap.run("compare_at", time=time)
+    for number, change in table(swap, "changed")["change"].items():
+        swap.run("pick_changed", number=number)
+        assert list(swap.view.picked.ids) == {"formed": NEW, "went quiet": OLD}[change]
+    assert set(table(swap, "risers")["id"].head(8)) <= set(NEW)
+    assert set(table(swap, "fallers")["id"].head(8)) <= set(OLD)
+    used = 0
+    for period in swap.state.contrast.periods:
+        swap.run("set_period", since=period.since or "", until=period.until or "")
+        used += swap.view.whole.graph.account.used
+        assert "went quiet" in swap.part("comparison")
+    assert used == len(CALLS)
+
+
+@pytest.mark.parametrize("side", ["before", "after"])
+def test_a_period_is_compared_with_the_time_beside_it(swap, side):
+    swap.run("set_period", since="2031-03-10", until="2031-03-19")
+    swap.run("compare_period", side=side)
+    day = CALLS["time"].str[:10]
+    beside = CALLS[day < "2031-03-10" if side == "before" else day > "2031-03-19"]
+    rows = pd.concat([table(swap, "risers"), table(swap, "fallers")]).set_index("id")
+    assert rows.loc[NEW[1 if side == "after" else 0], f"contacts_{side}"] == sum(
+        NEW[1 if side == "after" else 0] in pair for pair in pairs(beside)
+    )
+
+
+def test_another_case_is_compared_if_it_shares_ids(written):
+    meetings = written("a,b\nora,pim\npim,quill\nquill,rusk\n", "meetings.csv").session.case
+    strangers = written("source,target\nx,y\n", "strangers.csv").session.case
+    page = written("source,target\nora,pim\nora,quill\nora,tarn\n")
+    assert "meetings.csv" in page.part("comparison")
+    page.run("compare_case", identity=meetings.source.identity)
+    assert set(table(page, "risers")["id"]) == {"ora", "tarn"}
+    assert "rusk" in page.part("comparison")
+    page.run("compare_case", identity=strangers.source.identity)
+    assert "no id in common" in page.part("comparison")
+
+
+@pytest.mark.parametrize("in_scope", [False, True])
+def test_a_window_shows_what_its_period_then_keeps(swap, in_scope):
+    if in_scope:
+        swap.run("pick", ids=OLD + NEW)
+        swap.run("focus")
+    view, steps = swap.view, len(swap.session.undoable)
+    viewport = view.picture.fitted(600, 400)
+    first, last = (window_frame(view, n, viewport, 1).header["scene"]["vertices"] for n in (0, 90))
+    assert all(first[name] == last[name] for name in ("id", "position", "ink", "label"))
+    assert len(swap.session.undoable) == steps
+    lit = {each for each, level in zip(last["id"], last["level"], strict=True) if level == ACTIVE}
+    assert set(NEW) <= lit and not lit & set(OLD[2:])
+
+    shown = swap.run("keep_window", number=90)["shown"]
+    since, until = swap.state.filter.since, swap.state.filter.until
+    wanted = pairs(CALLS[CALLS["time"].between(since, until)])
+    wanted = {pair for pair in wanted if not in_scope or pair <= {*OLD, *NEW}}
+    assert ties(swap.view.analysis.graph) == wanted
+    assert shown["outline"]["vertices"][shown["level"] - 1] == len(lit)
+    assert np.array_equal(swap.view.picture.positions, view.picture.positions)
+    assert playback_of(swap.view).period(0) == (since, until)  # Play goes on from there
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        [7, 7, 7],
+        [0, 1, 9],
+        [1990, 1991, 2020],
+        [0.1, 0.25, 0.7],
+        [-50, 0, 2_400_000],
+        ["2031-03-01", "2031-03-02", "2031-03-03"],
+        ["2031-03-01 10:00:00.25", "2031-03-01 10:00:01.5", "2031-03-01 10:00:02.75"],
+        ["1961-03-01", "1990-01-01", "2031-03-03"],
+    ],
+)
+def test_the_windows_miss_no_row_on_any_scale_of_time(written, times):
+    page = written("source,target,time\n" + "".join(f"a,b{n},{t}\n" for n, t in enumerate(times)))
+    playback = playback_of(page.view)
+    graphs = [playback.graph(number) for number in range(playback.count)]
+    assert len(set().union(*map(ties, graphs))) == 3
+    assert "play-time" in "".join(map(page.part, FILTER_TAB))
+    for number in [n for n, graph in enumerate(graphs) if not graph.edge_count][:1]:
+        assert "Nothing happened" in page.attempt("keep_window", number=number)["error"]
+
+
+def test_a_merged_id_is_found_watched_and_annotated_as_the_person(swap):
+    old, new = OLD[0], NEW[0]
+    swap.run("pick", ids=[new])
+    swap.run("write_note", tag="burner")
+    swap.run("watch_picked")
+    swap.run("merge", ids=[old, new])
+    assert swap.view.picked.ids == (old,)
+    assert "burner" in swap.part("details")
+    (row,) = located_rows(swap.view, [new])
+    assert (row["name"], row["absence"]) == ("Ash Elk = Teal Moth", "")
+    assert table(swap, "watched")[["id", "tag"]].values.tolist() == [[old, "burner"]]
+    assert len(table(swap, "rows", old)) == CALLS.isin([old, new]).any(axis=1).sum()
+    assert "already" in swap.attempt("merge", ids=[new, old])["error"]
+    swap.run("lift_entry", field="merged", place=0)
+    assert swap.view.picked.ids == (new,)
+
+
+def test_a_merge_keeps_the_id_that_is_in_the_scope(swap):
+    swap.run("pick", ids=NEW)
+    swap.run("focus")
+    swap.run("merge", ids=[OLD[0], NEW[0]])
+    assert list(swap.view.analysis.graph.ids) == NEW
+
+
+def test_conditions_on_rows_and_on_attributes_add_up_and_can_name_nobody(swap):
+    people = pd.read_csv(DEMOS / "phone_swap_subscribers.csv", dtype=str)
+    duration, district = 0, 2
+    swap.run("keep_range", place=duration, low="60", high="")
+    for value in ("Harbour", "Mill Lane", "Northfield"):
+        swap.run("keep_value", place=district, value=value)
+    swap.run("keep_value", place=district, value="Mill Lane", kept=False)
+    kept = set(people["phone"][people["district"].isin(["Harbour", "Northfield"])])
+    wanted = {pair for pair in pairs(CALLS[CALLS["duration"] >= 60]) if pair <= kept}
+    assert ties(swap.view.whole.graph) == wanted
+    assert "never" in swap.attempt("keep_value", place=district, value="Atlantis")["error"]
+    assert "empty" in swap.attempt("keep_range", place=duration, low="5", high="-1")["error"]
+
+    swap.run("merge", ids=[OLD[0], NEW[0]])
+    swap.run("exclude_typed", text="Gold Pike")
+    named, plain = (str(filter_list(swap.view, names_nobody)) for names_nobody in (False, True))
+    for word in ("Teal Moth", "Ash Elk", "Gold Pike", "Harbour"):
+        assert word in named and word not in plain
+
+
+@pytest.mark.parametrize("in_scope", [False, True])
+def test_arrows_carry_the_totals_of_each_way(bank, in_scope):
+    bank.run("pick", ids=["Millstone Bakery"])
+    if in_scope:
+        bank.run("focus")
+    view, totals = bank.view, TRANSFERS.groupby(["sender", "receiver"])["amount"].sum()
+    arrows, graph = paint_of(view).arrows, view.analysis.graph
+    assert len(arrows.edges) == 45
+    one, other = graph.ids[graph.u[arrows.edges]], graph.ids[graph.v[arrows.edges]]
+    for weight, ends in ((arrows.forward, [one, other]), (arrows.backward, [other, one])):
+        assert np.allclose(weight, totals.reindex(pd.MultiIndex.from_arrays(ends), fill_value=0))
+    x, y = arrows.ends(view.picture)[:, 0].mean(axis=0)
+    tip = html.unescape(hover_at(view, x, y, 1000)["html"])
+    assert f"{one[0]} → {other[0]}" in tip and f"{other[0]} → {one[0]}" in tip
+    contacts = table(bank, "contacts", "Millstone Bakery").set_index("id")
+    paid = totals["Millstone Bakery"]
+    assert np.allclose(contacts["weight_out"][paid.index], paid)
+
+
+def test_the_mules_alone_have_the_colour_of_passing_through(bank):
+    bank.run("change", colour="flow")
+    ink = paint_of(bank.view).colouring.ink
+    mules = TRANSFERS["receiver"][TRANSFERS["sender"] == "Lantern Imports"]
+    assert set(bank.view.analysis.graph.ids[ink == ink.max()]) == set(mules)
+
+
+def test_paths_follow_direction_and_then_time(written):
+    rows = ["a,z1,5", "z,z1,6", "a,b,4", "b,c,3", "c,z,9", "a,d,1", "d,e,2", "e,f,3", "f,z,4"]
+    page = written("sender,receiver,time\n" + "\n".join(rows))
+    page.run("pick", ids=["a", "z"])
+    for follows, via in (("ties", "z1"), ("direction", "b → c"), ("time", "d → e → f")):
+        page.run("change", paths=follows)
+        assert table(page, "paths")["via"].tolist() == [via]
+    page.run("pick_paths")
+    assert page.view.picked.ids == ("a", "d", "e", "f", "z")
+
+
+def test_a_file_without_time_and_direction_shows_neither(blank):
+    page = show(blank, DEMOS / "karate.csv")
+    assert paint_of(page.view).arrows is None
+    assert not "".join(map(page.part, FILTER_TAB[:3])).strip()
+    for ids in (["1"], ["1", "2"]):
+        page.run("pick", ids=ids)
+        details = page.part("details")
+        assert not any(word in details for word in ("strip", "passes", "paths follow", "rows in"))
+
+
+@pytest.mark.parametrize(
+    ("rows", "has_arrows"),
+    [
+        ("source,target\na,b\nb,c\n", False),
+        ("source,target\na,b\nb,a\nb,c\nc,b\n", False),
+        ("source,target\na,b\nb,a\nb,c\n", True),
+        ("sender,receiver\na,b\nb,c\n", True),
+    ],
+)
+def test_the_header_of_any_edge_list_is_no_sign_of_direction(written, rows, has_arrows):
+    assert bool(paint_of(written(rows).view).arrows) == has_arrows
+
+
+def test_the_second_side_is_square_in_the_map_the_scene_and_the_legend(written):
+    view = written("person,film\nora,x\n", two_mode=True).view
+    picture = replace(view.picture, positions=np.array([[1, 1], [9, 1]], np.float32))
+    view.__dict__["picture"] = picture
+    frame = frame_of(view, Viewport(0, 0, 60, 600, 120), 1)
+    vertices = frame.header["scene"]["vertices"]
+    assert dict(zip(vertices["id"], vertices["isSquare"], strict=True)) == {"ora": False, "x": True}
+    assert "square" in frame.header["legend"]
+    painted = set(np.frombuffer(frame.pixels, "<u4") >> 8)
+    corners = [(60 + 23) * 600 + x + 23 for x in (60, 540)]  # of a square as large as the disc
+    assert [corner in painted for corner in corners] == [False, True]
