@@ -8,12 +8,13 @@ const HEAD_AT = 0.6; // of the way along; at the very end, the heads around a hu
  * @param {Point} from
  * @param {Point} to
  * @param {number} width
+ * @param {number} scale
  * @returns {Point[]} */
-function headOf([x, y], [endX, endY], width) {
+function headOf([x, y], [endX, endY], width, scale) {
   const length = Math.hypot(endX - x, endY - y) || 1;
   const [dx, dy] = [(endX - x) / length, (endY - y) / length];
-  const size = Math.min(4.5 + 1.9 * width, 0.35 * length);
-  const [base, side] = [HEAD_AT * length - 0.2 * size, Math.max(0.45 * size, 0.9 * width)];
+  const size = Math.min(Math.min(0.35 * scale, 9) + 2 * width, 0.35 * length);
+  const [base, side] = [HEAD_AT * length - 0.2 * size, Math.max(0.45 * size, 1.2 * width)];
   return [
     [x + dx * (base + size), y + dy * (base + size)],
     [x + dx * base - dy * side, y + dy * base + dx * side],
@@ -33,8 +34,8 @@ export function arrowsIn(arrows, { left, top, scale }) {
     .map(([forward, back], at) => {
       const [from, to] = [project(arrows.from[at]), project(arrows.to[at])];
       const heads = [];
-      if (forward) heads.push(headOf(from, to, forward));
-      if (back) heads.push(headOf(to, from, back));
+      if (forward) heads.push(headOf(from, to, forward, scale));
+      if (back) heads.push(headOf(to, from, back, scale));
       const [level, ink] = [arrows.level[at], arrows.ink[at]];
       return { from, to, width: Math.max(forward, back), heads, level, ink };
     })

@@ -66,13 +66,17 @@ def playback_of(view: View) -> Playback:
         log.require_times()
         assert axis
         first, end = axis.bounds[[0, -1]].tolist()
-        step, length = _pace(end - first, log.has_whole_times)
+        if log.has_whole_periods:
+            first, end = math.floor(first), max(end, math.floor(log.time[-1]) + 1)
+        else:
+            end += (end - first) / MOST_WINDOWS  # so that the last row lies before the end
+        step, length = _pace(end - first, log.has_whole_periods)
         since, until = period_of(state.filter, axis.calendar) or (-np.inf, np.inf)
-        if log.has_whole_times:
+        if log.has_whole_periods:
             until = np.floor(until) + 1
         if 0 < until - since <= (end - first) / 2:
             length = until - since
-            step = min(step, length) if (end - first) / length <= 5 * MOST_WINDOWS else step
+            step = min(step, length)  # or some rows would be in no window
             first = since if first <= since < end - length else first
         count = max(math.ceil((end - length - first) / step), 0) + 1
         return Playback(log, axis, first, step, length, count)
@@ -111,14 +115,15 @@ def window_frame(view: View, number: int, viewport: Viewport, map_ratio: float) 
     frame = map_frame(picture, replace(paint, level=level), viewport, map_ratio)
     scene = _steady_scene(view, steady, paint, viewport)
     vertices = scene["vertices"] | {"level": level[scene["vertices"]["number"]].tolist()}
-    period, active = playback.period(number), int((level == ACTIVE).sum())
+    ends, active = playback.ends(number), int((level == ACTIVE).sum())
+    when = " to ".join(playback.axis.in_words(time, playback.step < DAY) for time in ends)
     frame.header.update(
         scene=scene | {"vertices": vertices},
         legend=legend_of(steady, replace(paint, arrows=None), is_playing=True),
         window={
             "slider": SLIDER,
-            "along": playback.axis.along(playback.ends(number)),
-            "caption": f"{period.since} to {period.until} · {active:,} {view.noun[active != 1]} · "
+            "along": playback.axis.along(ends),
+            "caption": f"{when} · {active:,} {view.noun[active != 1]} · "
             f"{graph.edge_count:,} tie{'s' * (graph.edge_count != 1)}",
             "pause": min(max(LEAST_SECONDS / playback.count, SHORTEST_PAUSE), LONGEST_PAUSE),
             "isLast": number == playback.count - 1,
