@@ -11,8 +11,6 @@ import { startTalk } from "./talk.js";
 import { applyTheme } from "./theme.js";
 import { startUploads } from "./uploads.js";
 
-// Cytoscape warns on the console about any value of this, even dash-cytoscape's default.
-delete window.dash_cytoscape.Cytoscape.defaultProps.wheelSensitivity;
 applyTheme();
 
 while (!("_cyreg" in (element("graph") ?? {}))) await new Promise((go) => setTimeout(go, 5));

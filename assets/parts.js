@@ -47,7 +47,8 @@ async function catchUp(name) {
     const askedAt = performance.now();
     try {
       const { key, html } = await (await ask(`parts/${name}`, {})).json();
-      if (slowParts.includes(name)) fill(name, html, askedAt);
+      if (!slowParts.includes(name)) break;
+      fill(name, html, askedAt);
       shownKeys.set(name, key);
     } catch (error) {
       complain(/** @type {Error} */ (error));

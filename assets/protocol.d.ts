@@ -134,6 +134,5 @@ interface Hover {
 
 interface Window {
   Plotly: any;
-  dash_cytoscape: any;
   _dashPlotlyJSURL: string;
 }

@@ -131,6 +131,8 @@ def build_page(prefix: str) -> Dash:
         routes_pathname_prefix="/",
         add_log_handler=False,
     )
+    # Cytoscape warns on the console about any value of this, even dash-cytoscape's default.
+    app.renderer = f"delete dash_cytoscape.Cytoscape.defaultProps.wheelSensitivity; {app.renderer}"
     toolbar = html.Header([html.Div(id="menus", className="row"), html.Div(id="matches")], id="top")
     drawer = html.Section(id="drawer")
     app.layout = html.Div([toolbar, _stage(), drawer, _levels(), _side()], id="page")

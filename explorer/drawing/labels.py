@@ -12,8 +12,10 @@ from explorer.drawing.picture import Picture, Positions, Viewport
 Names = Callable[[pd.Index], list[str]]  # from ids to what the user calls them
 
 HALF_HEIGHT, LETTER_WIDTH, LONGEST = 7.5, 6.6, 24  # for 12 px type
-SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0)])
+SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
+OUTWARD = SIDES / np.hypot(*SIDES.T)[:, None] ** 2  # at a corner, a label tucks in a little
 SMALLEST_SEEN = 4  # pixels across; a label may lie over smaller discs
+LEAST_GAP = 1  # pixels between labels
 TRIED = 250
 
 
@@ -41,13 +43,14 @@ def place_labels(
     view: Viewport,
     names: Names,
 ) -> dict[int, Label]:
-    """Label each candidate in turn that has room; the first `insist` may lie over discs.
+    """Label each candidate in turn that has room.
 
+    The first `insist` may lie over discs, and close to each other.
     A label shows from its vertex's level on, so it keeps off the discs that are lit by then.
     """
     closeness = [8, 24]  # an overview gets fewer labels, further apart
     gap, most = (
-        np.interp(view.scale, closeness, [12, 1]),
+        np.interp(view.scale, closeness, [12, LEAST_GAP]),
         np.interp(view.scale, closeness, [26, 120]),
     )
     discs = candidates[size[candidates] >= SMALLEST_SEEN]
@@ -63,9 +66,10 @@ def place_labels(
     for turn, (vertex, name) in enumerate(zip(tried, names(picture.graph.ids[tried]), strict=True)):
         text = shortened(name)
         half = np.array([_half_width(text), HALF_HEIGHT])
-        offsets = SIDES * (half + size[vertex] / 2 + 1.5)
+        offsets = SIDES * half + OUTWARD * (size[vertex] / 2 + 1.5)
         places = (points[vertex] + offsets)[:, None]
-        is_free = ~(abs(places - centres) < halves + half + gap).all(axis=2).any(axis=1)
+        apart = halves + half + (LEAST_GAP if turn < insist else gap)
+        is_free = ~(abs(places - centres) < apart).all(axis=2).any(axis=1)
         is_free &= ((places >= half) & (places <= window - half)).all(axis=(1, 2))
         if not is_free.any():
             continue

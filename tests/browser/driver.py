@@ -1,12 +1,15 @@
 """Starts the real command and a real browser, and does what a user's hands would."""
 
+import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+CALLS = ROOT / "demo_data" / "calls.csv"
 COMMAND = [sys.executable, "-m", "explorer"]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
@@ -32,18 +35,23 @@ def launch(playwright):
 
 
 @contextmanager
-def serving(*arguments, command=COMMAND, **popen):
-    """The running app's process, with its printed `address`."""
+def serving(*arguments, command=COMMAND, home=None, **popen):
+    """The running app's process, with its printed `address`. It autosaves into a `home` of its own.
+
+    All tabs of one server share their notes, watch lists and dragged vertices.
+    """
     line = [*command, *map(str, arguments), "--no-browser"]
     line += [] if "--port" in line else ["--port", "0"]
     popen.setdefault("cwd", ROOT)
-    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True, **popen) as process:
-        try:
-            process.address = process.stdout.readline().strip()
-            assert process.address.startswith("http://"), "the app did not start"
-            yield process
-        finally:
-            process.terminate()
+    with tempfile.TemporaryDirectory() as empty:
+        popen.setdefault("env", os.environ | {"DENSITY_EXPLORER_HOME": str(home or empty)})
+        with subprocess.Popen(line, stdout=subprocess.PIPE, text=True, **popen) as process:
+            try:
+                process.address = process.stdout.readline().strip()
+                assert process.address.startswith("http://"), "the app did not start"
+                yield process
+            finally:
+                process.terminate()
 
 
 class Tab:
@@ -67,9 +75,26 @@ class Tab:
             self.page.wait_for_selector("body[data-settled=true]", state="attached")
         return self
 
+    def await_layout(self):
+        """A large network shows a draft first."""
+        self.page.wait_for_selector("#stage[data-draft=false]")
+        return self.settle()
+
     def reload(self):
         self.page.reload()
         return self.settle()
+
+    def delay_replies(self, milliseconds):
+        """From now on, as with a busy server, each reply is out of date when it arrives."""
+        self.page.evaluate(
+            """(delay) => {
+              const fetch = window.fetch;
+              window.fetch = (...request) =>
+                fetch(...request).then((reply) => new Promise((go) => setTimeout(go, delay, reply)));
+            }""",
+            milliseconds,
+        )
+        return self
 
     def click(self, selector, **options):
         self.page.locator(selector).first.click(timeout=10_000, **options)
@@ -104,6 +129,19 @@ class Tab:
         rows = self.page.locator(f"{selector} tbody tr")
         return rows.evaluate_all("rows => rows.map(r => [...r.cells].map(c => c.innerText.trim()))")
 
+    def ids(self, selector):
+        """The vertices that the rows of a table stand for."""
+        rows = self.page.locator(f"{selector} tbody tr")
+        return rows.evaluate_all("rows => rows.map(r => JSON.parse(r.dataset.arguments).ids[0])")
+
+    @property
+    def summary(self):
+        return self.text("#level-summary")
+
+    @property
+    def last_level(self):
+        return int(self.page.get_attribute("#level-slider", "max"))
+
     @property
     def level(self):
         return int(self.value("#level-slider"))
@@ -125,8 +163,7 @@ class Tab:
 
     def slider_point(self, level):
         track = self.page.locator("#track").bounding_box()
-        last = int(self.page.get_attribute("#level-slider", "max"))
-        along = (level - 1) / max(last - 1, 1)
+        along = (level - 1) / max(self.last_level - 1, 1)
         return track["x"] + along * track["width"], track["y"] + track["height"] / 2
 
     def drag_to(self, level, release=True):
@@ -152,9 +189,29 @@ class Tab:
     def having(self, mark):
         return {name for name, vertex in self.vertices().items() if mark in vertex["classes"]}
 
+    def places(self):
+        """Where the vertices lie in the layout, whatever the zoom."""
+        return {name: vertex["position"] for name, vertex in self.vertices().items()}
+
+    def points(self):
+        """Where the vertices lie in the window."""
+        stage = self.page.locator("#stage").bounding_box()
+        return {
+            name: (stage["x"] + vertex["screen"]["x"], stage["y"] + vertex["screen"]["y"])
+            for name, vertex in self.vertices().items()
+        }
+
     def point_of(self, vertex_id):
-        stage, at = self.page.locator("#stage").bounding_box(), self.vertices()[vertex_id]["screen"]
-        return stage["x"] + at["x"], stage["y"] + at["y"]
+        return self.points()[vertex_id]
+
+    def search(self, text):
+        """Pick all that match."""
+        return self.type("#search", text)
+
+    def choose_look(self, name, label):
+        if not self.page.is_visible(f"#{name}-select"):
+            self.click("#view-menu summary")
+        return self.choose(f"#{name}-select", label)
 
     def click_vertex(self, vertex_id, shift=False):
         return self.stroke([self.point_of(vertex_id)], shift)
@@ -172,6 +229,12 @@ class Tab:
         mouse.up()
         if shift:
             keyboard.up("Shift")
+        return self.settle()
+
+    def wheel(self, point, amount):
+        self.page.mouse.move(*point)
+        with self.page.expect_request("**/frame"):
+            self.page.mouse.wheel(0, amount)
         return self.settle()
 
     def download(self, selector, folder):

@@ -1,10 +1,24 @@
+"""Everything can be read: by a screen reader, and in a small window."""
+
 import os
 
+import numpy as np
 import pytest
 
+from demo_data.invent import social_network
+from explorer.app.registry import TABS
 from tests.browser.driver import ROOT
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+
+# A name may end in an ellipsis, for its row leads to the whole of it. A figure or heading may not.
+CLIPPED = """() => {
+  const whole = "th, .number, .bar, dd, [role=tab], [role=tabpanel], #level-summary, #finding, "
+    + "#top, #levels, #communities, #page, #set-list td:first-child, #ranking td:not(:first-child)";
+  return [...document.querySelectorAll(whole)]
+    .filter((each) => each.checkVisibility() && each.scrollWidth > each.clientWidth)
+    .map((each) => `${each.closest("[id]").id}: ${each.innerText.slice(0, 60)}`);
+}"""
 
 
 @pytest.mark.parametrize("theme", ["dark", "light"])
@@ -13,13 +27,47 @@ def test_axe_finds_nothing_serious_on_any_tab(tab, theme):
         pytest.skip("axe-core is not installed; `npm install` brings it")
     tab.page.evaluate(AXE.read_text(encoding="utf-8"))
     if theme == "light":
-        tab.page.click("#theme-button")
-    tab.drag_to(3)
-    tab.page.click("#ranking tbody tr")
-    tab.page.fill("#search", "owl")
-    tab.page.fill("#watch", "Pearl Owl\nnobody")
-    tab.page.wait_for_selector("#watch-table")
-    for panel in ("scores", "hierarchy", "details", "find", "filter", "data"):
-        found = tab.open_panel(panel).page.evaluate("axe.run({ preload: false })")["violations"]
+        tab.click("#theme-button")
+    tab.drag_to(3).click("#ranking tbody tr").click("#table-button")
+    tab.open_panel("notes").type("#watch", "Pearl Owl\nnobody", then=None)
+    tab.type("#search", "owl", then=None)
+    faults = []
+    for panel in TABS:
+        tab.page.focus(f"#{panel}-tab")  # the matches lie over the tabs
+        found = tab.press("Enter").page.evaluate("axe.run({ preload: false })")["violations"]
         serious = [v for v in found if v["impact"] in ("serious", "critical")]
-        assert [(panel, v["id"], v["nodes"][0]["html"]) for v in serious] == []
+        faults += [(panel, v["id"], v["nodes"][0]["html"]) for v in serious]
+    assert faults == []
+
+
+def test_the_network_has_half_of_the_window_and_the_communities_are_on_the_first_screen(tab):
+    stage = tab.page.locator("#stage").bounding_box()
+    assert stage["width"] * stage["height"] >= 1280 * 720 / 2
+    listed = tab.page.locator("#communities").bounding_box()
+    third = tab.page.locator("#communities tbody tr").nth(2).bounding_box()
+    assert third["y"] + third["height"] <= listed["y"] + listed["height"] < 720
+
+
+@pytest.mark.parametrize("has_large_numbers", [False, True])
+def test_no_figure_is_cut_off_in_a_small_window(
+    open_tab, serve, demo_app, tmp_path, has_large_numbers
+):
+    address = demo_app.address
+    if has_large_numbers:
+        payments = social_network(3000).astype(str).radd("GB29NWBK6016133")
+        payments["weight"] = np.random.default_rng(0).integers(1, 10**10, len(payments))
+        payments.to_csv(
+            path := tmp_path / f"{'payments of the first quarter ' * 3}.csv", index=False
+        )
+        address = serve(path)
+    tab, clipped = open_tab(address, size=(1024, 640)), set()
+    for step in (
+        lambda: tab.drag_to(tab.last_level),
+        lambda: (
+            tab.click("#communities tbody tr").click("#ranking tbody tr").click("#table-button")
+        ),
+    ):
+        step()
+        for panel in reversed(TABS):
+            clipped |= set(tab.open_panel(panel).page.evaluate(CLIPPED))
+    assert clipped == set()

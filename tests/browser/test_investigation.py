@@ -1,150 +1,157 @@
-import hashlib
+from xml.etree import ElementTree
 
+import numpy as np
 import pandas as pd
+import pytest
 
 import explorer
-from tests.browser.driver import ROOT, Tab
+from tests.browser.driver import CALLS, KEYSTROKE, ROOT
 
-CALLS = ROOT / "demo_data" / "calls.csv"
-
-
-def places(tab):
-    return {name: vertex["position"] for name, vertex in tab.vertices().items()}
+CALL_CENTRE = "07700900370"
 
 
-def test_the_whole_job_from_hierarchy_to_reopened_workspace(tab, open_tab, serve, tmp_path):
-    page, first_places = tab.page, places(tab)
-
-    tab.open_panel("hierarchy")
-    third_ring = page.locator("#tree .trace:has(.point)").nth(2).locator(".point").first
-    third_ring.click(force=True)
-    page.wait_for_function("() => densityExplorer.level === 3")
-    assert [row[1] for row in tab.settle().cells("#cluster-table")] == ["11", "15", "19"]
-    assert tab.having("member") == tab.having("layer")
+def test_the_whole_job_from_hierarchy_to_reopened_workspace(open_tab, serve, tmp_path):
+    tab = open_tab(serve())
+    first_places = tab.places()
+    tab.open_panel("hierarchy").click("#tree .birth >> nth=2")
+    assert tab.level == 3
+    assert tab.click("#pick-layer").having("picked") == tab.having("layer")
     assert tab.open_panel("details").cells("#trait-table")[0][:2] == ["district: Riverside", "100%"]
 
-    tab.open_panel("find")
-    page.fill("#watch", "Sage Moth\nPearl Owl, 07700900370\n0123")
-    page.wait_for_selector("#watch-table")
-    assert [row[:3] for row in tab.cells("#watch-table")] == [
-        ["Sage Moth", "1", "1"],
-        ["Pearl Owl", "2", "2"],
-        ["Call centre", "8", "–"],
+    tab.open_panel("notes").type("#watch", "Sage Moth\nPearl Owl, 07700900370\n0123", then=None)
+    assert tab.cells("#watch-table") == [
+        ["Sage Moth", "level 1"],
+        ["Pearl Owl", "level 2"],
+        ["Call centre", "level 8"],
     ]
     assert tab.text("#not-found") == "1 not found: 0123"
 
-    page.click("#watch-table >> text=Call centre")
-    tab.open_panel("details")
-    page.click("#rows-1")
-    page.wait_for_selector("#edge-rows")
-    made, received = map(int, tab.cells("#contact-table")[0][3:5])
-    assert len(tab.cells("#edge-rows")) == made + received > 0
-    with tab.new_view():
-        page.click("#exclude-button")
+    tab.click("#watch-table >> text=Call centre").click("#exclude-button")
     assert "Without Call centre" in tab.text("#filters")
-    assert tab.having("member") == set()
-    assert places(tab) == {n: at for n, at in first_places.items() if n != "07700900370"}
-    summary, rings = tab.text("#level-summary"), tab.having("highlighted")
+    assert tab.having("picked") == set()
+    assert tab.places() == {n: at for n, at in first_places.items() if n != CALL_CENTRE}
+    summary, rings = tab.summary, tab.having("highlighted")
     assert len(rings) == 45
 
-    tab.open_panel("filter")
-    chart = page.locator("#time-chart .nsewdrag").bounding_box()
-    with tab.new_view():
-        page.mouse.move(chart["x"] + 0.7 * chart["width"], chart["y"] + 40)
-        page.mouse.down()
-        page.mouse.move(chart["x"] + 0.97 * chart["width"], chart["y"] + 42, steps=5)
-        page.mouse.up()
-    period = {name: page.input_value(f"#{name}") for name in ("since", "until")}
-    narrowed = explorer.load(CALLS, exclude=["07700900370"], **period)
-    lit = set(narrowed.ids[explorer.decompose(narrowed).level <= tab.state("level")])
+    chart = tab.open_panel("filter").page.locator("#time-chart .nsewdrag").bounding_box()
+    tab.stroke([(chart["x"] + along * chart["width"], chart["y"] + 40) for along in (0.7, 0.97)])
+    tab.page.wait_for_selector("#filters :text('From')")
+    period = {name: tab.settle().value(f"#{name}") for name in ("since", "until")}
+    narrowed = explorer.load(CALLS, exclude=[CALL_CENTRE], **period)
+    lit = set(narrowed.ids[explorer.decompose(narrowed).level <= tab.level])
     assert tab.having("highlighted") == lit
-    assert tab.having("left") == rings - lit != set()
-    assert f"{len(rings - lit)} left" in tab.text("#movers")
+    assert rings - lit and tab.text("#left-button") == f"{len(rings - lit)} left"
 
-    with tab.new_view():
-        page.click("#undo-button")
-    assert (tab.text("#level-summary"), tab.having("highlighted")) == (summary, rings)
+    tab.click("#undo-button")
+    assert (tab.summary, tab.having("highlighted")) == (summary, rings)
 
-    members = pd.read_excel(tab.export(".xlsx", tmp_path), dtype={"id": str}, engine="openpyxl")
+    members = pd.read_excel(tab.export(".xlsx", tmp_path), "vertices", dtype={"id": str})
     assert set(members["id"]) == rings
     assert tab.export(".png", tmp_path).read_bytes().startswith(b"\x89PNG")
     scores = tab.open_panel("scores").cells("#scores")
     reopened = open_tab(serve(tab.export(".density", tmp_path)))
-    assert reopened.text("#level-summary") == summary
+    assert reopened.summary == summary
     assert reopened.cells("#scores") == scores
-    assert places(reopened) == places(tab)
+    assert reopened.places() == tab.places()
     assert "Without Call centre" in reopened.text("#filters")
-    assert "Sage Moth" in reopened.open_panel("find").text("#watch-table")
+    assert "Sage Moth" in reopened.open_panel("notes").text("#watch-table")
+
+
+def test_exports_hold_the_scope_and_state_the_filters(tab, tmp_path):
+    tab.search(CALL_CENTRE).click("#exclude-button").drag_to(3)
+    ring = tab.choose("#cluster-select", "Cluster 2").click("#focus-cluster-button").vertices()
+    assert len(ring) == 15
+    assert set(pd.read_csv(tab.export(".csv", tmp_path), dtype=str)["id"]) == set(ring)
+    sheets = pd.read_excel(tab.export(".xlsx", tmp_path), None, dtype=str)
+    assert set(sheets["vertices"]["id"]) == set(ring)
+    assert "Without Call centre" in sheets["settings"].to_string()
+    caption = " ".join(ElementTree.parse(tab.export(".svg", tmp_path)).getroot().itertext())
+    assert "15 phones" in caption and "Without Call centre" in caption
 
 
 def test_a_reload_keeps_the_place_and_another_tab_keeps_its_own(tab, open_tab, demo_app):
     other = open_tab(demo_app.address)
-    tab.choose_demo("Les Misérables")
-    tab.drag_to(5)
-    tab.page.click("#view-menu summary")
-    tab.page.click("#zoomIn-button")
-    tab.page.click("#ranking >> text=Valjean")
-    before = tab.open_panel("details").text("#page"), tab.point_of("Valjean")
+    tab.open_case("Les Misérables").drag_to(5).click("#zoom-in-button")
+    tab.click("#ranking >> text=Valjean").open_panel("details")
+    before, point = tab.text("#page"), tab.point_of("Valjean")
     other.drag_to(2)
-    tab.page.reload()
-    tab.settle().page.wait_for_selector("#undo-button")
-    assert tab.text("#details") in before[0]
-    assert tab.text("#level-summary") in before[0]
-    assert [round(x) for x in tab.point_of("Valjean")] == [round(x) for x in before[1]]
-    assert other.text("#level-summary").startswith("Level 2 of 13 · 26 phones")
+    assert tab.reload().text("#page") == before
+    assert tab.point_of("Valjean") == pytest.approx(point, abs=0.5)
+    assert other.summary.startswith("Level 2 of 13 · 26 phones")
 
 
-def test_colour_and_size_can_follow_other_things_and_the_legend_follows(tab):
-    tab.drag_to(13)
-    tab.page.click("#view-menu summary")
+def test_colour_and_size_can_follow_other_things_and_the_view_menu_stays_open(tab):
     plan = pd.read_csv(ROOT / "demo_data" / "subscribers.csv", dtype=str).set_index("phone")["plan"]
-    tab.page.select_option("#colour-select", "attribute:plan")
-    assert "prepaid" in tab.settle().text("#legend")
-    pairs = {(plan[name], tuple(vertex["colour"])) for name, vertex in tab.vertices().items()}
+    assert "prepaid" in tab.drag_to(13).choose_look("colour", "plan").text("#legend")
+    newest = tab.having("layer")
+    pairs = {(plan[n], v["colour"]) for n, v in tab.vertices().items() if n not in newest}
     assert len(pairs) == len({colour for _, colour in pairs}) == 3
+    assert tab.click("#view-menu label").page.is_visible("#size-select")
 
     def largest():
-        return max(tab.settle().vertices().values(), key=lambda vertex: vertex["size"])["id"]
+        return max(tab.vertices().values(), key=lambda vertex: vertex["size"])["id"]
 
     tab.drag_to(5)
-    tab.page.click("#view-menu summary")
-    assert largest() == "07700900370"  # the call centre
-    tab.page.select_option("#size-select", "centrality")
-    assert largest() == tab.page.get_attribute("#ranking td", "title")
-    for colour, words in (("set", "Dominant sets at level 5"), ("level", "Level:")):
-        tab.page.select_option("#colour-select", colour)
-        assert words in tab.settle().text("#legend")
+    assert largest() == CALL_CENTRE
+    tab.choose_look("size", "centrality")
+    assert largest() == tab.ids("#ranking")[0]
+    for colour, words in (("dominant set", "Dominant sets at level 5"), ("level", "Level:")):
+        assert words in tab.choose_look("colour", colour).text("#legend")
 
 
-def test_the_report_works_from_disk_without_any_request(tab, browser, tmp_path):
-    tab.drag_to(2)
-    address = tab.export(".html", tmp_path).as_uri()
-    report = Tab(browser, address)
-    report.page.wait_for_selector("#level-summary:has-text('Level 2 of 13')")
-    picture = "() => document.getElementById('level-map').toDataURL()"
-    before = report.page.evaluate(picture)
-    report.drag_to(13, release=False)
-    assert report.text("#level-summary").startswith("Level 13 of 13 · 595 phones")
-    assert report.page.evaluate(picture) != before
-    assert hashlib.sha256(CALLS.read_bytes()).hexdigest() in report.text("#provenance")
-    assert (report.requests, report.complaints) == ([address], [])
+def test_rings_put_the_densest_level_in_the_middle(tab):
+    places = tab.choose_look("layout", "rings").places()
+    radius = {name: np.hypot(*place.values()) for name, place in places.items()}
+    core = tab.having("highlighted")
+    assert max(radius[n] for n in core) < min(r for n, r in radius.items() if n not in core)
 
 
 def test_a_filter_that_cannot_be_applied_says_why_and_changes_nothing(tab):
-    summary = tab.open_panel("filter").text("#level-summary")
-    for field, typed, words in (("since", "soon", "soon"), ("min-weight", "5", "No tie would be")):
-        tab.page.fill(f"#{field}", typed)
-        tab.page.keyboard.press("Enter")
-        tab.page.wait_for_selector(f"#notice:has-text('{words}')")
-        tab.page.wait_for_function(f"() => document.getElementById('{field}').value === ''")
-    assert (tab.text("#level-summary"), tab.state("question")) == (summary, None)
+    summary = tab.open_panel("filter").summary
+    for field, typed, words in (("#since", "soon", "soon"), ("#min-weight", "5", "No tie would")):
+        assert words in tab.type(field, typed).notice
+        assert (tab.value(field), tab.page.get_attribute(field, "aria-invalid")) == (typed, "true")
+        assert tab.press("Escape").value(field) == ""
+    assert (tab.summary, tab.text("#filters")) == (summary, "")
 
 
-def test_what_is_being_typed_outlasts_a_step_of_the_slider(tab):
-    tab.open_panel("filter").page.fill("#since", "2031-03")
-    with tab.page.expect_response(
-        lambda answer: "filter-state" in (answer.request.post_data or "")
-    ):
-        tab.page.evaluate("densityExplorer.update({ level: 2 })")  # as while it plays
-    tab.page.wait_for_timeout(300)
-    assert tab.page.input_value("#since") == "2031-03"
+@pytest.mark.parametrize("delay", [0, 400])
+def test_nothing_typed_is_lost_while_the_first_date_is_applied(tab, delay):
+    tab.open_panel("filter").delay_replies(delay).page.click("#since")
+    tab.page.keyboard.type("2031-03-08\t2031-03-20 12:30\n", delay=2 * KEYSTROKE)
+    assert [tab.settle().value(f) for f in ("#since", "#until")] == [
+        "2031-03-08",
+        "2031-03-20 12:30",
+    ]
+    assert "From 2031-03-08 to 2031-03-20 12:30" in tab.text("#filters")
+
+
+def test_what_is_being_typed_outlasts_the_steps_of_play(tab):
+    tab.open_panel("filter").page.click("#play")
+    tab.page.click("#since")
+    tab.page.keyboard.type("2031-03", delay=KEYSTROKE)
+    with tab.page.expect_response("**/parts/filter"):
+        tab.page.wait_for_selector("#level-summary:not(:has-text('Level 1 '))")
+    tab.page.wait_for_timeout(200)
+    assert tab.value("#since") == "2031-03"
+
+
+def test_undo_brings_back_who_had_entered_and_left(tab):
+    movers = tab.drag_to(3).search("Sage Moth").click("#exclude-button").text("#movers")
+    assert "1 left" in movers
+    tab.open_panel("filter").type("#since", "2031-03-20")
+    assert tab.text("#movers") != movers
+    assert tab.press("Control+z").text("#movers") == movers
+
+
+def test_a_tab_that_is_left_while_its_reply_is_on_the_way_fills_when_it_is_opened_again(tab):
+    held = []
+    tab.page.route("**/parts/details", lambda route: held.append((route, route.fetch())), times=1)
+    tab.page.click("#details-tab")
+    while not held:
+        tab.page.wait_for_timeout(20)
+    tab.page.click("#scores-tab")
+    tab.page.wait_for_selector("#scores-tab[aria-selected=true]")
+    route, response = held[0]
+    route.fulfill(response=response)
+    assert "Cluster 1" in tab.settle().open_panel("details").text("#details")

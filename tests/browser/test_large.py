@@ -13,20 +13,33 @@ def network(tmp_path_factory):
     friendships = social_network(5000)
     friendships["weight"] = np.random.default_rng(0).integers(1, 200, len(friendships))
     friendships.to_csv(path, index=False)
-    graph = explorer.load(path)
     with serving(path) as app:
-        yield app.address, pd.Series(explorer.decompose(graph).level, graph.ids)
+        yield app.address, explorer.analyze(explorer.load(path))
+
+
+@pytest.fixture
+def analysis(network):
+    return network[1]
+
+
+@pytest.fixture
+def levels(analysis):
+    return pd.Series(analysis.chain.level, analysis.graph.ids)
+
+
+@pytest.fixture
+def tab(open_tab, network):
+    return open_tab(network[0]).await_layout()
 
 
 def assert_map_and_scene_agree(tab, levels):
     """Under each vertex of the scene, the map is coloured if and only if its level is reached."""
-    level = int(tab.page.input_value("#level-slider"))
     pixels = tab.page.evaluate(
         """() => {
           const canvas = document.getElementById("level-map"), box = canvas.getBoundingClientRect();
           const stage = document.getElementById("stage").getBoundingClientRect();
-          const { data } = densityExplorer.levelMap.image;
-          return densityExplorer.scene.cy.nodes().map((node) => {
+          const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+          return document.getElementById("graph")._cyreg.cy.nodes().map((node) => {
             const { x, y } = node.renderedPosition(), ratio = canvas.width / box.width;
             const column = Math.floor((x + stage.left - box.left) * ratio);
             const row = Math.floor((y + stage.top - box.top) * ratio);
@@ -35,6 +48,7 @@ def assert_map_and_scene_agree(tab, levels):
           });
         }"""
     )
+    level = tab.level
     assert len(pixels) > 10
     for vertex, is_highlighted, colour in pixels:
         assert is_highlighted == (levels[vertex] <= level)
@@ -42,9 +56,8 @@ def assert_map_and_scene_agree(tab, levels):
     assert tab.page.get_attribute("#level-map", "data-level") == str(level)
 
 
-def test_map_and_scene_agree_after_a_drag_a_zoom_and_a_resize(open_tab, network):
-    address, levels = network
-    tab = open_tab(address, ratio=2)
+def test_map_and_scene_agree_after_a_drag_a_zoom_and_a_resize(open_tab, network, levels):
+    tab = open_tab(network[0], ratio=2).await_layout().choose_look("colour", "cluster")
     page = tab.page
     assert 0 < len(tab.vertices()) < len(levels)
     tab.drag_to(30, release=False)
@@ -52,10 +65,8 @@ def test_map_and_scene_agree_after_a_drag_a_zoom_and_a_resize(open_tab, network)
     assert 0 < len(tab.having("highlighted")) < len(tab.vertices())
     page.mouse.up()
 
-    page.mouse.move(*tab.point_of(min(tab.having("highlighted"))))
-    page.mouse.wheel(0, -300)
-    page.wait_for_selector("#stage[data-settled=false]")
-    assert_map_and_scene_agree(tab.settle(), levels)
+    tab.settle().wheel(tab.point_of(min(tab.having("highlighted"))), -300)
+    assert_map_and_scene_agree(tab, levels)
 
     page.set_viewport_size({"width": 1500, "height": 900})
     page.wait_for_function(
@@ -64,71 +75,77 @@ def test_map_and_scene_agree_after_a_drag_a_zoom_and_a_resize(open_tab, network)
     assert_map_and_scene_agree(tab.settle(), levels)
 
 
-def test_while_the_picture_is_dragged_a_map_of_everything_lies_under_it(open_tab, network):
-    tab = open_tab(network[0])
+def test_while_the_picture_is_dragged_a_map_of_everything_lies_under_it(tab):
     tab.page.route("**/frame", lambda _: None)  # never answered
     tab.page.mouse.move(20, 300)
     tab.page.mouse.down()
-    tab.page.mouse.move(120, 300, steps=3)
+    tab.page.mouse.move(120, 300, steps=10)
     assert tab.page.is_visible("#overview-map")
     assert tab.page.locator("#level-map").bounding_box()["x"] > 50
 
 
-def test_any_vertex_can_be_found_and_clicked(open_tab, network):
-    address, levels = network
-    tab = open_tab(address)
-    undrawn = levels.drop(list(tab.vertices())).idxmax()
-    tab.page.fill("#search", undrawn)
-    tab.page.click(f"#search-table td[title='{undrawn}']")
-    tab.page.wait_for_function("() => densityExplorer.scene.viewport.scale > 10")
-    vertices = tab.settle().vertices()
-    assert vertices[undrawn]["label"] == undrawn
-    neighbour = next(
-        n
-        for n, v in vertices.items()
-        if n != undrawn and 80 < v["screen"]["y"] < 450 and 0 < v["screen"]["x"] < 880
+def test_every_drawn_vertex_can_be_found_and_answers_the_mouse(tab, levels):
+    outside_scene = levels.drop(list(tab.vertices())).idxmax()
+    tab.type("#search", outside_scene, then=None).click(f"#matches td[title='{outside_scene}']")
+    assert tab.vertices()[outside_scene]["label"] == outside_scene
+    x, y = tab.point_of(outside_scene)
+    tab.press("Escape")
+    while outside_scene in tab.vertices():  # until only the map draws it
+        tab.wheel((x, y), 100)
+    tab.page.mouse.move(x + 0.1, y)
+    tab.page.wait_for_selector(f"#tip b:text-is('{outside_scene}')", timeout=10_000)
+    assert tab.stroke([(x, y)]).having("picked") == {outside_scene}
+
+
+def test_both_ends_of_a_long_chain_are_one_drag_away(tab, levels):
+    assert levels.max() > 500
+    assert tab.drag_to(levels.max()).summary.startswith(f"Level {levels.max()} of {levels.max()} ")
+    assert tab.drag_to(1).level == 1
+
+
+def test_a_focused_cluster_has_its_own_scores_and_back_restores_the_zoom(tab, analysis):
+    level = int(np.flatnonzero(analysis.chain.levels["clusters"] > 1)[-1]) + 1
+    tab.type("#size-bound", str(analysis.chain.levels["vertices"].iloc[level - 1]))
+    tab.click("#zoom-in-button").page.click("#cluster-select")
+    before = tab.press("End", "Enter").points()
+    members = set(tab.click("#focus-cluster-button").vertices())
+    lit = tab.press("ArrowLeft").having("highlighted")
+    assert set(tab.ids("#ranking")) <= lit <= members
+    assert len(members) < analysis.graph.vertex_count / 2
+
+    after = tab.click("#back-button").points()
+    assert tab.level == level
+    kept = sorted(before.keys() & after.keys())
+    assert len(kept) > 100
+    assert np.allclose([after[name] for name in kept], [before[name] for name in kept], atol=0.5)
+
+
+def test_the_scores_follow_play_and_a_reload_stays_where_it_stopped(tab):
+    first = tab.text("#scores")
+    tab.page.click("#play")
+    tab.page.wait_for_function(
+        "(first) => document.getElementById('scores').innerText !== first", arg=first
     )
-    tab.page.mouse.click(*tab.point_of(neighbour))
-    assert tab.settle().having("selected") == {neighbour}
+    assert tab.page.get_attribute("#play", "aria-pressed") == "true"
+    level = tab.click("#play").level
+    assert level > 1 and f"level {level} " in tab.text("#scores").lower()
+    assert tab.reload().level == level
 
 
-def test_the_track_covers_a_window_of_many_levels(open_tab, network):
-    address, levels = network
-    tab = open_tab(address)
-    assert levels.max() > 500 == int(tab.page.get_attribute("#level-slider", "max"))
-    axis = tab.page.locator("#level-axis").bounding_box()
-    tab.page.mouse.click(axis["x"] + axis["width"] + 5, axis["y"] + 20)
-    assert tab.page.input_value("#level-slider") == str(levels.max())
-    assert tab.page.get_attribute("#level-slider", "min") == str(levels.max() - 499)
+def test_an_opening_goes_on_through_an_export_and_a_reload_and_can_be_cancelled(tab, tmp_path):
+    def begin_opening():
+        tab.page.click("#case-menu summary")
+        tab.page.click("#case-menu button:has-text('Large social network')")
+        tab.page.wait_for_selector("#progress")
 
-
-def test_focus_shows_the_cluster_alone_and_has_a_way_back(tab):
-    before, ring = tab.vertices(), tab.having("highlighted")
-    with tab.new_view():
-        tab.page.click("#focus-button")
-    assert set(tab.vertices()) == ring
-    with tab.new_view():
-        tab.page.click("#unfocus-button")
-    assert {n: v["position"] for n, v in tab.vertices().items()} == {
-        n: v["position"] for n, v in before.items()
-    }
-
-
-def test_rings_put_the_densest_level_in_the_middle(tab):
-    tab.page.click("#view-menu summary")
-    with tab.new_view():
-        tab.page.select_option("#layout-select", "rings")
-    radius = {n: np.hypot(*v["position"].values()) for n, v in tab.vertices().items()}
-    core = tab.having("highlighted")
-    assert max(radius[n] for n in core) < min(r for n, r in radius.items() if n not in core)
-
-
-def test_long_work_shows_its_stage_and_can_be_cancelled(tab):
-    summary = tab.text("#level-summary")
-    tab.page.select_option("#network-select", label="Large social network (invented)")
-    tab.page.click("#progress button")
+    summary = tab.summary
+    begin_opening()
     assert tab.text("#progress-stage")
-    tab.page.wait_for_selector("#network-select option:checked:text('Call log')", state="attached")
-    assert tab.settle().text("#level-summary") == summary
-    tab.drag_to(2)
-    assert len(tab.having("highlighted")) == 26
+    assert tab.click("#cancel-button").summary == summary
+    assert tab.press("ArrowRight").level == 2
+
+    begin_opening()
+    tab.page.click("#export-menu summary")
+    with tab.page.expect_download():
+        tab.page.click("#export-menu [data-suffix='.csv']")
+    assert tab.reload().text("#case-menu summary").startswith("Large social network")
