@@ -154,6 +154,5 @@ interface Hover {
 
 interface Window {
   Plotly: any;
-  dash_cytoscape: any;
   _dashPlotlyJSURL: string;
 }
