@@ -166,9 +166,6 @@ class PageState:
     nesting_page: int | None = setting(None, _TAB, _PANELS, _NETWORK, True)
     side: int = setting(0, _VIEWS, _PANELS, ("options",), True)  # whose scores are listed
     value_page: int | None = setting(None, _TAB, _PANELS, ("options", "filter_column"), True)
-    value_page: int | None = setting(None, _TAB, _PANELS, ("options", "filter_column"), True)
-    nesting_page: int | None = setting(None, _TAB, _PANELS, _NETWORK, True)
-    side: int = setting(0, _VIEWS, _PANELS, ("options",), True)  # whose scores are listed
     community_page: int | None = setting(None, _TAB, _PANELS, ("options", "filter"), True)
 
     @property
