@@ -18,6 +18,7 @@ class Preview:
 
     name: str
     file: str
+    sheet: str | None  # or the title of one network among several in its file
     format: str
     layout: str | None  # one of `options.LAYOUTS`, or None while there is a question
     left_out: str  # why its layout is "skip"
@@ -64,6 +65,7 @@ def _preview(entry: Entry, entries: list[Entry]) -> Preview:
     return Preview(
         name=entry.name,
         file=entry.file,
+        sheet=entry.sheet.name,
         format=table.format if table else "",
         layout=None if question else entry.layout,
         left_out=entry.left_out,

@@ -170,7 +170,7 @@ def _choose_named_sheets(entries: list[Entry]) -> None:
         exact = [entry for entry in book if entry.sheet.name == wanted]
         chosen = exact or list(filter(is_chosen, book))[:1]
         for entry in book:
-            if chosen and entry not in chosen:
+            if chosen and entry not in chosen and not (entry.is_told and entry.options.layout):
                 entry.leave_out("another sheet was chosen")
             elif not chosen and wanted in found:
                 entry.options = replace(entry.options, sheet=None)

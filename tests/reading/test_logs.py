@@ -235,6 +235,9 @@ def test_workbooks_with_different_sheets_are_answered_one_by_one(tmp_path):
     assert edges_of(graph) == {"a-b": 1, "c-d": 1}
     assert '1.xlsx, sheet "Mail1" was left out: another sheet was chosen.' in graph.account.notes
     assert load(paths[0], sheet="*").edge_count == 2
+    brought_back = options.changed({"layout": "edges"}, '1.xlsx, sheet "Mail1"')
+    shown = [(each.sheet, each.layout) for each in previews(paths[0], brought_back)]
+    assert shown == [("Calls1", "edges"), ("Mail1", "edges")]
 
 
 def test_a_sheet_of_notes_is_left_out_but_another_log_is_asked_about(tmp_path):
