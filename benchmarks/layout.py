@@ -7,6 +7,7 @@ import argparse
 import random
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +16,9 @@ from scipy.spatial import KDTree
 from benchmarks.inputs import as_igraph, heavy_tailed, reference_graph
 from benchmarks.timing import best_times, print_table
 from explorer import decompose
-from explorer.drawing.layout import network_layout
+from explorer.community import communities
+from explorer.community.modularity import multilevel_partitions
+from explorer.drawing.layout import draft_layout, network_layout
 from explorer.graph import Graph
 
 SCORED_VERTICES = 10_000
@@ -43,7 +46,19 @@ def measure(graph: Graph, lay_out: Callable[[], ArrayLike], rounds: int) -> tupl
 
 
 def compare(name: str, graph: Graph, rivals: bool) -> list[dict[str, object]]:
-    ours = partial(network_layout, graph, decompose(graph).level)
+    """Beside rivals, our time includes the search for the communities that the layout follows."""
+    level = decompose(graph).level
+
+    def grouping() -> dict[str, Any]:
+        partitions = multilevel_partitions(graph)
+        community = communities(graph, partitions=partitions).primary
+        return {"partitions": partitions, "community": community}
+
+    known = {} if rivals else grouping()
+
+    def ours(layout: Callable[..., ArrayLike] = network_layout) -> ArrayLike:
+        return layout(graph, level, **(known or grouping()))
+
     results = {"Density Explorer": measure(graph, ours, rounds=3 if rivals else 1)}
     if rivals:
         random.seed(0)  # igraph draws from Python's generator
@@ -52,6 +67,8 @@ def compare(name: str, graph: Graph, rivals: bool) -> list[dict[str, object]]:
         results["igraph Fruchterman-Reingold"] = measure(
             graph, lambda: other.layout_fruchterman_reingold().coords, rounds=1
         )
+    else:
+        results["its draft"] = measure(graph, partial(ours, draft_layout), rounds=1)
     return [
         {
             "network": name,

@@ -112,7 +112,7 @@ def test_communities_are_drawn_apart(size):
     graph = graph_of(network)
     position = network_layout(graph, decompose(graph).level, community=communities(graph).primary)
     nearest = KDTree(position).query(position, 6)[1]
-    assert (nearest // size == nearest[:, :1] // size).mean() > 0.9
+    assert (nearest // size == nearest[:, :1] // size).mean() > 0.95
 
 
 @pytest.mark.parametrize("background", [500, 8000])

@@ -11,7 +11,7 @@ from explorer.drawing.layout.multilevel import Scale, coarsen, descend, scattere
 from explorer.drawing.layout.style import Style, style_for
 from explorer.progress import Progress
 
-DIAMETER = 1.45  # of a vertex under the forces, which can squeeze it somewhat
+DIAMETER = 1.35  # of a vertex under the forces, which can squeeze it somewhat
 COHESION = 4.0
 LEAST_AREA = 6  # per vertex
 STEPS = {600: 150, 6000: 60, 150_000: 24, 1_000_000: 15}  # by the cost of one step

@@ -14,8 +14,8 @@ class Style(NamedTuple):
 
 
 # In a small graph single ties can be followed; a large one is read by the gaps between its parts.
-SMALL = Style(area=7.6, repulsion=0.11, looseness=0.3, dense_room=2.4, dense_gravity=0.5)
-LARGE = Style(area=12.0, repulsion=0.23, looseness=0.1, dense_room=0.0, dense_gravity=0.0)
+SMALL = Style(area=7.6, repulsion=0.18, looseness=0.3, dense_room=2.4, dense_gravity=0.5)
+LARGE = Style(area=12.0, repulsion=0.38, looseness=0.1, dense_room=0.0, dense_gravity=0.0)
 
 
 def style_for(vertex_count: int) -> Style:
