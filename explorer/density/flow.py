@@ -39,9 +39,10 @@ def drain(edges: Edges, sharing: Sharing, wanted: BoolArray, progress: Progress)
     """
     members = sharing.pruned[wanted.take(sharing.pruned)]
     number = number_along_trees(sharing, members)
-    place, arcs = number.take(members), _residual_network(edges, sharing, wanted, number)
-    excess = np.empty(len(members), np.int64)
-    excess[place] = sharing.excess.take(members)
+    arcs = _residual_network(edges, sharing, wanted, number)
+    vertex = np.empty(len(members), np.intp)
+    vertex[number.take(members)] = members
+    excess = sharing.excess.take(vertex)
 
     distance, measured, waiting, behind = np.empty((4, len(members)), np.int32)
     found, is_reversed = np.empty(len(members) + 1, np.uint32), False
@@ -49,18 +50,18 @@ def drain(edges: Edges, sharing: Sharing, wanted: BoolArray, progress: Progress)
     while excess.any():
         progress.check()
         reached = found[: _measure_distances(arcs, excess, distance, found)]
-        if not (active := np.count_nonzero(excess.take(reached) > 0)):
+        is_reached = distance < FAR
+        if not (active := int(np.count_nonzero(is_reached & (excess > 0)))):
             break
         # Each excess gets an equal part of the relabels, unless the last round wasted them all.
-        rise = LEAST_RISE + (unspent > 0) * math.isqrt(RELABELS * len(reached) // active)
+        rise = LEAST_RISE + (unspent > 0) * math.isqrt(len(reached) // active)
         unspent = _discharge(arcs, excess, reached, rise, distance, measured, waiting, behind)
-        if np.count_nonzero(excess < 0) > np.count_nonzero(excess.take(reached) > 0):
-            # A lack is an excess in the network with every arc reversed.
-            arcs, excess = arcs._replace(room=arcs.room.take(arcs.twin)), -excess
+        if np.count_nonzero(excess < 0) > np.count_nonzero(is_reached & (excess > 0)):
+            _reverse(arcs, excess)
             is_reversed = not is_reversed
-    sharing.excess[members] = (-excess if is_reversed else excess).take(place)
+    sharing.excess[vertex] = -excess if is_reversed else excess
     lighter = np.zeros_like(wanted)
-    lighter[members] = (distance.take(place) < FAR) != is_reversed
+    lighter[vertex] = (distance < FAR) != is_reversed
     return lighter
 
 
@@ -94,6 +95,17 @@ def _build(
         start[other + 1] += 1
         head[out], twin[out], room[out] = other, back, held
         head[back], twin[back], room[back] = one, out, weight[edge] * sharing.scale[u[edge]] - held
+
+
+@kernel(_nrt=False)
+def _reverse(arcs: Arcs, excess: IntegerArray) -> None:
+    """A lack is an excess in the network with every arc reversed."""
+    _, _, twin, room = arcs
+    for arc in range(len(twin)):
+        if arc < twin[arc]:
+            room[arc], room[twin[arc]] = room[twin[arc]], room[arc]
+    for vertex in range(len(excess)):
+        excess[vertex] = -excess[vertex]
 
 
 @kernel

@@ -111,7 +111,7 @@ class _Layout:
     level: IndexArray
     community: IndexArray
     progress: Progress
-    order: IntegerArray
+    order: IndexArray
     bounds: IntegerArray
     region_bounds: IntegerArray
 

@@ -16,7 +16,7 @@ SAMPLED_EDGES = 200_000
 class Arrangement(NamedTuple):
     """Components, largest first, are runs of `order`, and so are the regions within them."""
 
-    order: IntegerArray
+    order: IndexArray
     component_bounds: IntegerArray
     region_bounds: IntegerArray
 
