@@ -72,6 +72,17 @@ def _stored(name: str) -> Source:
     return file_source([DEMO_DATA / name])
 
 
+def _mutual(name: str) -> Source:
+    """Ties that go both ways, though the columns are called source and target."""
+    source = _stored(name)
+
+    def read(options: ReadOptions, progress: Progress) -> Dataset:
+        dataset = source.read(options, progress)
+        return replace(dataset, records=replace(dataset.records, directed=False))
+
+    return replace(source, read=read)
+
+
 def demos() -> list[Case]:
     """The first is the one that the app opens with."""
     tours = msgspec.json.decode((DEMO_DATA / "tours.json").read_bytes(), type=Tours)
@@ -90,8 +101,8 @@ def demos() -> list[Case]:
         call_log("A swap of phones (invented)", "phone_swap.csv", "phone_swap_subscribers.csv"),
         _demo("Bank transfers (invented)", ACCOUNTS, _stored("transfers.csv"), flowing),
         _demo("Product reviews (invented)", VERTICES, _stored("reviews.csv"), two_mode),
-        _demo("Karate club", PEOPLE, _stored("karate.csv")),
-        _demo("Les Misérables", ("character", "characters"), _stored("les_miserables.csv")),
+        _demo("Karate club", PEOPLE, _mutual("karate.csv")),
+        _demo("Les Misérables", ("character", "characters"), _mutual("les_miserables.csv")),
         _demo("Three blobs (invented)", blobs.source.noun, blobs.source, blobs.start),
         _demo("Large social network (invented)", PEOPLE, social),
     ]

@@ -27,7 +27,7 @@ _ESCAPES |= {"\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}  # a reader would turn 
 _NOT_IN_XML = "[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\ufffe\uffff]"
 _TYPES = {"i": "long", "u": "long", "f": "double", "b": "boolean"}
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
-_GEXF = "http://www.gexf.net/1.2draft"
+_GEXF = "http://gexf.net/1.3"
 _ENDS = ["source", "target"]
 
 
@@ -88,14 +88,14 @@ def write_gexf(
     positions: np.ndarray | None = None,
     colours: np.ndarray | None = None,
 ) -> None:
-    """Version 1.2, which NetworkX and every Gephi read."""
+    """Version 1.3. The schemas of 1.2 refuse positions and colours where readers look for them."""
     ids, labels, own = _identify(vertices, _fits_xml)
     # Labels and weights have places of their own, but still keep other columns off their titles.
     node_columns = _columns("k", {"label": labels} | own, vertices.drop(columns="id"))[1:]
     weight = {"weight": edges["weight"].astype(float)}
     edge_columns = _columns("e", weight, edges.drop(columns=[*_ENDS, "weight"]))[1:]
 
-    head = f'{_DECLARATION}<gexf xmlns="{_GEXF}" xmlns:viz="{_GEXF}/viz" version="1.2">\n'
+    head = f'{_DECLARATION}<gexf xmlns="{_GEXF}" xmlns:viz="{_GEXF}/viz" version="1.3">\n'
     head += f'{GEXF_MARK}\n<graph defaultedgetype="{_direction(directed)}" mode="static">\n'
     for owner, columns in (("node", node_columns), ("edge", edge_columns)):
         head += f'<attributes class="{owner}">\n'
