@@ -192,7 +192,7 @@ def _choose_among_sheets(entries: list[Entry]) -> None:
         rivals = [entry for entry in book if entry.layout not in (VERTICES, SKIP)]
         is_told = any(entry.is_told for entry in rivals)
         are_matrices = any(entry.layout == MATRIX for entry in rivals)
-        is_one_log = len({entry.header for entry in rivals}) == 1 and not are_matrices
+        is_one_log = len({frozenset(entry.header) for entry in rivals}) == 1 and not are_matrices
         if len(rivals) > 1 and not is_one_log and not is_told:
             rivals[0].question = _sheet_question(rivals, "its sheets hold different tables")
 
@@ -229,7 +229,8 @@ def _evident_layout(table: Table, columns: list[Column], options: ReadOptions) -
         return MATRIX
     if table.named or table.directed is not None or not are_lists_of_ids(table.first_rows(200)):
         return EDGES
-    if len(columns[0].values) == len(columns[0].cells):
+    first, others = columns[0], Column(1, "", pa.concat_arrays(table.sample[1:]))
+    if len(first.values) == len(first.cells) and first.shared(others) > len(first.values) / 5:
         return NEIGHBOURS
     raise InputError(
         f"{table.name}: its rows are of unequal length. They may list neighbours, or groups.",
