@@ -16,23 +16,32 @@ function download(blob, name) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+/** @param {string} text
+ * @param {string} [suffix] */
+const asName = (text, suffix) =>
+  `${
+    text
+      .match(/[\p{L}\p{N}_]+/gu)
+      ?.join("-")
+      .slice(0, 120) ?? "report"
+  }${suffix}`;
+
 /** @param {DOMStringMap} control */
 function fileName({ suffix, table }) {
   const title = current.shown?.title.replace(/\.\w+(\.gz)?\b| \(invented\)/g, "");
-  const words = `${title} ${table ?? `level ${current.place.level}`}`.match(/[\p{L}\p{N}_]+/gu);
-  return `${words?.join("-").slice(0, 120)}${suffix}`;
+  return asName(`${title} ${table ?? `level ${current.place.level}`}`, suffix);
 }
 
 /** @param {DOMStringMap} control
- * @param {Arguments} [more] Further fields of Python's `ExportRequest`. */
-function write(control, more) {
-  const name = fileName(control);
+ * @param {Arguments} [disclosure] For a report, whose file must not be named after anybody. */
+function write(control, disclosure) {
+  const name = disclosure ? asName(String(disclosure.title), control.suffix) : fileName(control);
   const body = {
     suffix: control.suffix,
     place: current.place,
     table: "table" in control,
     directed: "directed" in control,
-    ...more,
+    disclosure,
   };
   return runTask(async (report, signal) => {
     report(`Writing ${name}`);
@@ -48,7 +57,7 @@ async function writeReport({ dataset }) {
     form = await (await ask("report-form", current.place, signal)).text();
   });
   const disclosure = form && (await askDisclosure(form));
-  if (disclosure) await write(dataset, { disclosure });
+  if (disclosure) await write(dataset, disclosure);
 }
 
 /** @param {Stage} stage */

@@ -15,6 +15,7 @@ from explorer.graph import Graph
 from explorer.options import ReadOptions
 from explorer.progress import Progress
 from explorer.reading import Records, read_records
+from explorer.reading.files import input_files
 
 Noun = tuple[str, str]
 VERTICES = ("vertex", "vertices")
@@ -73,8 +74,8 @@ def checksums_of(paths: Sequence[Path]) -> list[Checksum]:
 
 
 def files_of(paths: Sequence[Path]) -> list[Path]:
-    inside = (sorted(path.rglob("*")) if path.is_dir() else [path] for path in paths)
-    return [file for files in inside for file in files if file.is_file()]
+    """An export that is saved into an open folder does not make it other data."""
+    return [file for file in input_files(paths) if file.is_file()]
 
 
 def identity_of(checksums: Sequence[Checksum]) -> str:

@@ -51,6 +51,7 @@ def test_the_sender_chooses_who_is_named_and_the_report_works_from_disk(tab, bro
     tab.click("#report-central label:has-text('Sage Moth')")
     assert tab.text("#report-count") == "2"
     path = tab.download("#report-write", tmp_path)
+    assert path.name == "Three-rings.html"
 
     report = Tab(browser, path.as_uri())
     report.page.wait_for_selector("#level-summary:has-text('Level 1 of 13')")

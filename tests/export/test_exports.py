@@ -195,6 +195,7 @@ def test_no_table_of_the_drawer_or_of_changes_is_read_back_from_a_folder(tmp_pat
         "phone_swap.csv"
     ]
     assert explorer.load(tmp_path).account.read == before.account.read
+    assert open_case([tmp_path]).source.identity == case.source.identity  # so its notes come back
 
 
 def test_saving_a_table_of_a_graph_imports_no_drawing_or_viewing_code(tmp_path):

@@ -50,7 +50,7 @@ def view(tmp_path_factory):
     """A case with an id in every place that a report draws on."""
     folder = tmp_path_factory.mktemp("case")
     calls = (DEMOS / "calls.csv").read_text() + f"2031-03-02 10:00:00,+44{MISSPELT[1:]},{OWNER},5\n"
-    (log := folder / f"calls of {OWNER}.csv").write_text(calls)
+    (log := folder / f"calls44{OWNER[1:]}.csv").write_text(calls)
     people = NAMES.to_frame().assign(email=NAMES.str.replace(" ", "") + "@example.org")
     people.to_csv(folder / "people.csv")
     options = ReadOptions(
@@ -114,7 +114,7 @@ def test_a_report_is_about_the_scope_whatever_that_was_called(view):
     for members, title in ((ring, "Community 2"), (VertexSet(ring.ids[1:], OWNER), "picked out")):
         inside = view.with_state(view.state.changed(scopes=(Scope(members),), level=1))
         page = written(inside, Disclosure(with_views=False))
-        assert re.search(f"<h1>calls of Vertex \\w+.csv › .*{title}</h1>", page)
+        assert re.search(f"<h1>callsVertex \\w+.csv › .*{title}</h1>", page)
         assert f"This report is about {len(members.ids)} vertices" in page
         assert people_in(page) == set()
         assert set(groups_of(inside)[0].ids) <= set(members.ids)

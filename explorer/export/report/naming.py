@@ -10,19 +10,21 @@ from numpy.typing import ArrayLike
 from explorer.lookup import positions_in
 from explorer.viewing.view import View
 
-MOST_WORDS = 8  # in an id or a name that is looked for in a text
+MOST_PIECES = 40  # in an id or a name that is looked for in a text
+_PIECE = re.compile(r"\d+|[^\W\d_]+|\S")
 # Anything shorter is more likely a word or a figure, unless it stands in quotes or as a leader.
 _TELLING = re.compile(r"(?=.*[^\W\d]).{3,}|(?:\D*\d){5}.*")
 _ANNOUNCED = re.compile(r'(?:["“]|\baround )\Z')
+_PHONE = re.compile(r"\+?\d(?:[ -]?\d){6,14}")
 
 
 def mentions(view: View, text: str) -> list[tuple[slice, list[str]]]:
-    """Where a text spells an id, a name or an alias exactly, and for which ids each stands."""
-    words = [match.span() for match in re.finditer(r"[^\W_]+|\S", text)]
+    """Where a text spells an id, a name, an alias or a phone number, and for which ids."""
+    pieces = [match.span() for match in _PIECE.finditer(text)]
     spans = [
         slice(start, end)
-        for first, (start, _) in enumerate(words)
-        for _, end in reversed(words[first : first + MOST_WORDS])
+        for first, (start, _) in enumerate(pieces)
+        for _, end in reversed(pieces[first : first + MOST_PIECES])
         if _TELLING.fullmatch(text, start, end) or _ANNOUNCED.search(text, max(start - 8, 0), start)
     ]
     records, phrases = view.records, {text[span] for span in spans}
@@ -30,6 +32,8 @@ def mentions(view: View, text: str) -> list[tuple[slice, list[str]]]:
     for spelled in (records.ids, records.attributes.get("name", records.ids[:0]).astype("str")):
         for vertex in np.flatnonzero(spelled.isin(phrases)):
             owners.setdefault(spelled.array[vertex], []).append(records.ids[vertex])
+    for number, vertices in view.matcher.match(filter(_PHONE.fullmatch, phrases)).found.items():
+        owners.setdefault(number, records.ids[vertices].tolist())
     for vertex_id, alias in view.case.notes.aliases.items():  # a proposed caption uses them
         owners.setdefault(alias, []).append(vertex_id)
     found: list[tuple[slice, list[str]]] = []
