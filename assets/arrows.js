@@ -39,22 +39,29 @@ export function arrowsIn(arrows, { left, top, scale }) {
       const [level, ink] = [arrows.level[at], arrows.ink[at]];
       return { from, to, width: Math.max(forward, back), heads, level, ink };
     })
-    .sort((one, other) => other.level - one.level);
+    .sort((one, other) => other.level - one.level || one.ink - other.ink);
 }
 
-/** @param {CanvasRenderingContext2D} context
- * @param {Arrow} arrow
- * @param {string} colour */
-export function drawArrow(context, { from, to, width, heads }, colour) {
-  context.strokeStyle = context.fillStyle = colour;
-  context.lineWidth = width;
-  context.beginPath();
-  context.moveTo(...from);
-  context.lineTo(...to);
-  context.stroke();
-  for (const head of heads) {
-    context.beginPath();
-    for (const corner of head) context.lineTo(...corner);
-    context.fill();
+/** The level map has every tie as a thin line, so such an arrow needs only its head.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Arrow[]} arrows
+ * @param {(arrow: Arrow) => string} colourOf */
+export function drawArrows(context, arrows, colourOf) {
+  let colour = "";
+  for (const arrow of arrows) {
+    const own = colourOf(arrow);
+    if (own !== colour) context.strokeStyle = context.fillStyle = colour = own;
+    if (arrow.width > 1) {
+      context.lineWidth = arrow.width;
+      context.beginPath();
+      context.moveTo(...arrow.from);
+      context.lineTo(...arrow.to);
+      context.stroke();
+    }
+    for (const head of arrow.heads) {
+      context.beginPath();
+      for (const [x, y] of head) context.lineTo(x, y);
+      context.fill();
+    }
   }
 }

@@ -139,7 +139,7 @@ interface SceneData {
   };
   edges: SceneElements & { source: number[]; target: number[] };
   /** In place of the edges. Each has a width in pixels for either way, 0 if nothing went so. */
-  arrows: (SceneElements & { from: Point[]; to: Point[]; width: [number, number][] }) | null;
+  arrows: (SceneData["edges"] & { from: Point[]; to: Point[]; width: [number, number][] }) | null;
 }
 
 /** What lies under the pointer: `explorer/viewing/hovering.py`. */

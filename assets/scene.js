@@ -1,7 +1,9 @@
 // The only file that touches Cytoscape. It owns the elements; Dash's `elements` prop stays empty.
-import { arrowsIn, drawArrow } from "./arrows.js";
+import { arrowsIn, drawArrows } from "./arrows.js";
 import { mix, paletteAt } from "./colours.js";
 import { theme } from "./theme.js";
+
+/** @import { Arrow } from "./arrows.js" */
 
 const UNIT = 20; // Cytoscape's coordinates per layout unit
 const FEW = 400; // elements that Cytoscape draws well within a frame
@@ -17,6 +19,7 @@ const SQUARE_SIDE = 0.886; // of the diameter of a disc of the same area, as in 
  * @property {any} [element]
  * @property {string} [content]
  * @property {string} [look]
+ * @property {boolean} [isUnderArrow] Whether its disc in the map may be covered.
  * @property {boolean} [isLayer]
  * @property {boolean} [isDrawn] */
 
@@ -68,7 +71,9 @@ function styleSheet(zoom, roomy, textScale) {
 }
 
 /** @param {SceneData} scene */
-function itemsOf({ vertices, edges }) {
+function itemsOf({ vertices, edges, arrows }) {
+  const ends = new Set(arrows ? [...arrows.source, ...arrows.target] : []);
+  const areFew = vertices.number.length <= FEW / 4;
   /** @type {Map<string, Item>} */
   const items = new Map();
   vertices.number.forEach((number, at) => {
@@ -95,6 +100,7 @@ function itemsOf({ vertices, edges }) {
       },
       position: { x: x * UNIT, y: y * UNIT },
       marks: Object.entries(marks).flatMap(([mark, holds]) => (holds ? [mark] : [])),
+      isUnderArrow: ends.has(number) || (areFew && ends.size > 0),
       ink: vertices.ink[at],
       isBackground: vertices.isBackground[at],
     });
@@ -117,7 +123,8 @@ export class Scene {
   /** @type {Frame | null} */
   #frame = null;
   #styleKey = "";
-  #slider = 1;
+  /** @type {(arrow: Arrow) => string} */
+  #arrowColour = () => theme.faint;
 
   /** @param {any} container The element of the Dash component.
    * @param {() => void} onMove */
@@ -140,22 +147,23 @@ export class Scene {
    * @param {any[]} elements */
   #draw(context, elements) {
     const [renderer, zoom] = [this.cy.renderer(), this.cy.zoom()];
-    const arrows = this.#arrows();
     const pan = this.cy.pan();
     context.save();
     context.transform(1 / zoom, 0, 0, 1 / zoom, -pan.x / zoom, -pan.y / zoom); // to screen pixels
-    for (const arrow of arrows) drawArrow(context, arrow, arrow.colour);
+    drawArrows(context, this.#arrows(), this.#arrowColour);
     context.restore();
     Object.assign(context, { strokeStyle: theme.text, lineWidth: ringWidth(zoom) });
     for (const item of this.#items.values()) {
       const { isLayer, isDrawn, isBackground, position, data } = item;
-      if (!(isLayer || arrows.length) || isDrawn || isBackground || !position) continue;
+      if (!(isLayer || item.isUnderArrow) || isDrawn || isBackground || !position) continue;
       const [{ x, y }, size] = [position, discSize(data, zoom)];
       context.beginPath();
       if (data.isSquare) context.rect(x - size / 2, y - size / 2, size, size);
       else context.arc(x, y, size / 2, 0, 2 * Math.PI);
-      context.fillStyle = item.element.data("colour");
-      if (arrows.length) context.fill(); // they have covered the map's discs
+      if (item.isUnderArrow) {
+        context.fillStyle = item.element.data("colour");
+        context.fill();
+      }
       if (isLayer) context.stroke();
     }
     for (const element of elements) {
@@ -167,13 +175,7 @@ export class Scene {
   }
 
   #arrows() {
-    if (!this.#frame?.scene.arrows) return [];
-    const colourOf = paletteAt(this.#frame.inks, this.#slider);
-    return arrowsIn(this.#frame.scene.arrows, this.viewport).map((arrow) => {
-      const isLit = arrow.level <= this.#slider;
-      const colour = colourOf(arrow.ink, isLit ? 0 : arrow.level, false);
-      return { ...arrow, colour: mix(theme.stage, colour, isLit ? 0.8 : 0.7) };
-    });
+    return arrowsIn(this.#frame?.scene.arrows ?? null, this.viewport);
   }
 
   /** @returns {Viewport} */
@@ -256,7 +258,12 @@ export class Scene {
     const { inks, scene } = this.#frame;
     const colourOf = paletteAt(inks, slider);
     const drawsAll = scene.isWhole && !scene.arrows && this.#items.size <= FEW;
-    this.#slider = slider;
+    /** @type {Record<string, string>} */
+    const softened = {}; // so that discs stand out from the arrows that end in them
+    this.#arrowColour = ({ ink, level }) => {
+      const colour = colourOf(ink, level <= slider ? 0 : level, false);
+      return (softened[colour] ??= mix(theme.stage, colour, 0.8));
+    };
     this.cy.batch(() => {
       for (const item of this.#items.values()) {
         const { data, position, marks } = item;
@@ -288,7 +295,7 @@ export class Scene {
     const elements = shown.map((item) => item.element);
     elements.sort((one, other) => one.style("z-index") - other.style("z-index"));
     return {
-      arrows: this.#arrows(),
+      arrows: this.#arrows().map((arrow) => ({ ...arrow, colour: this.#arrowColour(arrow) })),
       lines: elements
         .filter((each) => each.isEdge())
         .map((edge) => ({

@@ -65,7 +65,10 @@ def compose_scene(
         picture, candidates, len(sure), points / zoom, size / zoom, smaller, names
     )
     labels = [placed.get(vertex, Label("", [0, 0])) for vertex in vertices.tolist()]
-    arrows = paint.arrows if has_edges else None
+    arrows = None
+    if paint.arrows and has_edges:
+        arrow_edges, shapes = paint.arrows.drawn(picture, view.scale)
+        arrows = _edge_elements(picture, paint, arrow_edges) | shapes
     is_square = np.zeros(graph.vertex_count, bool) if paint.is_square is None else paint.is_square
     return {
         "isWhole": is_whole(picture),
@@ -85,8 +88,7 @@ def compose_scene(
             "offset": [label.offset for label in labels],
         },
         "edges": _edge_elements(picture, paint, edges),
-        "arrows": arrows
-        and _edge_elements(picture, paint, arrows.edges) | arrows.drawn(picture, view.scale),
+        "arrows": arrows,
     }
 
 
