@@ -3,27 +3,23 @@
 import copy
 import math
 import secrets
-import tempfile
 from typing import Annotated, Any, TypeVar
 
 import msgspec
 from flask import Flask, Response, abort, request
-from werkzeug.wsgi import wrap_file
 
 from explorer.app.jobs import log_if_unexpected
 from explorer.app.registry import PARTS
 from explorer.app.replies import Request, answer, frame_keys, screen_key
-from explorer.app.session import Place, Session
+from explorer.app.session import Session
 from explorer.app.uploads import PIECE_SIZE, Uploads
 from explorer.drawing.picture import Viewport
 from explorer.errors import InputError, in_words
-from explorer.export.downloads import write_download
 from explorer.kernel_cache import is_compiling
-from explorer.progress import Cancelled, Progress
+from explorer.progress import Cancelled
 from explorer.viewing.frames import frame_of
 from explorer.viewing.hovering import hover_at
 from explorer.viewing.markup import render
-from explorer.viewing.view import View
 
 OVERVIEW = 1200, 800
 BINARY = "application/octet-stream"
@@ -68,12 +64,6 @@ class Point(msgspec.Struct):
     x: float
     y: float
     scale: float
-
-
-class ExportRequest(msgspec.Struct):
-    suffix: str
-    place: Place
-    table: bool = False
 
 
 class Upload(msgspec.Struct):
@@ -152,17 +142,6 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
     def hover(key: str) -> dict[str, Any]:
         point = body_as(Point)
         return {"hover": hover_at(sessions.snapshot(key).view, point.x, point.y, point.scale)}
-
-    @server.post("/sessions/<key>/export")
-    def export(key: str) -> Response:
-        asked, session = body_as(ExportRequest), sessions[key]
-        with session.lock:
-            session.move_to(asked.place)
-            view = View.of(session.view.case, session.state, Progress())  # no slider cancels it
-        file = tempfile.TemporaryFile(dir=uploads.folder)  # noqa: SIM115 - the response closes it
-        write_download(view, asked.suffix, asked.table, file)
-        file.seek(0)
-        return Response(wrap_file(request.environ, file), mimetype=BINARY, direct_passthrough=True)
 
     @server.post("/uploads")
     def begin_upload() -> dict[str, Any]:

@@ -163,6 +163,9 @@ class PageState:
     score_page: int | None = setting(None, _TAB, _PANELS, (*_SCORES, "picked"), True)
     set_page: int | None = setting(None, _TAB, _PANELS, _SCORES, True)
     table_page: int | None = setting(None, _TAB, _PANELS, (*_NETWORK, "table", "picked"), True)
+    nesting_page: int | None = setting(None, _TAB, _PANELS, _NETWORK, True)
+    side: int = setting(0, _VIEWS, _PANELS, ("options",), True)  # whose scores are listed
+    value_page: int | None = setting(None, _TAB, _PANELS, ("options", "filter_column"), True)
     value_page: int | None = setting(None, _TAB, _PANELS, ("options", "filter_column"), True)
     nesting_page: int | None = setting(None, _TAB, _PANELS, _NETWORK, True)
     side: int = setting(0, _VIEWS, _PANELS, ("options",), True)  # whose scores are listed
