@@ -74,6 +74,9 @@ class Log:
         self.source, self.target = source[kept], target[kept]
         time = np.empty(0) if records.time is None else records.time[self.row]
         self.time: FloatArray = time[: time.searchsorted(np.nan)]
+        if records.until is not None and (is_open := np.isneginf(self.time)).any():
+            named = np.append(self.time, records.until)  # an open start counts as the first of them
+            self.time[is_open] = min(named[np.isfinite(named)], default=0.0)
 
     def __repr__(self) -> str:
         return f"<Log: {len(self.row):,} rows among {self.graph.vertex_count:,} vertices>"
