@@ -263,6 +263,34 @@ def test_the_header_of_any_edge_list_is_no_sign_of_direction(written, rows, has_
     assert bool(paint_of(written(rows).view).arrows) == has_arrows
 
 
+def test_rows_with_open_starts_and_filters_that_leave_no_time_break_no_part(written):
+    edges = '<edge source="a" target="b" end="3"/><edge source="b" target="c" start="2" end="9"/>'
+    edges += '<edge source="c" target="a" start="8"/>'
+    nodes = "".join(f'<node id="{each}"/>' for each in "abc")
+    graph = f'<graph mode="dynamic"><nodes>{nodes}</nodes><edges>{edges}</edges></graph>'
+    page = written(f'<gexf xmlns="http://gexf.net/1.3" version="1.3">{graph}</gexf>', "spells.gexf")
+    page.run("keep_window", number=0)
+    assert ties(page.view.whole.graph) == {frozenset("ab"), frozenset("bc")}
+    page.run("compare_period", side="after")
+    assert all(map(page.part, (*FILTER_TAB, "details")))
+
+    page = written("caller,callee,time,kind\na,b,1,sms\nb,c,2,sms\nc,d,,call\nd,e,3,sms\n")
+    page.run("keep_value", place=0, value="call")
+    page.run("exclude_typed", text="a\nb")
+    for ids in (["a"], ["a", "b"], ["c"], ["c", "d"]):
+        page.run("pick", ids=ids)
+        assert "id" in "".join(map(page.part, (*FILTER_TAB, "details")))
+
+
+def test_merges_and_conditions_come_back_with_the_same_files(swap, tmp_path):
+    swap.run("merge", ids=[OLD[0], NEW[0]])
+    swap.run("keep_range", place=0, low="", high="600")
+    swap.run("keep_value", place=2, value="Harbour")
+    later = Page(CaseStore(), tmp_path)
+    show(later, DEMOS / "phone_swap.csv", nodes=str(DEMOS / "phone_swap_subscribers.csv"))
+    assert later.state.filter == swap.state.filter != RowFilter()
+
+
 def test_the_second_side_is_square_in_the_map_the_scene_and_the_legend(written):
     view = written("person,film\nora,x\n", two_mode=True).view
     picture = replace(view.picture, positions=np.array([[1, 1], [9, 1]], np.float32))

@@ -22,7 +22,7 @@ from explorer.viewing.playing import active_level, playback_of
 from explorer.viewing.timeline import axis_of, changes_of, seconds_of
 from explorer.viewing.view import View
 
-FEW = 4  # rows of each list; the drawer has them all
+FEW = 3  # rows of each list; the drawer has them all
 MOST_SUCCESSORS = 20
 
 
