@@ -19,9 +19,10 @@ from playwright.sync_api import Browser, sync_playwright
 from benchmarks.inputs import REFERENCE_FOLDER, reference_path
 from benchmarks.logs import write_call_log
 from benchmarks.timing import print_table
-from tests.browser.driver import SETTLED, Tab, launch, serving
+from tests.browser.driver import Tab, launch, serving
 
 STEPS, FRAME = 60, 1 / 60
+PICTURE = "#level-map[data-level]"
 
 # A message posted from an animation frame arrives once that frame has been painted.
 STOPWATCH = """() => {
@@ -37,12 +38,8 @@ STOPWATCH = """() => {
       if (!follows) window.lastEvent = event.timeStamp;
     }, true);
   }
-  addEventListener("click", (event) => (window.lastClick = event.timeStamp), true);
-  const { download } = (window.densityExplorer ??= {});
-  densityExplorer.download = (...file) => {
-    window.downloadBegan = performance.now();
-    download(...file);
-  };
+  new MutationObserver(() => (window.lastChange = afterPaint()))
+    .observe(document.body, { attributeFilter: ["data-settled"] });
 }"""
 # Cytoscape draws in its own animation frame; a step counts as shown only after that.
 WATCH_STEPS = """() => {
@@ -70,14 +67,13 @@ WATCH_FRAMES = """() => {
 
 def until_settled(tab: Tab) -> float:
     """Milliseconds from the last input event until picture and panel are current."""
-    return tab.page.evaluate(f"async () => await until({SETTLED}) - lastEvent")
+    return tab.settle().page.evaluate("async () => await lastChange - lastEvent")
 
 
 def slider_steps(tab: Tab) -> list[float]:
     page = tab.page
     page.evaluate(WATCH_STEPS)
-    last = int(page.get_attribute("#level-slider", "max") or 1)
-    there = np.unique(np.linspace(1, last, STEPS // 2).round())
+    there = np.unique(np.linspace(1, tab.last_level, STEPS // 2).round())
     points = [tab.slider_point(level) for level in np.append(there[1:], there[-2::-1])]
     page.mouse.move(*points[-1])
     page.mouse.down()
@@ -90,6 +86,16 @@ def slider_steps(tab: Tab) -> list[float]:
     return page.evaluate("steps")
 
 
+def free_point(tab: Tab) -> tuple[int, int]:
+    """A point of the picture where a press pans, since it is on no vertex."""
+    for y in range(120, 420, 9):
+        with tab.page.expect_response("**/hover") as answer:
+            tab.page.mouse.move(20, y)
+        if not (answer.value.json()["hover"] or {}).get("draggable"):
+            return 20, y
+    raise RuntimeError("The picture has no free point.")
+
+
 def pan_and_zoom(tab: Tab) -> tuple[float, float]:
     """The median frame while the picture moves, and the longest wait for it to be sharp again."""
     page, frames, waits = tab.page, [], []
@@ -97,12 +103,13 @@ def pan_and_zoom(tab: Tab) -> tuple[float, float]:
     for gesture in ("zoom", "pan"):
         page.evaluate(WATCH_FRAMES)
         if gesture == "pan":
+            page.mouse.move(*(start := free_point(tab)))
             page.mouse.down()
         for step in range(25):
             if gesture == "zoom":
                 page.mouse.wheel(0, -15)
             else:
-                page.mouse.move(440 + 6 * step, 320 + 2 * step)
+                page.mouse.move(start[0] + 6 * step, start[1] + 2 * step)
         frames += page.evaluate("() => (cancelAnimationFrame(ticker), frameTimes)")
         if gesture == "pan":
             page.mouse.up()
@@ -114,18 +121,14 @@ def measure(browser: Browser, name: str, files: list[Path], ratio: int) -> dict[
     began = time.perf_counter()
     with serving(*files) as app:
         tab = Tab(browser, app.address, ratio=ratio)
-        tab.page.wait_for_selector("#stage[data-settled=true]", timeout=600_000)
+        tab.page.wait_for_selector(PICTURE, timeout=600_000)
         first_picture = time.perf_counter() - began
-        tab.settle().page.wait_for_selector("#density-chart .main-svg")
-        tab.page.evaluate(STOPWATCH)
-        count = tab.page.evaluate("densityExplorer.view.levels.load.length")
-        axis = tab.page.locator("#level-axis").bounding_box()
-        panel = []
-        for along in (0.25, 0.5, 0.9995):  # by the chart, which reaches past the track's window
-            tab.page.mouse.click(axis["x"] + along * axis["width"], axis["y"] + 10)
+        tab.await_layout().page.evaluate(STOPWATCH)
+        count, panel = tab.last_level, []
+        for along in (0.25, 0.5, 1):
+            tab.page.mouse.click(*tab.slider_point(1 + round(along * (count - 1))))
             panel.append(until_settled(tab))
-        tab.page.mouse.click(axis["x"], axis["y"] + 10)
-        steps = slider_steps(tab.settle())
+        steps = slider_steps(tab.drag_to(1))
         frame, sharp = pan_and_zoom(tab)
         assert not tab.complaints, tab.complaints
         tab.context.close()
@@ -144,13 +147,10 @@ def measure(browser: Browser, name: str, files: list[Path], ratio: int) -> dict[
 def first_start(browser: Browser) -> str:
     with tempfile.TemporaryDirectory() as empty:
         began = time.perf_counter()
-        with serving(env=os.environ | {"NUMBA_CACHE_DIR": empty}) as app:
+        folders = dict.fromkeys(["NUMBA_CACHE_DIR", "DENSITY_EXPLORER_HOME"], empty)
+        with serving(env=os.environ | folders) as app:
             tab, marks = Tab(browser, app.address), []
-            for sign in (
-                "#progress:has-text('Compiling')",
-                "#stage[data-settled=true]",
-                "#ranking",
-            ):
+            for sign in ("#progress:has-text('Compiling')", PICTURE, "#ranking"):
                 tab.page.wait_for_selector(sign)
                 marks.append(time.perf_counter() - began)
             tab.context.close()

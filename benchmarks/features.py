@@ -1,6 +1,6 @@
 """Every feature through the API, the command and the browser, at several sizes, with peak memory.
 
-    python -m benchmarks.features [--only api|command|browser] [EDGES ...]
+    python -m benchmarks.features [--only api|command|browser|casework] [EDGES ...]
 
 The input is an invented call log with one call to an edge. Peaks are read from Linux's /proc.
 """
@@ -13,29 +13,32 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
 import pandas as pd
-from explorer.export.opening import recipe_for
-from explorer.viewing.choices import Choices
-from explorer.viewing.studio import Studio
 from playwright.sync_api import sync_playwright
 
 import explorer
 from benchmarks.browser import STOPWATCH, until_settled
 from benchmarks.logs import write_call_log
+from demo_data.invent import social_network
 from explorer.drawing.layout import network_layout
-from explorer.export.saving import SUFFIXES, write_export
+from explorer.export.saving import SUFFIXES, save_case
 from explorer.lookup import find
 from explorer.options import RowFilter
 from explorer.progress import Progress
+from explorer.resources import DEMO_DATA
+from explorer.viewing.frames import frame_of, warm_up
+from explorer.viewing.view import View
+from explorer.workspace import open_case
 from tests.browser.driver import COMMAND, Tab, launch, serving
 
 Measure = tuple[str, float, float]  # feature, seconds, peak gigabytes
 QUERY, SINCE = "000012", "2031-03-08"
+FRIENDSHIPS_EACH = 6  # at least, on average
 MOST_FOR_EXCEL = 8_000_000  # edges; past it the vertices outnumber a sheet's rows
 
 
@@ -46,8 +49,12 @@ def peak_of(process: int | str) -> float:
     return 0.0
 
 
+def edges_of(log: Path) -> int:
+    return int(log.stem.split("-")[1])
+
+
 def exports(log: Path) -> list[str]:
-    fits_excel = int(log.stem.split("-")[1]) <= MOST_FOR_EXCEL
+    fits_excel = edges_of(log) <= MOST_FOR_EXCEL
     return [suffix for suffix in SUFFIXES if fits_excel or suffix != ".xlsx"]
 
 
@@ -66,23 +73,28 @@ def api_features(log: Path) -> list[Measure]:
     graph = timed("read", lambda: explorer.load(log))
     chain = timed("chain", lambda: explorer.decompose(graph))
     timed("hierarchy", lambda: (explorer.hierarchy(chain), chain.levels))
+    timed("communities", lambda: explorer.communities(graph))
     timed("centrality", lambda: explorer.centrality(graph))
     timed("dominant sets", lambda: explorer.dominant_sets(graph))
     timed("layout", lambda: network_layout(graph, chain.level))
     timed("search", lambda: find(graph, QUERY))
 
-    studio, recipe = Studio(), recipe_for([log])[0]
-    view, last = studio.view(recipe, Progress()), Choices(level=chain.level_count)
-    viewport, scores = view.picture.fitted(1200, 700), view.analysis.scores()
-    view.warm_up()
-    timed("level map", lambda: view.frame(last, viewport, 1, lambda: scores))
-    timed("filter", lambda: studio.analysis(recipe, RowFilter(since=SINCE), Progress()))
+    case = open_case([log])
+    view = View.of(case, case.start.changed(level=chain.level_count))
+    viewport, _ = view.picture.fitted(1200, 700), view.scores
+    warm_up(view)
+    timed("level map", lambda: frame_of(view, viewport, 1))
+    later = case.start.changed(filter=RowFilter(since=SINCE))
+    timed("filter", lambda: case.analysis(later, Progress()))
     for suffix in exports(log):
-        with log.with_name("out" + suffix).open("wb") as file:
-            timed(suffix, partial(write_export, suffix, studio, recipe, last, file, Progress()))
-    timed(
-        "reopen", lambda: Studio().view(recipe_for([log.with_name("out.density")])[0], Progress())
-    )
+        path = log.with_name("out" + suffix)
+        timed(suffix, partial(save_case, case, path, suffix, chain.level_count, None, Progress()))
+
+    def reopen() -> None:
+        saved = open_case([log.with_name("out.density")])
+        warm_up(View.of(saved, saved.start))
+
+    timed("reopen", reopen)
     return measures
 
 
@@ -115,49 +127,77 @@ def through_command(log: Path) -> Iterator[Measure]:
         yield feature, time.perf_counter() - began, peak
 
 
-def through_browser(log: Path) -> Iterator[Measure]:
-    """From the user's act to its result on the page or on disk. The peak is the server's so far."""
+@contextmanager
+def timed_tab() -> Iterator[tuple[Tab, Callable[[str], Measure]]]:
+    """A tab, and what measures it from the user's last act to rest. The peak is the server's."""
     with sync_playwright() as playwright, serving() as app:
         tab = Tab(launch(playwright), app.address).settle()
-        page = tab.page
-        page.set_default_timeout(600_000)
-        page.evaluate(STOPWATCH)
+        tab.page.set_default_timeout(600_000)
+        tab.page.evaluate(STOPWATCH)
+        yield tab, lambda feature: (feature, until_settled(tab) / 1e3, peak_of(app.pid))
+        assert not tab.complaints, tab.complaints
 
-        def opened(act: Callable[[], object]) -> float:
-            before = tab.state("view")
-            act()
-            drawn = "densityExplorer.state.view !== before && stage.dataset.settled === 'true'"
-            return (
-                page.evaluate(f"async (before) => await until(() => {drawn}) - lastEvent", before)
-                / 1e3
-            )
 
-        yield "upload to picture", opened(lambda: tab.drop(log)), peak_of(app.pid)
-        tab.settle().page.click("#hierarchy-tab")
-        drawn = "async () => await until(() => document.querySelector('#tree .point')) - lastEvent"
-        yield "hierarchy", page.evaluate(drawn) / 1e3, peak_of(app.pid)
-
-        tab.open_panel("find").page.fill("#search", QUERY)
-        listed = "async () => await until(() => document.querySelector('#matches h2')) - lastEvent"
-        yield "search", page.evaluate(listed) / 1e3, peak_of(app.pid)
-
-        tab.open_panel("filter").page.wait_for_selector("#time-chart .main-svg")
-        page.fill("#since", SINCE)
-        yield "filter", opened(lambda: page.keyboard.press("Enter")), peak_of(app.pid)
-
-        tab.open_panel("scores")
-        axis = page.locator("#level-axis").bounding_box()
-        page.mouse.click(axis["x"] + axis["width"] + 5, axis["y"] + 10)
-        yield "scores, last level", until_settled(tab) / 1e3, peak_of(app.pid)
-
+def through_browser(log: Path) -> Iterator[Measure]:
+    with timed_tab() as (tab, measured):
+        tab.drop(log)
+        yield measured("upload to picture and scores")
+        tab.await_layout().open_panel("hierarchy")
+        yield measured("hierarchy")
+        tab.page.fill("#search", QUERY)
+        yield measured("search")
+        tab.press("Escape").open_panel("filter").type("#since", SINCE)
+        yield measured("filter")
+        tab.open_panel("scores").page.mouse.click(*tab.slider_point(tab.last_level))
+        yield measured("scores, last level")
         for suffix in [".png", ".svg", *exports(log)]:
             saved = tab.export(suffix, log.parent)
-            yield suffix, page.evaluate("downloadBegan - lastClick") / 1e3, peak_of(app.pid)
-        yield "reopen", opened(lambda: tab.drop(saved)), peak_of(app.pid)
+            yield measured(suffix)
+        tab.drop(saved)
+        yield measured("reopen")
+
+
+def casework(log: Path) -> Iterator[Measure]:
+    """In the browser, on an invented social network of that size, since it has communities."""
+    path = log.with_name("friends.csv")
+    social_network(edges_of(log) // FRIENDSHIPS_EACH).to_csv(path, index=False)
+    with timed_tab() as (tab, measured):
+        for file in (DEMO_DATA / "les_miserables.csv", path):  # the first loads the kernels
+            measures = [measured(feature) for feature in _follow(tab.drop(file).await_layout())]
+        yield from measures
+
+
+def _follow(tab: Tab) -> Iterator[str]:
+    """Names each act once it is done."""
+    tab.click("#communities tbody tr")
+    yield "choose a community"
+    tab.click("#back-button")
+    yield "back to all"
+    ends = tab.page.locator("#communities tbody button").all_inner_texts()[:2]
+    tab.stroke([(350, 200), (550, 200), (550, 400), (350, 400)], shift=True)
+    yield "lasso"
+    tab.press("Escape").open_panel("details")
+    for end in ends:
+        tab.type("#search", end, then=None).click("#matches tbody tr", modifiers=["Shift"])
+    yield "list paths and shared contacts"
+    tab.click("#pick-paths")
+    yield "show the paths"
+    tab.press("Escape").open_panel("scores").click("#ranking tbody tr")
+    tab.click("#ranking tbody tr >> nth=1", modifiers=["Shift"]).open_panel("details")
+    tab.click("#pick-shared")
+    yield "show shared contacts"
+    tab.press("Escape").open_panel("scores").click("#fit-button").click("#table-button")
+    yield "open the table"
+    tab.click("#drawer th button:has-text('ties')")
+    yield "sort the table"
+    if tab.page.is_visible("#table_page-on"):
+        tab.click("#table_page-on")
+        yield "a page of the table"
 
 
 def main() -> None:
     ways = {"api": through_api, "command": through_command, "browser": through_browser}
+    ways["casework"] = casework
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("edges", nargs="*", type=int, default=[1000, 100_000, 10**6, 10**7])
     parser.add_argument("--only", choices=ways)

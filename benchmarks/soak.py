@@ -15,6 +15,7 @@ from playwright.sync_api import sync_playwright
 
 import explorer
 from benchmarks.logs import write_call_log
+from explorer.analysis import Scoring
 from explorer.resources import DEMO_DATA
 from tests.browser.driver import Tab, launch, serving
 
@@ -29,20 +30,16 @@ def use_a_tab(address: str, seed: int, seconds: float) -> int:
         end = time.monotonic() + seconds
         while time.monotonic() < end:
             since = f"2031-03-{random.integers(2, 25):02} {seed:02}:{checks % 60:02}"
-            tab.open_panel("filter").page.fill("#since", since)
-            with tab.new_view():
-                tab.page.keyboard.press("Enter")
+            tab.open_panel("filter").type("#since", since)
             graph = explorer.load(DEMO_DATA / "calls.csv", since=since)
             analysis = explorer.analyze(graph)
             tab.open_panel("scores")
             for level in random.integers(1, analysis.chain.level_count + 1, 3).tolist():
                 tab.drag_to(level)
                 assert tab.having("highlighted") == set(graph.ids[analysis.chain.level <= level])
-                scores = analysis.scores(level)
+                scores = analysis.scores(level, Scoring())
                 leaders = scores.graph.ids[scores.ranking(analysis.cluster_of(None, level))]
-                shown = tab.page.eval_on_selector_all(
-                    "#ranking td[title]", "all => all.map(td => td.title)"
-                )
+                shown = tab.ids("#ranking")
                 assert shown and shown == leaders[: len(shown)].tolist()
                 checks += 1
         assert not tab.complaints, tab.complaints
@@ -62,14 +59,9 @@ def main(seconds: float) -> None:
             )
         print(f"{TABS} tabs for {seconds:.0f} s: {checks} checks, all right")
         with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-            log, tab = (
-                write_call_log(Path(folder), EDGES),
-                Tab(launch(playwright), app.address).settle(),
-            )
-            sizes = []
-            for _ in range(LOADS):
-                with tab.new_view():
-                    tab.drop(log)
+            tab, sizes = Tab(launch(playwright), app.address).settle(), []
+            for load in range(LOADS):  # each of another size, or it would be the same case
+                tab.drop(write_call_log(Path(folder), EDGES + load))
                 sizes.append(resident_gigabytes(app.pid))
     print(f"server GB after every tenth load of {EDGES:,} edges:", np.round(sizes[9::10], 2))
     assert max(sizes[-10:]) < 1.1 * max(sizes[20:30]), "memory keeps growing"

@@ -90,7 +90,7 @@ class Tab:
             """(delay) => {
               const fetch = window.fetch;
               window.fetch = (...request) =>
-                fetch(...request).then((reply) => new Promise((go) => setTimeout(go, delay, reply)));
+                fetch(...request).then((it) => new Promise((go) => setTimeout(go, delay, it)));
             }""",
             milliseconds,
         )
