@@ -2,7 +2,9 @@
 
 import atexit
 
+from explorer.app.exporting import add_export_routes
 from explorer.app.listener import LOOPBACK, Listener
+from explorer.app.play_route import add_play_route
 from explorer.app.precompile import help_with_compiling
 from explorer.app.routes import Sessions, add_routes
 from explorer.app.session import Session
@@ -37,6 +39,8 @@ class Server:
 
             page = build_page(self.listener.prefix)
             add_routes(page.server, self.sessions, self._uploads)
+            add_export_routes(page.server, self.sessions, self._uploads)
+            add_play_route(page.server, self.sessions)
             self.listener.serve(page.server)
             self._is_serving = True
 

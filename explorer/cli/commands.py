@@ -14,6 +14,7 @@ from explorer.options import CHOICES
 
 PATH = click.Path(path_type=Path)
 DECIMAL = click.option("--decimal", type=click.Choice(CHOICES["decimal"]), help="The decimal mark.")
+ENCODING = click.option("--encoding", metavar="NAME", help="The encoding of text, say cp1251.")
 SHEET = click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
 HEADER = click.option(
     "--header/--no-header", default=None, help="Whether the first row holds names."
@@ -46,7 +47,7 @@ INPUT_OPTIONS = [
     click.option(
         "--two-mode/--one-mode", default=None, help="The two ends are different kinds of thing."
     ),
-    click.option("--encoding", metavar="NAME", help="The encoding of text files, say cp1251."),
+    ENCODING,
     DECIMAL,
     click.option(
         "--date-order", type=click.Choice(CHOICES["date_order"]), help="Day or month first."
@@ -152,10 +153,14 @@ def analyze(**arguments: Any) -> None:
 @COMMUNITY
 @DYNAMICS
 @ALPHA
+@click.option("--title", help="[default: the file's name]")
+@click.option("--name", "names", metavar="ID", multiple=True, help="Name this one too; repeatable.")
+@click.option("--anonymous", is_flag=True, help="Name nobody but those of --name.")
+@click.option("--notes", is_flag=True, help="Include a workspace's notes on those named.")
 @input_options
-def report(level: int | None, **arguments: Any) -> None:
-    """Write one offline HTML page with a working slider."""
-    _run("export", arguments | {"level": level, "is_report": True})
+def report(**arguments: Any) -> None:
+    """Write one offline HTML page with a working slider, and print whom it names."""
+    _run("export", arguments | {"is_report": True})
 
 
 @command.command()
@@ -171,6 +176,7 @@ def report(level: int | None, **arguments: Any) -> None:
 @COMMUNITY
 @DYNAMICS
 @ALPHA
+@click.option("--directed", is_flag=True, help="Give a graph file an edge for each direction.")
 @input_options
 def export(**arguments: Any) -> None:
     """Write members and scores, the level-k subgraph, or a workspace."""
@@ -217,6 +223,7 @@ def _sigma(text: str) -> float | str:
 @click.option("--kappa", type=float, help="The step of the exponential dynamics.")
 @click.option("--repair/--no-repair", default=None, help="Move on from saddles.  [default: repair]")
 @DECIMAL
+@ENCODING
 @SHEET
 @HEADER
 def cluster(**arguments: Any) -> None:

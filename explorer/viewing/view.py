@@ -1,7 +1,8 @@
 """A view: one case as one page's state shows it. Its parts are worked out when first needed."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +23,7 @@ from explorer.memo import cached_property
 from explorer.options import RowFilter
 from explorer.progress import Progress
 from explorer.reading import Records
+from explorer.reading.filtering import persons
 from explorer.viewing.positions import placement, positions_of
 
 
@@ -39,10 +41,10 @@ class View:
     def of(cls, case: Case, state: PageState, progress: Progress | None = None) -> "View":
         return cls(case, state, case.notes, progress or Progress())
 
-    def with_state(self, state: PageState) -> "View":
+    def with_state(self, state: PageState) -> Self:
         return replace(self, state=state)
 
-    def clamped(self) -> "View":
+    def clamped(self) -> Self:
         """This view at its own level, or at the last if the chain is shorter."""
         level = min(self.state.level, self.analysis.chain.level_count)
         return self.with_state(replace(self.state, level=level))
@@ -140,9 +142,25 @@ class View:
         return None if place is None else int(self.scores.sets.labels[place]) or None
 
     @cached_property
+    def merged(self) -> dict[str, str]:
+        """For each id that was merged into another, the one that stands for it."""
+        if not self.state.filter.merged:
+            return {}
+        ids, person = self.records.ids, persons(self.records, self.state.filter)
+        gone = np.flatnonzero(person != np.arange(len(person)))
+        return dict(zip(ids[gone], ids[person[gone]], strict=True))
+
+    def persons(self, ids: Iterable[str]) -> list[str]:
+        """The ids under which these are in the network."""
+        return [self.merged.get(each, each) for each in ids]
+
+    @cached_property
     def picked(self) -> VertexSet | None:
         if not self.chosen_set:
-            return self.state.picked
+            picked = self.state.picked
+            if picked and self.merged:
+                return VertexSet.of(self.persons(picked.ids), picked.name)
+            return picked
         members = self.scores.sets.members(self.chosen_set)
         return set_of(self.scores.graph, members, f"Dominant set {self.chosen_set}")
 
