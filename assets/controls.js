@@ -4,6 +4,7 @@
 //   data-live               the field is sent with every keystroke
 //   data-enter="name"       the command for Enter in a live field
 //   data-adds               a click with Shift passes `adds`
+//   data-repeats            each of several quick clicks counts, here or on anything inside
 //   data-action="name"      runs that entry of `actions`, in the browser
 import { current, send, sendPlace } from "./connection.js";
 import { actions, closest, element, isTyping } from "./dom.js";
@@ -81,7 +82,9 @@ function onClick(event) {
   const { action, command } = control.dataset;
   if (action) actions[action](control);
   const adds = event.shiftKey && "adds" in control.dataset ? { adds: true } : {};
-  if (command) send(command, { ...argumentsOf(control), ...adds });
+  // A double click acts once: the first may have put something else under the pointer.
+  const isEcho = event.detail > 1 && !control.closest("[data-repeats]");
+  if (command && !isEcho) send(command, { ...argumentsOf(control), ...adds });
 }
 
 /** Escape takes back one thing, the nearest first.

@@ -1,9 +1,12 @@
 // The pointer on the picture: hover, click, Shift for a lasso, and dragging a vertex.
 import { ask, current, send } from "./connection.js";
 import { element } from "./dom.js";
+import { setWaiting } from "./status.js";
 import { theme } from "./theme.js";
 
 /** @import { Stage } from "./stage.js" */
+
+/** @typedef {{path: Point[], isLasso: boolean, hasMoved: boolean, isOver?: boolean, vertex?: string | null}} Press */
 
 const SLACK = 4; // pixels that a click may wander
 
@@ -11,7 +14,7 @@ const SLACK = 4; // pixels that a click may wander
 export function startPointer(stage) {
   const [graph, tip] = [element("graph"), element("tip")];
   const overlay = /** @type {HTMLCanvasElement} */ (element("gesture"));
-  /** @type {{path: Point[], isLasso: boolean, hasMoved: boolean, vertex?: string | null} | null} */
+  /** @type {Press | null} */
   let press = null;
   /** Where the pointer is, in pixels of the stage. @type {Point | null} */
   let pointer = null;
@@ -72,7 +75,8 @@ export function startPointer(stage) {
     context.stroke();
   }
 
-  function dragVertex() {
+  /** @param {Press | null} press */
+  function dragVertex(press) {
     if (!press?.vertex || !press.hasMoved) return;
     const { x, y } = inLayout(press.path[press.path.length - 1]);
     send("drag", { vertex: press.vertex, x, y }, press);
@@ -81,18 +85,26 @@ export function startPointer(stage) {
   graph.addEventListener("pointerdown", async (event) => {
     press = null; // a second finger makes it a pinch
     if (event.button !== 0 || !event.isPrimary || !current.shown) return;
-    const mine = (press = { path: [pointOf(event)], isLasso: event.shiftKey, hasMoved: false });
+    press = { path: [pointOf(event)], isLasso: event.shiftKey, hasMoved: false };
+    const mine = press;
     const start = inLayout(mine.path[0]);
     showTip(null);
     stage.scene.allowPanning(false); // until we know that no vertex is under it
     if (mine.isLasso) return;
+    setWaiting(mine, true);
     const hover = await hoverAt(mine.path[0]);
-    if (press !== mine) return;
+    setWaiting(mine, false);
+    if (press !== mine && !mine.isOver) return;
     const isOnDisc =
       hover && Math.hypot(hover.position[0] - start.x, hover.position[1] - start.y) < 0.6;
-    press.vertex = isOnDisc ? hover.draggable : null;
-    stage.scene.allowPanning(!press.vertex);
-    dragVertex();
+    mine.vertex = isOnDisc ? hover.draggable : null;
+    dragVertex(mine);
+    if (!mine.isOver) stage.scene.allowPanning(!mine.vertex);
+    else if (mine.hasMoved && !mine.vertex) {
+      // The hand was quicker than the server.
+      const [from, to] = [mine.path[0], mine.path[mine.path.length - 1]];
+      stage.scene.panBy(to[0] - from[0], to[1] - from[1]);
+    }
   });
 
   window.addEventListener("pointermove", (event) => {
@@ -101,7 +113,7 @@ export function startPointer(stage) {
     press.path.push(point);
     press.hasMoved ||= Math.hypot(point[0] - x, point[1] - y) > SLACK;
     if (press.isLasso && press.hasMoved) drawLasso(press.path);
-    dragVertex();
+    dragVertex(press);
   });
 
   /** @param {PointerEvent} event */
@@ -109,6 +121,7 @@ export function startPointer(stage) {
     stage.scene.allowPanning(true);
     if (!press) return;
     const { path, isLasso, hasMoved } = press;
+    press.isOver = event.type === "pointerup";
     press = null;
     drawLasso([]);
     if (event.type === "pointercancel") return;

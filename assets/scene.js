@@ -203,6 +203,11 @@ export class Scene {
     this.cy.userPanningEnabled(isAllowed);
   }
 
+  /** @type {(x: number, y: number) => void} */
+  panBy(x, y) {
+    this.cy.panBy({ x, y });
+  }
+
   resize() {
     this.cy.resize();
   }

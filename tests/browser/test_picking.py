@@ -149,3 +149,28 @@ def test_a_dragged_vertex_and_a_note_stay_even_when_the_server_is_killed(browser
         assert tab.places() == moved
         assert "Seen twice" in tab.open_panel("notes").text("#note-list")
         tab.context.close()
+
+
+def test_a_double_click_lifts_one_filter(tab):
+    tab.search(CALL_CENTRE).click("#exclude-button").open_panel("filter")
+    chip = tab.type("#since", "2031-03-08").page.locator("#filters .chip").first.bounding_box()
+    tab.page.mouse.move(chip["x"] + 20, chip["y"] + 10)
+    for count in (1, 2):
+        tab.page.mouse.down(click_count=count)
+        tab.page.mouse.up(click_count=count)
+        tab.settle()
+    assert tab.page.locator("#filters .chip").count() == 1
+
+
+def test_text_for_a_panel_that_is_out_of_date_goes_into_nobody_elses_note(tab):
+    one, other = sorted(tab.having("highlighted"))[:2]
+    tab.click_vertex(one).open_panel("details")
+    held = []
+    tab.page.route("**/parts/details", lambda route: held.append(route), times=1)
+    with tab.page.expect_request("**/parts/details"):
+        tab.page.mouse.click(*tab.point_of(other))
+    tab.page.click("#alias")
+    tab.page.keyboard.type("X")
+    tab.page.wait_for_selector("#notice:has-text('not noted')", timeout=10_000)
+    held[0].continue_()
+    assert other in tab.settle().text("#vertex-facts") and tab.value("#alias") == ""

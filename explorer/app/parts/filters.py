@@ -145,15 +145,16 @@ def lift_entry(session: Session, field: Literal["where", "merged"], place: int) 
     refilter(session, **{field: entries[:place] + entries[place + 1 :]})
 
 
-def _exclude(session: Session, ids: list[str]) -> None:
-    refilter(session, exclude=tuple(dict.fromkeys([*session.intended.filter.exclude, *ids])))
+def _exclude(session: Session, ids: list[str], **more: Any) -> None:
+    before = session.intended.filter
+    excluded = tuple(dict.fromkeys([*before.exclude, *ids]))
+    session.change(filter=replace(before, exclude=excluded), **more)
 
 
 @command
 def exclude_picked(session: Session) -> None:
     if picked := session.view.picked:
-        _exclude(session, list(picked.ids))
-        session.change(picked=None, chosen_set=None)
+        _exclude(session, list(picked.ids), picked=None)  # in one change, so that Undo picks them
 
 
 @command

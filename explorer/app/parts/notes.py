@@ -48,12 +48,21 @@ def watch_picked(session: Session) -> None:
 
 @command
 def write_note(
-    session: Session, alias: str | None = None, tag: str | None = None, text: str | None = None
+    session: Session,
+    alias: str | None = None,
+    tag: str | None = None,
+    text: str | None = None,
+    digest: str | None = None,
 ) -> None:
-    """Change the note on what is picked, or else on the scope."""
+    """Change the note on what is picked, or else on the scope.
+
+    `digest` is that of the set whose fields were typed in, for a panel may be out of date.
+    """
     view = session.view
     if view.subject is None:
         raise InputError("Pick something to write about first.")
+    if digest not in (None, view.subject.digest):
+        raise InputError("Something else is picked by now, so that was not noted.")
     given = {"alias": alias, "tag": tag, "text": text}
     changes = {name: value for name, value in given.items() if value is not None}
     note = replace(view.notes.about(view.subject), **changes)  # type: ignore[arg-type]
@@ -61,15 +70,16 @@ def write_note(
 
 
 @command
-def pick_note(session: Session, number: int) -> None:
-    for note in session.view.notes.entries[number : number + 1]:
-        pick_set(session, note.members)
+def pick_note(session: Session, digest: str) -> None:
+    for note in session.view.notes.entries:
+        if note.members.digest == digest:
+            pick_set(session, note.members)
 
 
 @command
-def delete_note(session: Session, number: int) -> None:
+def delete_note(session: Session, digest: str) -> None:
     entries = session.view.notes.entries
-    session.annotate(entries=entries[:number] + entries[number + 1 :])
+    session.annotate(entries=tuple(note for note in entries if note.members.digest != digest))
 
 
 @command
