@@ -93,7 +93,7 @@ def demos() -> list[Case]:
 
     by_amount = RowFilter(weight="amount")
     flowing = PageState(filter=by_amount, laid_out_by=by_amount, colour="flow", level=LAST_LEVEL)
-    two_mode = PageState(ReadOptions(two_mode=True))
+    two_mode = PageState(ReadOptions("reviewer", "product", two_mode=True))
     blobs = points_case(DEMO_DATA / "blobs.csv")
     social = computed_source("social", _social_network)
     return [

@@ -82,6 +82,20 @@ def test_version_1_keeps_a_table_of_points():
     assert list(view.analysis.graph.attributes) == ["x", "y"]
 
 
+def test_version_2_opens_whole():
+    view = reopened(HERE / "version-2.density")
+    state, notes = view.state, view.notes
+    assert (state.scope.ids, state.picked.ids) == (tuple("pqrstu"), ("p",))
+    where, merged = (Condition("seconds", low=60),), (("x", "y"),)
+    assert state.filter == RowFilter("count", exclude=("z",), where=where, merged=merged)
+    assert (view.whole.graph.vertex_count, view.whole.graph.total_weight) == (13, 29)
+    assert (notes.watch, notes.entries) == ("Person A", (Note(state.picked, "Boss", "red", "林"),))
+    views = [(saved.caption, saved.applied_to(state).scopes) for saved in notes.views]
+    assert views == [("All", ()), ("The ring", state.scopes)]
+    assert view.picture.positions[0].tolist() == [4.5, -7]
+    assert view.records.directed and list(view.records.columns) == ["seconds"]
+
+
 @pytest.mark.parametrize("path", sorted(HERE.glob("*.density")), ids=lambda path: path.stem)
 def test_every_released_workspace_can_be_loaded_saved_again_and_reported(path, tmp_path):
     first = reopened(path)
