@@ -31,6 +31,8 @@ def _defused(text: pa.Array) -> pa.Array:
 
 def _csv_column(values: pd.Series) -> pa.Array:
     """Whatever is no number, truth value or time is text."""
+    if values.dtype.kind == "M" and not (values.dt.microsecond > 0).any():
+        values = values.dt.as_unit("s")  # or each would end in ".000000"
     return pa.array(values) if values.dtype.kind in "iufbM" else _defused(_as_text(values))
 
 

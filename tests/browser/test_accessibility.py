@@ -10,6 +10,7 @@ from explorer.app.registry import TABS
 from tests.browser.driver import ROOT
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+AXE_OPTIONS = "{ preload: false, resultTypes: ['violations'] }"
 
 # A name may end in an ellipsis, for its row leads to the whole of it. A figure or heading may not.
 CLIPPED = """() => {
@@ -28,13 +29,14 @@ def test_axe_finds_nothing_serious_on_any_tab(tab, theme):
     tab.page.evaluate(AXE.read_text(encoding="utf-8"))
     if theme == "light":
         tab.click("#theme-button")
-    tab.drag_to(3).click("#ranking tbody tr").click("#table-button")
+    tab.drag_to(3).click("#ranking tbody tr").click("#list-button")
     tab.open_panel("notes").type("#watch", "Pearl Owl\nnobody", then=None)
     tab.type("#search", "owl", then=None)
     faults = []
-    for panel in TABS:
-        tab.page.focus(f"#{panel}-tab")  # the matches lie over the tabs
-        found = tab.press("Enter").page.evaluate("axe.run({ preload: false })")["violations"]
+    for panel in ("page", *TABS):
+        if panel in TABS:
+            tab.open_panel(panel)
+        found = tab.page.evaluate(f"axe.run('#{panel}', {AXE_OPTIONS})")["violations"]
         serious = [v for v in found if v["impact"] in ("serious", "critical")]
         faults += [(panel, v["id"], v["nodes"][0]["html"]) for v in serious]
     assert faults == []

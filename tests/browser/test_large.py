@@ -38,7 +38,9 @@ def assert_map_and_scene_agree(tab, levels):
         """() => {
           const canvas = document.getElementById("level-map"), box = canvas.getBoundingClientRect();
           const stage = document.getElementById("stage").getBoundingClientRect();
-          const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+          const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+          copy.drawImage(canvas, 0, 0);
+          const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
           return document.getElementById("graph")._cyreg.cy.nodes().map((node) => {
             const { x, y } = node.renderedPosition(), ratio = canvas.width / box.width;
             const column = Math.floor((x + stage.left - box.left) * ratio);

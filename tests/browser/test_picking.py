@@ -121,7 +121,8 @@ def test_all_contacts_and_all_rows_are_listed_and_exported(tab, network, tmp_pat
     calls = pd.read_csv(CALLS, dtype=str)
     own = calls[(calls == CALL_CENTRE).any(axis=1)]
     rows = pd.read_csv(tab.click("#all-rows").download("#drawer [data-suffix='.csv']", tmp_path))
-    assert len(rows) == len(own) and set(calls) <= set(rows)
+    assert rows["duration"].tolist() == own["duration"].astype(int).tolist()
+    assert rows["time"].tolist() == own["time"].tolist()
 
 
 def test_a_drag_beside_the_vertices_pans_however_slow_the_server(tab):
