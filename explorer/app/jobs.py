@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
+from typing import Any
 
 from explorer.errors import InputError
 from explorer.progress import Cancelled, Progress
@@ -13,13 +14,14 @@ EXPECTED = (Cancelled, InputError, OSError, MemoryError)
 class Job:
     def __init__(self, work: Callable[[Progress], object]) -> None:
         self.progress = Progress()
+        self.result: Any = None
         self.error: Exception | None = None
         self.done = threading.Event()
         threading.Thread(target=self._run, args=[work], daemon=True).start()
 
     def _run(self, work: Callable[[Progress], object]) -> None:
         try:
-            work(self.progress)
+            self.result = work(self.progress)
         except Exception as error:
             log_if_unexpected(error)
             # The traceback and the cause would keep the half-read data alive.

@@ -68,6 +68,7 @@ def _stage() -> html.Main:
             html.Div(key, id="key", className="corner"),
             html.Div(zooming, id="zoom-controls", className="corner row"),
             html.Div(id="tip", className="corner", hidden=True),
+            html.Section(id="reading", **_named(aria_label="How a file is read")),
             html.Div(progress, id="progress", className="card stack", hidden=True),
             html.Div(notice, id="notice", className="card row", role="alert", hidden=True),
         ],

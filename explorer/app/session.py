@@ -10,6 +10,7 @@ from explorer.app.jobs import Job
 from explorer.app.store import CaseStore
 from explorer.app.uploads import Uploads
 from explorer.case import Case, PageState
+from explorer.case.rereading import Carried, carried_over, respelt
 from explorer.case.state import Baseline, Bounds, Kept, Redoes
 from explorer.errors import InputError, in_words
 from explorer.progress import Cancelled, Progress
@@ -30,7 +31,7 @@ class Place:
 
 
 class HistoryEntry(NamedTuple):
-    """A state to go back to, or else the earlier values of some fields of the case's notes."""
+    """A state to go back to, the earlier values of some fields of the case's notes, or both."""
 
     case: Case
     state: PageState | None
@@ -97,6 +98,13 @@ class Session:
         """The state with the changes that are still being worked out."""
         going = self.destination
         return going.state if going and going.case is self.case else self.state
+
+    @property
+    def subject(self) -> tuple[Case, PageState]:
+        """What a correction applies to: the files in question, or else the open network."""
+        case, state = self.question[:2] if self.question else (self.view.case, self.state)
+        going = self.destination
+        return case, going.state if going and going.case is case else state
 
     def move_to(self, place: Place) -> None:
         """Follow the browser, unless it speaks of a place that we have since replaced."""
@@ -168,7 +176,9 @@ class Session:
             self._arrive(going)
         elif isinstance(error, InputError) and self._may_be_misread(going, error):
             self.question = Question(going.case, going.state, error)
-            self.state = replace(self.state, panel="data")
+            self.state = replace(self.state, panel="data", inspected=going.state.inspected)
+            if going.case is not self.case:
+                self._left_at[going.case] = going.state  # with the answers given so far
         elif not isinstance(error, Cancelled):
             raise error
 
@@ -179,26 +189,34 @@ class Session:
     def _start(
         self, case: Case, state: PageState, keeps_place: bool = False, is_new: bool = True
     ) -> None:
-        def prepare(progress: Progress) -> None:
-            view = View(case, state, case.notes, progress, accepts_draft=True)
+        def prepare(progress: Progress) -> Carried:
+            carried = carried_over(case, state, progress) if reads_anew else Carried({}, {}, "")
+            fitted = replace(state, **carried.settings)
+            view = View(case, fitted, case.notes, progress, accepts_draft=True)
             if keeps_place and state.filter != shown.filter and not view.whole.graph.edge_count:
                 raise InputError("No tie would be left. Widen the filter, or change the weighting.")
             warm_up(view)
+            return carried
 
         shown = self.state
+        is_other = (case, state.options) != (self.case, shown.options)
+        reads_anew = is_new and is_other and bool(case.source.paths)
         self.cancel()
         self.destination = Destination(case, state, Job(prepare), keeps_place, is_new)
 
     def _arrive(self, going: Destination) -> None:
-        case, state, was, old = going.case, going.state, self.case, self.state
+        case, was, old, carried = going.case, self.case, self.state, going.job.result
+        state, self.notice = replace(going.state, **carried.settings), carried.notice or self.notice
+        respellings = respelt(case.notes, carried.spellings)
         if going.keeps_place:
             state = self._carried_over(case, state)
         state = View.of(case, state).clamped().state
+        earlier = {name: getattr(case.notes, name) for name in respellings if case is was}
         if self.case:
             self._left_at[self.case] = old
             is_same = (case, state.key(Redoes.LAYOUT)) == (self.case, old.key(Redoes.LAYOUT))
             if going.is_new and not is_same:
-                self._record(HistoryEntry(self.case, old, {}))
+                self._record(HistoryEntry(self.case, old, earlier))
         if case is not self.case:
             self.case, self.state = case, case.start  # so that `_show` sees what is worth saving
         if self._settling and (case is not was or old.scope or state.options != old.options):
@@ -206,6 +224,8 @@ class Session:
         self.question = self._settling = None
         self.revision += 1
         self._show(state)
+        if respellings:
+            self._swap_notes(case, respellings)
 
     def _carried_over(self, case: Case, state: PageState) -> PageState:
         old = self.state
@@ -235,6 +255,9 @@ class Session:
         if going and going.is_new:
             self.cancel()
             return
+        if self.question and self.case:
+            self.question = None
+            return
         if not source:
             return
         entry = source.pop()
@@ -242,8 +265,9 @@ class Session:
             other.append(self._swap_notes(entry.case, entry.notes))
         else:
             case, state = (going.case, going.state) if going else (self.view.case, self.state)
-            other.append(HistoryEntry(case, state, {}))
-            earlier = replace(entry.state, panel=state.panel, step=state.step)
+            notes = self._swap_notes(case, entry.notes).notes if entry.notes else {}
+            other.append(HistoryEntry(case, state, notes))
+            earlier = replace(entry.state, panel=state.panel, step=state.step, inspected=None)
             if entry.case is case:
                 earlier = replace(earlier, table=state.table)
             self._start(entry.case, earlier, is_new=False)

@@ -8,6 +8,7 @@ from typing import Any
 from explorer.app import autosave
 from explorer.case import Cache, Case, Notes, PageState
 from explorer.case.demos import demos
+from explorer.case.rereading import read_with
 from explorer.case.state import parse_settings
 
 RECALLED = "Your earlier notes and settings on this network are back. The Notes tab can erase them."
@@ -15,7 +16,7 @@ RECALLED = "Your earlier notes and settings on this network are back. The Notes 
 
 class CaseStore:
     def __init__(self) -> None:
-        self._cache = Cache()
+        self.cache = Cache()
         self._lock = threading.Lock()
         self._as_opened: dict[str, Notes] = {}
         self._versions: dict[str, int | None] = {}  # of each autosaved file, as last seen
@@ -32,16 +33,19 @@ class CaseStore:
             known = self.cases.get(case.source.identity) or self._register(case)
             if known.source.paths != case.source.paths:
                 known.source = case.source  # the files that were opened first may be gone
-        work, state = self.recall(known), case.start
+        is_news, work, state = self.recall(known), None, case.start
+        with suppress(OSError):
+            work = autosave.recall(known.source.identity)  # also what another tab has saved
         nodes = state.options.nodes
         if work and state == PageState(replace(PageState().options, nodes=nodes)):
-            state = PageState(**parse_settings(work.settings))
-            state = replace(state, options=replace(state.options, nodes=nodes))
+            saved = PageState(**parse_settings(work.settings))
+            level = read_with(PageState(), saved.options).level
+            state = replace(saved, options=replace(saved.options, nodes=nodes), level=level)
         known.start = state
-        return known, state, RECALLED if work else ""
+        return known, state, RECALLED if is_news else ""
 
     def _register(self, case: Case) -> Case:
-        case.cache = self._cache
+        case.cache = self.cache
         self._as_opened[case.source.identity] = case.notes
         self.cases[case.source.identity] = case
         return case

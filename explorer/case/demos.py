@@ -1,47 +1,17 @@
-"""The demos of the network menu, and tables of points as networks."""
+"""The demos of the network menu."""
 
 import runpy
-import sys
 from dataclasses import replace
-from pathlib import Path
 
 from explorer.case.core import Case
-from explorer.case.sources import (
-    Dataset,
-    Noun,
-    Source,
-    checksums_of,
-    computed_source,
-    file_source,
-    identity_of,
-)
+from explorer.case.nouns import PEOPLE, POINTS, Noun
+from explorer.case.rereading import read_with
+from explorer.case.sources import Source, computed_source, file_source
 from explorer.case.state import PageState
-from explorer.dominant import point_graph
 from explorer.graph import Graph
 from explorer.options import ReadOptions
 from explorer.progress import Progress
-from explorer.reading import Records, read_points
 from explorer.resources import DEMO_DATA
-
-PEOPLE = ("person", "people")
-
-
-def points_case(path: Path) -> Case:
-    """The graph that `cluster_points` works on. All columns of the table become attributes."""
-    checksums = checksums_of([path])
-
-    def read(options: ReadOptions, progress: Progress) -> Dataset:
-        progress.report("Finding nearest neighbours")
-        points = read_points(path, options)
-        found = point_graph(points.features, progress=progress)
-        named = points.table if points.names is None else points.table.assign(name=points.names)
-        graph = replace(found.graph, attributes=named)
-        return Dataset(Records.of_graph(path.name, graph), checksums, alpha=found.alpha)
-
-    source = Source(
-        path.name, f"points-{identity_of(checksums)}", read, (path,), ("point", "points")
-    )
-    return Case(source, PageState(level=sys.maxsize, colour="set"))
 
 
 def _social_network(progress: Progress) -> Graph:
@@ -52,7 +22,7 @@ def _social_network(progress: Progress) -> Graph:
 
 def _demo(name: str, noun: Noun, source: Source, start: PageState | None = None) -> Case:
     # Its own identity keeps a demo's notes apart from those on the same file opened by the user.
-    source = replace(source, name=name, noun=noun, identity=f"demo-{source.identity}")
+    source = replace(source, name=name, noun=noun, digest=f"demo-{source.identity}")
     return Case(source, start or PageState())
 
 
@@ -62,12 +32,12 @@ def _stored(name: str) -> Source:
 
 def demos() -> list[Case]:
     named = PageState(ReadOptions(nodes=str(DEMO_DATA / "subscribers.csv")))
-    blobs = points_case(DEMO_DATA / "blobs.csv")
+    as_points = read_with(PageState(), ReadOptions(layout="points"))
     return [
         _demo("Call log (invented)", ("phone", "phones"), _stored("calls.csv"), named),
         _demo("Karate club", PEOPLE, _stored("karate.csv")),
         _demo("Les Misérables", ("character", "characters"), _stored("les_miserables.csv")),
-        _demo("Three blobs (invented)", blobs.source.noun, blobs.source, blobs.start),
+        _demo("Three blobs (invented)", POINTS, _stored("blobs.csv"), as_points),
         _demo(
             "Large social network (invented)", PEOPLE, computed_source("social", _social_network)
         ),

@@ -1,8 +1,10 @@
 """Where a case's rows come from: files, a finished graph, or a workspace."""
 
 import hashlib
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,14 +12,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from explorer.errors import InputError
+from explorer.case import nouns
+from explorer.case.checksums import Checksum, checksums_of, identity_of, unchanged
+from explorer.case.nouns import VERTICES, Noun
+from explorer.dominant import point_graph
+from explorer.errors import InputError, Reading
 from explorer.graph import Graph
-from explorer.options import ReadOptions
+from explorer.options import POINTS, SKIP, ReadOptions
 from explorer.progress import Progress
-from explorer.reading import Records, read_records
-
-Noun = tuple[str, str]
-VERTICES = ("vertex", "vertices")
+from explorer.reading import Preview, Records, previews, read_points, read_records
+from explorer.reading.inputs import joint_name
+from explorer.reading.table import ID
 
 
 class Placement(NamedTuple):
@@ -30,18 +35,13 @@ class Placement(NamedTuple):
         return len(self.ids)
 
 
-class Checksum(NamedTuple):
-    name: str
-    size: int
-    sha256: str
-
-
 @dataclass(frozen=True, eq=False)
 class Dataset:
     records: Records
     checksums: list[Checksum] = field(default_factory=list)
     placements: dict[str, Placement] = field(default_factory=dict)  # by the layout's name
     alpha: float | None = None  # the granularity that suits a table of points
+    noun: Noun = VERTICES  # as the rows suggest it
 
     @property
     def size(self) -> int:
@@ -50,62 +50,83 @@ class Dataset:
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """`identity` is the same whenever the same data is opened, on any day and under any name.
-
-    Only a source with `paths` can be read again with other options.
-    """
+    """Only a source with `paths` can be read again with other options."""
 
     name: str
-    identity: str
+    digest: str | Future[str]
     read: Callable[[ReadOptions, Progress], Dataset]
     paths: tuple[Path, ...] = ()
-    noun: Noun = VERTICES
+    noun: Noun | None = None  # None: that of the dataset
     is_workspace: bool = False
+    opened_at: float = field(default_factory=time.time)
+
+    @property
+    def remark(self) -> str:
+        """What tells it from another of its name."""
+        kind = "workspace, " if self.is_workspace else ""
+        return kind + time.strftime("%H:%M", time.localtime(self.opened_at))
+
+    @property
+    def identity(self) -> str:
+        """The same whenever the same data is opened, on any day and under any name."""
+        return self.digest if isinstance(self.digest, str) else self.digest.result()
 
 
-def checksums_of(paths: Sequence[Path]) -> list[Checksum]:
-    checksums = []
-    for each in files_of(paths):
-        with each.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
-        checksums.append(Checksum(each.name, each.stat().st_size, digest))
-    return checksums
-
-
-def files_of(paths: Sequence[Path]) -> list[Path]:
-    inside = (sorted(path.rglob("*")) if path.is_dir() else [path] for path in paths)
-    return [file for files in inside for file in files if file.is_file()]
-
-
-def identity_of(checksums: Sequence[Checksum]) -> str:
-    return hashlib.sha256("".join(sorted(each.sha256 for each in checksums)).encode()).hexdigest()
-
-
-def unchanged(paths: Sequence[Path]) -> Callable[[], None]:
-    """A check that the files are as they are now, or old results would be mixed with new rows."""
-
-    def stamps() -> list[tuple[int, int]]:
-        return [(file.stat().st_size, file.stat().st_mtime_ns) for file in files_of(paths)]
-
-    def check() -> None:
-        if stamps() != first:
-            raise InputError(f"{paths[0].name} has changed since it was opened. Open it again.")
-
-    first = stamps()
-    return check
-
-
-def file_source(paths: Sequence[Path]) -> Source:
-    check, checksums = unchanged(paths), checksums_of(paths)
+def file_source(paths: Sequence[Path], sha256: Mapping[Path, str] | None = None) -> Source:
+    """The files whose `sha256` is not given are hashed on a thread, beside the first reading."""
+    check, hasher = unchanged(paths), ThreadPoolExecutor(1)
+    checksums = hasher.submit(checksums_of, paths, sha256)
+    identity = hasher.submit(lambda: identity_of(checksums.result()))
+    hasher.shutdown(wait=False)
 
     def read(options: ReadOptions, progress: Progress) -> Dataset:
-        records = read_records(list(paths), options, progress)
+        tables = previews(paths, replace(options, nodes=None)) if has_points(options) else []
+        if any(table.layout == POINTS for table in tables):
+            dataset = _points(paths, tables, options, progress)
+        else:
+            records = read_records(list(paths), options, progress)
+            names = checksums_of([Path(options.nodes)] if options.nodes else [])
+            dataset = Dataset(records, names, noun=nouns.noun_of(records))
+        every = checksums.result() + dataset.checksums
         check()
-        names = checksums_of([Path(options.nodes)] if options.nodes else [])
-        return Dataset(records, checksums + names)
+        return replace(dataset, checksums=every)
 
-    others = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
-    return Source(paths[0].name + others, identity_of(checksums), read, tuple(paths))
+    return Source(_name_of(paths), identity, read, tuple(paths))
+
+
+def has_points(options: ReadOptions) -> bool:
+    """Whether any table is said to hold points."""
+    return options.layout == POINTS or any(o[1:] == ("layout", POINTS) for o in options.overrides)
+
+
+def _name_of(paths: Sequence[Path]) -> str:
+    names = [path.absolute().name for path in paths]  # "." has no name of its own
+    return " and ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} more"
+
+
+def _points(
+    paths: Sequence[Path], tables: list[Preview], options: ReadOptions, progress: Progress
+) -> Dataset:
+    """The graph that `cluster_points` works on. All columns of the table become attributes."""
+    used = [table for table in tables if table.layout != SKIP]
+    for name in (table.name for table in used if table.layout != POINTS):
+        readings = [
+            Reading("Each of its rows is a point too", {"layout": POINTS}, table=name),
+            Reading("Leave it out", {"layout": SKIP}, table=name),
+        ]
+        message = f"{name}: another table holds points, and those cannot be mixed with ties."
+        raise InputError(message, "layout", (POINTS, SKIP), readings, name)
+    progress.report("Finding nearest neighbours")
+    points = read_points(list(paths), options)
+    found = point_graph(points.features, progress=progress)
+    named = points.table if points.names is None else points.table.assign(name=points.names)
+    graph = replace(found.graph, attributes=named.rename(columns={ID: "id (attribute)"}))
+    note = (
+        f"The coordinates are {joint_name(list(points.features))}. Each point is tied to its "
+        f"{found.neighbours:,} nearest, and each tie counts as a row."
+    )
+    records = Records.of_graph(joint_name([table.name for table in used]), graph)
+    return Dataset(replace(records, notes=(note,)), alpha=found.alpha, noun=nouns.POINTS)
 
 
 def computed_source(

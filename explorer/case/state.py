@@ -132,6 +132,7 @@ class PageState:
     columns: tuple[str, ...] | None = setting(None, _ALWAYS, _PANELS)  # of the table of the scope
 
     panel: str = setting("scores", _TAB, _PANELS, typed=True)
+    inspected: str | None = setting(None, _TAB, _PANELS, typed=True)  # the file whose rows show
     query: str = setting("", _TAB, _PANELS, ("picked", "scopes"), True)
     # The bound that was typed to reach this level: "density" or "size", and its text.
     bound: tuple[str, str] | None = setting(None, _TAB, _PANELS, (*_NETWORK, "level"))

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from explorer.app.jobs import Job
 from explorer.app.server import Server
+from explorer.case import Case
 from explorer.cli.inputs import case_from
 from explorer.errors import InputError
+from explorer.options import SKIP
 from explorer.progress import Progress
 
 
@@ -22,10 +25,10 @@ def serve(
     if not files and any(options.values()):
         raise InputError("Input options need a file to apply to. Name one, or leave them out.")
     server = Server(host, port)
-    session = server.sessions[server.add(case_from(files, options) if files else None)]
-    if files and (going := session.destination):
-        # Bad input should end the command, not wait in a browser tab.
-        going.case.graph(going.state, progress)
+    if files:
+        _open(server, case_from(files, options), options, progress)
+    else:
+        server.add(None)
     progress.report("")
     server.serve()
     print(server.listener.address(), flush=True)
@@ -34,3 +37,30 @@ def serve(
     while True:
         time.sleep(0.1)
         progress.check()
+
+
+def _open(server: Server, case: Case, options: dict[str, Any], progress: Progress) -> None:
+    """Bad input ends the command rather than waiting in a browser tab. A question does wait."""
+    given, case.cache = case.start, server.store.cache
+    # Which settings were autosaved is known only once the files are hashed, so read meanwhile.
+    ahead = Job(lambda own: case.dataset(given, own))
+    going = server.sessions[server.add(case)].destination
+    assert going
+    if going.state.options != given.options:
+        ahead.progress.cancel()
+    try:
+        if going.state == given:
+            going.case.graph(given, progress)
+        else:
+            going.case.dataset(going.state, progress)  # the page mends a filter that was autosaved
+    except InputError as error:
+        if not (case.source.paths and _is_question(error, options)):
+            raise
+
+
+def _is_question(error: InputError, options: dict[str, Any]) -> bool:
+    """Not so a wrong option, or a fault whose only remedy is to go without some rows or a file."""
+    is_wrong_option = options.get(error.option) is not None
+    omits = [each.changes.get("layout") == SKIP for each in error.readings]
+    is_fault = error.option in ("", "skip_bad_rows") or (error.option == "layout" and all(omits))
+    return not (is_wrong_option or is_fault)

@@ -12,7 +12,8 @@ from explorer.analysis.finding import finding
 from explorer.arrays import IntegerArray
 from explorer.case import Case, Notes, PageState, VertexSet
 from explorer.case.core import set_of, unfiltered, vertices_in
-from explorer.case.sources import Noun, Placement
+from explorer.case.nouns import Noun
+from explorer.case.sources import Placement
 from explorer.case.state import Redoes
 from explorer.community import Communities
 from explorer.drawing.community_colours import CommunityColours, colour_communities
@@ -49,7 +50,7 @@ class View:
 
     @property
     def noun(self) -> Noun:
-        return self.case.source.noun
+        return self.case.source.noun or self.case.dataset(self.state, self.progress).noun
 
     @cached_property
     def records(self) -> Records:

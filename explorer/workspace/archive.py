@@ -12,15 +12,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from explorer.case import Case, Notes, PageState
-from explorer.case.sources import (
-    Checksum,
-    Dataset,
-    Placement,
-    Source,
-    checksums_of,
-    identity_of,
-    unchanged,
-)
+from explorer.case.checksums import Checksum, checksums_of, identity_of, unchanged
+from explorer.case.sources import Dataset, Placement, Source
 from explorer.case.state import Kept, parse_settings
 from explorer.errors import InputError
 from explorer.options import ReadOptions
@@ -46,7 +39,7 @@ def write_workspace(
         "format": FORMAT,
         "version": VERSION,
         "name": case.source.name,
-        "noun": case.source.noun,
+        "noun": case.source.noun or dataset.noun,
         "inputs": [checksum._asdict() for checksum in dataset.checksums],
         "records": facts,
         "alpha": dataset.alpha,

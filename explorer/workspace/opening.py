@@ -1,10 +1,11 @@
 """From the files that a user names or drops to a case: a saved workspace, or a new network."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from explorer.case import Case, PageState
 from explorer.case.core import weighting_of
+from explorer.case.rereading import read_with
 from explorer.case.sources import file_source
 from explorer.errors import InputError
 from explorer.options import ReadOptions, RowFilter
@@ -13,8 +14,12 @@ from explorer.workspace.archive import read_workspace
 
 
 def open_case(
-    paths: Sequence[Path], options: ReadOptions | None = None, row_filter: RowFilter | None = None
+    paths: Sequence[Path],
+    options: ReadOptions | None = None,
+    row_filter: RowFilter | None = None,
+    sha256: Mapping[Path, str] | None = None,
 ) -> Case:
+    """`sha256` has the checksums of those files that need not be hashed again."""
     options, row_filter = options or ReadOptions(), row_filter or RowFilter()
     if is_workspace(paths):
         if len(paths) > 1 or (options, row_filter) != (ReadOptions(), RowFilter()):
@@ -22,4 +27,5 @@ def open_case(
                 "A workspace holds its own data and settings. Open it alone, without input options."
             )
         return read_workspace(paths[0])
-    return Case(file_source(paths), PageState(options, row_filter, weighting_of(row_filter)))
+    start = PageState(filter=row_filter, laid_out_by=weighting_of(row_filter))
+    return Case(file_source(paths, sha256), read_with(start, options))

@@ -1,6 +1,7 @@
 """A session driven by the page's own commands, without a browser."""
 
 import io
+from pathlib import Path
 
 from explorer.app.page import build_page  # noqa: F401 - registers the commands and parts
 from explorer.app.registry import PARTS
@@ -41,13 +42,15 @@ class Page:
         demo = next(case for case in self.session.store.demos if case.source.name.startswith(name))
         return self.run("open_case", identity=demo.source.identity)
 
-    def drop(self, *paths):
+    def drop(self, *paths, role="network"):
+        """Files or folders."""
         uploads, keys = self.session.uploads, []
         for path in paths:
-            content = path.read_bytes()
-            keys.append(uploads.begin(path.name, len(content)))
-            uploads.append(keys[-1], io.BytesIO(content), len(content))
-        return self.run("open_uploads", keys=keys, role="network")
+            for file in filter(Path.is_file, [path, *path.rglob("*")]):
+                content = file.read_bytes()
+                keys.append(uploads.begin(file.relative_to(path.parent).as_posix(), len(content)))
+                uploads.append(keys[-1], io.BytesIO(content), len(content))
+        return self.run("open_uploads", keys=keys, role=role)
 
     def id_of(self, name):
         return self.view.records.ids[self.view.matcher.match([name]).vertices[0]]

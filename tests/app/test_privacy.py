@@ -91,9 +91,10 @@ def test_the_page_cannot_name_a_path(server, tmp_path):
         reply = ask(server, f"/{server.token}/sessions/{key}/command", "POST", body)
         return json.loads(reply.body)["error"]
 
-    for role in ("network", "nodes", "points"):
+    for role in ("network", "nodes"):
         assert "not known here" in error_of("open_uploads", keys=[str(secret)], role=role)
     assert "no setting" in error_of("change", options={"nodes": str(secret)})
+    assert "no setting" in error_of("answer", changes={"nodes": str(secret)})
     assert ask(server, f"/{server.token}/assets/../pyproject.toml").status == 404
 
 

@@ -1,38 +1,157 @@
-"""The Data tab: what became of every row, and opening uploaded files."""
+"""The Data tab, and the sheet over the picture that shows one file and asks about it."""
 
-from dataclasses import replace
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
 
+import msgspec
+
+from explorer.app.parts.opening import takes_names
 from explorer.app.registry import command, part
 from explorer.app.session import Session
-from explorer.case.demos import points_case
 from explorer.errors import InputError
+from explorer.options import FILE_NAME, SKIP, ReadOptions
+from explorer.reading import Preview
+from explorer.viewing import reading_fields
 from explorer.viewing.markup import render
-from explorer.workspace import open_case
+from explorer.viewing.readings import answers_to, corrected, in_page_words, tables_of
+
+# The page can never set `nodes`, which is a path on this machine.
+_SETTABLE: dict[str, Any] = {
+    each.name: each.type for each in fields(ReadOptions) if each.name not in ("nodes", "overrides")
+} | {"weight": str}
 
 
 @part("data", needs_case=False)
 def data(session: Session) -> str:
-    return render("data", question=session.question, view=session.view if session.case else None)
+    if not (session.case or session.question):
+        return ""
+    case, state = session.subject
+    view = None if session.question else session.view
+    tables = tables_of(case, state.options) if case.source.paths else []
+    has_sides = bool(view.records.sides) if view else None
+    return render(
+        "data",
+        source=case.source,
+        view=view,
+        may_go_back=bool(session.case),
+        tables=tables,
+        asking={table.name for table in tables if _question_of(session, table)},
+        shown=_shown(session, tables),
+        names=Path(state.options.nodes).name if state.options.nodes else None,
+        fields=reading_fields.network_fields(state.options, has_sides),
+        layouts=reading_fields.LAYOUTS,
+        in_page_words=in_page_words,
+    )
+
+
+@part("reading", is_slow=True, is_shown=lambda state: state.panel == "data", needs_case=False)
+def reading(session: Session) -> str:
+    if not (session.question or (session.case and session.state.inspected)):
+        return ""
+    case, state = session.subject
+    tables = tables_of(case, state.options) if case.source.paths else []
+    table = _shown(session, tables)
+    pending = session.question.error if session.question else None
+    asked = table and _question_of(session, table)
+    if not asked and pending and not any(_is_about(pending, each) for each in tables):
+        asked = pending
+    if not (table or asked):
+        return ""
+    answers = answers_to(asked, case, state) if asked else []
+    return render(
+        "data_sheet",
+        source=case.source,
+        table=table,
+        asked=asked,
+        pending=pending,
+        answers=answers,
+        is_several=sum(each.layout != SKIP for each in tables) > 1,
+        owned=next((each for each in answers if each.changes.get("owner") == FILE_NAME), None),
+        offer=_offer_as_names(session, tables),
+        may_go_back=bool(session.case),
+        is_open=case is session.case,
+        column_fields=reading_fields.column_fields(table) if table else [],
+        spelling_fields=reading_fields.spelling_fields(table) if table else [],
+        roles=reading_fields.ROLES,
+        in_page_words=in_page_words,
+    )
+
+
+def _is_about(question: InputError, table: Preview) -> bool:
+    return question.table == table.name or (question.table == table.file and bool(table.question))
+
+
+def _question_of(session: Session, table: Preview) -> InputError | None:
+    """Doubtful dates stop nothing until a period is chosen, but are worth asking about."""
+    error = session.question.error if session.question else session.view.records.time_fault
+    if error and _is_about(error, table) and (session.question or error.readings):
+        return error
+    return table.question if session.question else None
+
+
+def _shown(session: Session, tables: list[Preview]) -> Preview | None:
+    """The table that the user has chosen, or else the one in question."""
+    chosen = [table for table in tables if table.name == session.state.inspected]
+    if session.question:
+        chosen += [table for table in tables if _is_about(session.question.error, table)]
+        chosen += tables if len(tables) == 1 else []
+    return next(iter(chosen), None)
+
+
+def _offer_as_names(session: Session, tables: list[Preview]) -> dict[str, Any] | None:
+    """A lone table without ties may describe the open network. How many of its rows say so?"""
+    question = session.question
+    if not question or question.case is session.case or not takes_names(session):
+        return None
+    if len(tables) != 1 or question.error.option != "source":
+        return None
+    view, rows = session.view, tables[0].rows
+    known = max((len(view.matcher.match(cells).found) for cells in zip(*rows)), default=0)  # noqa: B905
+    return {"network": view.case.source.name, "known": known, "rows": len(rows)}
 
 
 @command
-def answer(session: Session, option: str, value: str) -> None:
-    if question := session.question:
-        options = question.state.options.changed({option: value})
-        session.open(question.case, question.state.changed(options=options))
+def answer(session: Session, changes: dict[str, Any], table: str = "", owner: str = "") -> None:
+    """Take one of a question's readings, and go on to the next question or to the network."""
+    if "owner" in changes and changes["owner"] is None:
+        if not owner.strip():
+            raise InputError("Give the number or the name of the log’s owner.")
+        changes = changes | {"owner": owner}
+    changes, (case, state) = _parsed(changes), session.subject
+    session.open(case, corrected(case, state, changes, table).changed(inspected=None))
+
+
+@command
+def correct(session: Session, table: str = "", **given: Any) -> None:
+    """Change how one table is read, or else all of them. An empty value means "automatic"."""
+    case, state = session.subject
+    changes, own = _parsed(given), state.options.of(table)
+    for end, other in (("source", "target"), ("target", "source")):
+        if changes.get(end) and changes[end] == getattr(own, other):
+            changes.setdefault(other, getattr(own, end))  # the two ends change places
+    shown = {"panel": "data", "inspected": table or session.state.inspected}
+    session.open(case, corrected(case, state, changes, table).changed(**shown))
 
 
 @command
 def drop_question(session: Session) -> None:
-    session.question = None
+    if session.case:
+        session.question = None
+        session.change(inspected=None)
 
 
-@command
-def open_uploads(session: Session, keys: list[str], role: str) -> None:
-    paths = [session.uploads.path(key) for key in keys]
-    if role != "network" and len(paths) > 1:
-        raise InputError("Choose one table at a time.")
-    if role == "nodes":
-        session.change(options=replace(session.state.options, nodes=str(paths[0])))
-    else:
-        session.add(points_case(paths[0]) if role == "points" else open_case(paths))
+def _parsed(given: dict[str, Any]) -> dict[str, Any]:
+    if unknown := given.keys() - _SETTABLE.keys():
+        raise InputError(f'There is no setting "{min(unknown)}".')
+    try:
+        return {
+            name: msgspec.convert(
+                (value.strip() and value) or None if isinstance(value, str) else value,
+                _SETTABLE[name],
+                strict=False,
+            )
+            for name, value in given.items()
+        }
+    except msgspec.ValidationError as error:
+        raise InputError(f"A setting has a wrong value: {error}.") from None

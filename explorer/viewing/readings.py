@@ -1,0 +1,125 @@
+"""A case's files as they are being read, and the answers to a question, in the page's words."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from explorer.case import Case, PageState
+from explorer.case.core import weighting_of
+from explorer.case.rereading import read_with
+from explorer.errors import InputError, Reading
+from explorer.options import COUNT, TABLE_OPTIONS, TIES, ReadOptions
+from explorer.progress import Progress
+from explorer.reading import Preview, build_graph, previews
+from explorer.reading.files import input_files
+
+TRIED_BYTES = 1 << 21  # files are read through for each answer only if they are this small
+TRIED_ANSWERS = 12
+_WEIGHTS = {TIES: "Every pair weighs the same", COUNT: "A pair weighs the number of its rows"}
+_LABELS = {
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
+
+
+def tables_of(case: Case, options: ReadOptions) -> list[Preview]:
+    """Every file and sheet. There are none if a path cannot be opened, and reading says why."""
+
+    def look() -> list[Preview]:
+        with suppress(InputError):
+            return previews(case.source.paths, options)
+        return []
+
+    return case.cache.get("previews", (case.source, options), look, Progress())
+
+
+def encoding_name(encoding: str) -> str:
+    return f"{_LABELS[encoding]} ({encoding})" if encoding in _LABELS else encoding
+
+
+def in_page_words(outcome: str) -> str:
+    """The reader speaks of edges, and the page of ties."""
+    return re.sub(
+        r"^([\d,]+ vertices and) ([\d,]+) edges",
+        lambda found: f"{found[1]} {found[2]} {'tie' if found[2] == '1' else 'ties'}",
+        outcome,
+    )
+
+
+def corrected(case: Case, state: PageState, changes: dict[str, Any], table: str) -> PageState:
+    """The state with other options for one table, or for all if none is named."""
+    changes, options = dict(changes), state.options
+    if "weight" in changes:
+        weighed = replace(state.filter, weight=changes.pop("weight"))
+        state = state.changed(filter=weighed, laid_out_by=weighting_of(weighed))
+    if changes.get("owner") or changes.get("source"):  # an owner stands in for the first end
+        changes = {"owner": None, "source": None} | changes
+    for option in TABLE_OPTIONS if table else ():
+        if option in changes and changes[option] is None:
+            options = _set_apart(case, options, option, table)
+    return read_with(state, options.changed(changes, table))
+
+
+def _set_apart(case: Case, options: ReadOptions, option: str, table: str) -> ReadOptions:
+    """Turn a value for all tables into one for each other table, so that this one is rid of it."""
+    if getattr(options, option) is None:
+        return options
+    apart = options.changed({option: None})
+    for other in tables_of(case, options):
+        if other.name != table:
+            apart = apart.changed({option: getattr(other.given, option)}, other.name)
+    return apart
+
+
+def answers_to(question: InputError, case: Case, state: PageState) -> list[Reading]:
+    """The likely readings, each with its network if that is quickly had. None changes nothing."""
+
+    def work_out() -> list[Reading]:
+        readings = list(question.readings)
+        dataset = case.cache.peek("rows", (case.source, state.options))
+        if question.option == "skip_bad_rows" and dataset:
+            faults, weight = dataset.records.faults, state.filter.weight
+            if (weight or dataset.records.default_weight) in faults:
+                readings.append(Reading(TIES, {"weight": TIES}))
+        size = sum(path.stat().st_size for path in input_files(case.source.paths))
+        answers = []
+        for reading in readings:
+            after = corrected(case, state, reading.changes, reading.table)
+            is_cheap = size < TRIED_BYTES and len(readings) <= TRIED_ANSWERS
+            outcome = reading.outcome or (_outcome(case, after, reading) if is_cheap else "")
+            if (after.options, after.filter) != (state.options, state.filter):
+                answers.append(reading._replace(label=_label(reading), outcome=outcome))
+        return answers
+
+    key = case.source, state.options, state.filter, str(question)
+    return case.cache.get("answers", key, work_out, Progress())
+
+
+def _label(reading: Reading) -> str:
+    if weight := reading.changes.get("weight"):
+        return _WEIGHTS.get(weight, f"Weigh by “{weight}”")
+    return encoding_name(reading.label) if "encoding" in reading.changes else reading.label
+
+
+def _outcome(case: Case, state: PageState, reading: Reading) -> str:
+    """What all files give. If that takes more answers, what the first rows of this one give."""
+    try:
+        dataset = case.source.read(state.options, Progress())
+        graph = build_graph(dataset.records, weighting_of(state.filter))
+    except InputError:
+        own = (t for t in tables_of(case, state.options) if reading.table in (t.name, t.file))
+        return next((table.outcome for table in own if table.outcome), "")
+    words = f"{graph.vertex_count:,} vertices and {graph.edge_count:,} edges"
+    if dataset.alpha is not None:
+        return f"{graph.vertex_count:,} points. {dataset.records.notes[0].partition('. ')[0]}."
+    if graph.total_weight != graph.edge_count:
+        words += f" of total weight {graph.total_weight:,.10g}"
+    if not graph.edge_count:
+        return words
+    return f"{words}, such as {graph.ids[graph.u[0]][:40]} – {graph.ids[graph.v[0]][:40]}"
