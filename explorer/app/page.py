@@ -19,6 +19,9 @@ LINKS</head>
 <script type="module" src="assets/main.js"></script></body>
 </html>"""
 
+# The parts of a tab whose slower ones must not hold up the rest.
+SECTIONS = {"filter": ("period", "leads", "comparison", "conditions")}
+
 
 def _named(**attributes: str) -> dict[str, Any]:
     """Attributes whose names have a hyphen."""
@@ -79,6 +82,7 @@ def _stage() -> html.Main:
 def _side() -> html.Aside:
     panels = [
         html.Div(
+            [html.Div(id=each, className="stack") for each in SECTIONS.get(name, ())],
             id=name,
             role="tabpanel",
             className="stack",
@@ -132,6 +136,8 @@ def build_page(prefix: str) -> Dash:
         routes_pathname_prefix="/",
         add_log_handler=False,
     )
+    # Cytoscape warns on the console about any value of this, even dash-cytoscape's default.
+    app.renderer = f"delete dash_cytoscape.Cytoscape.defaultProps.wheelSensitivity; {app.renderer}"
     toolbar = html.Header([html.Div(id="menus", className="row"), html.Div(id="matches")], id="top")
     drawer = html.Section(id="drawer")
     app.layout = html.Div([toolbar, _stage(), drawer, _levels(), _side()], id="page")

@@ -3,15 +3,20 @@
 import runpy
 from dataclasses import replace
 
+import msgspec
+
 from explorer.case.core import Case
-from explorer.case.nouns import PEOPLE, POINTS, Noun
-from explorer.case.rereading import read_with
+from explorer.case.notes import Notes, SavedView
+from explorer.case.nouns import ACCOUNTS, PEOPLE, PHONES, POINTS, VERTICES, Noun
+from explorer.case.rereading import LAST_LEVEL, read_with
 from explorer.case.sources import Source, computed_source, file_source
 from explorer.case.state import PageState
 from explorer.graph import Graph
-from explorer.options import ReadOptions
+from explorer.options import ReadOptions, RowFilter
 from explorer.progress import Progress
 from explorer.resources import DEMO_DATA
+
+Tours = dict[str, tuple[SavedView, ...]]  # by the name of the demo's file
 
 
 def _social_network(progress: Progress) -> Graph:
@@ -20,10 +25,16 @@ def _social_network(progress: Progress) -> Graph:
     return Graph.from_edges(friendships["source"], friendships["target"])
 
 
-def _demo(name: str, noun: Noun, source: Source, start: PageState | None = None) -> Case:
+def _demo(
+    name: str,
+    noun: Noun,
+    source: Source,
+    start: PageState | None = None,
+    tour: tuple[SavedView, ...] = (),
+) -> Case:
     # Its own identity keeps a demo's notes apart from those on the same file opened by the user.
     source = replace(source, name=name, noun=noun, digest=f"demo-{source.identity}")
-    return Case(source, start or PageState())
+    return Case(source, start or PageState(), Notes(views=tour))
 
 
 def _stored(name: str) -> Source:
@@ -31,14 +42,25 @@ def _stored(name: str) -> Source:
 
 
 def demos() -> list[Case]:
-    named = PageState(ReadOptions(nodes=str(DEMO_DATA / "subscribers.csv")))
+    """The first is the one that the app opens with."""
+    tours = msgspec.json.decode((DEMO_DATA / "tours.json").read_bytes(), type=Tours)
+
+    def call_log(name: str, calls: str, subscribers: str) -> Case:
+        named = PageState(ReadOptions(nodes=str(DEMO_DATA / subscribers)))
+        return _demo(name, PHONES, _stored(calls), named, tours[calls])
+
+    by_amount = RowFilter(weight="amount")
+    flowing = PageState(filter=by_amount, laid_out_by=by_amount, colour="flow", level=LAST_LEVEL)
+    two_mode = PageState(ReadOptions(two_mode=True))
     as_points = read_with(PageState(), ReadOptions(layout="points"))
+    social = computed_source("social", _social_network)
     return [
-        _demo("Call log (invented)", ("phone", "phones"), _stored("calls.csv"), named),
+        call_log("Call log (invented)", "calls.csv", "subscribers.csv"),
+        call_log("A swap of phones (invented)", "phone_swap.csv", "phone_swap_subscribers.csv"),
+        _demo("Bank transfers (invented)", ACCOUNTS, _stored("transfers.csv"), flowing),
+        _demo("Product reviews (invented)", VERTICES, _stored("reviews.csv"), two_mode),
         _demo("Karate club", PEOPLE, _stored("karate.csv")),
         _demo("Les Misérables", ("character", "characters"), _stored("les_miserables.csv")),
         _demo("Three blobs (invented)", POINTS, _stored("blobs.csv"), as_points),
-        _demo(
-            "Large social network (invented)", PEOPLE, computed_source("social", _social_network)
-        ),
+        _demo("Large social network (invented)", PEOPLE, social),
     ]

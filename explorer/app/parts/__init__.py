@@ -14,6 +14,7 @@ from explorer.app.parts import (
     scopes,
     scores,
     talk,
+    timeline,
     toolbar,
 )
 
@@ -31,5 +32,6 @@ __all__ = [
     "scopes",
     "scores",
     "talk",
+    "timeline",
     "toolbar",
 ]
