@@ -8,13 +8,15 @@ from typing import Any
 from explorer.case import Case, PageState
 from explorer.case.core import weighting_of
 from explorer.case.rereading import read_with
+from explorer.case.sources import has_points
 from explorer.errors import InputError, Reading
 from explorer.options import COUNT, TABLE_OPTIONS, TIES, ReadOptions
 from explorer.progress import Progress
-from explorer.reading import Preview, build_graph, previews
+from explorer.reading import Preview, build_graph, previews, read_points
 from explorer.reading.files import input_files
+from explorer.reading.inputs import joint_name
 
-TRIED_BYTES = 1 << 21  # files are read through for each answer only if they are this small
+TRIED_BYTES = 1 << 20  # files are read through for each answer only if they are this small
 TRIED_ANSWERS = 12
 _WEIGHTS = {TIES: "Every pair weighs the same", COUNT: "A pair weighs the number of its rows"}
 _LABELS = {
@@ -92,7 +94,7 @@ def answers_to(question: InputError, case: Case, state: PageState) -> list[Readi
         for reading in readings:
             after = corrected(case, state, reading.changes, reading.table)
             is_cheap = size < TRIED_BYTES and len(readings) <= TRIED_ANSWERS
-            outcome = reading.outcome or (_outcome(case, after, reading) if is_cheap else "")
+            outcome = (_outcome(case, after, reading) if is_cheap else "") or reading.outcome
             if (after.options, after.filter) != (state.options, state.filter):
                 answers.append(reading._replace(label=_label(reading), outcome=outcome))
         return answers
@@ -110,14 +112,15 @@ def _label(reading: Reading) -> str:
 def _outcome(case: Case, state: PageState, reading: Reading) -> str:
     """What all files give. If that takes more answers, what the first rows of this one give."""
     try:
-        dataset = case.source.read(state.options, Progress())
-        graph = build_graph(dataset.records, weighting_of(state.filter))
+        if has_points(state.options):
+            features = read_points(list(case.source.paths), state.options).features
+            return f"{len(features):,} points, with the coordinates {joint_name(list(features))}"
+        records = case.source.read(state.options, Progress()).records
+        graph = build_graph(records, weighting_of(state.filter))
     except InputError:
         own = (t for t in tables_of(case, state.options) if reading.table in (t.name, t.file))
         return next((table.outcome for table in own if table.outcome), "")
     words = f"{graph.vertex_count:,} vertices and {graph.edge_count:,} edges"
-    if dataset.alpha is not None:
-        return f"{graph.vertex_count:,} points. {dataset.records.notes[0].partition('. ')[0]}."
     if graph.total_weight != graph.edge_count:
         words += f" of total weight {graph.total_weight:,.10g}"
     if not graph.edge_count:

@@ -55,7 +55,7 @@ def ties(page):
 
 
 def saved(page, path):
-    write_download(page.view, path.suffix, False, file := io.BytesIO())
+    write_download(page.view, path.suffix, file := io.BytesIO())
     path.write_bytes(file.getvalue())
     return path
 
@@ -86,12 +86,21 @@ def test_an_answer_about_one_file_leaves_the_other_alone(page, write):
     assert sorted(page.view.whole.graph.weight) == [1.25, 1250]
 
 
-def test_doubtful_dates_are_asked_about_without_holding_up_the_network(page, write):
-    page.drop(write("log.csv", "source,target,date\na,b,02/03/2031\nb,c,04/03/2031\n"))
-    assert "Its times need an answer" in page.part("data")
-    page.run("change", panel="data", inspected="log.csv")
+def test_an_answer_about_one_files_dates_does_not_misdate_another(page, write):
+    rows = "source,target,date\n{},x,02/03/2031\n"
+    page.drop(write("north.csv", rows.format("a")), write("south.csv", rows.format("b")))
     choose(page, "The month is first")
-    assert page.view.records.rows([0])["time"][0] == pd.Timestamp("2031-02-03")
+    choose(page, "The day is first")
+    assert list(page.view.records.rows([0, 1])["time"].dt.month) == [2, 3]
+
+
+def test_a_bad_time_is_pointed_out_without_holding_up_the_network(page, write):
+    rows = "".join(f"a,b{day},2031-03-{day}\n" for day in (21, 22, 23, 24, 25, 45, 26))
+    page.drop(write("log.csv", "source,target,date\n" + rows))
+    assert len(ties(page)) == 7 and "Not all its times" in page.part("data")
+    page.run("change", panel="data", inspected="log.csv")
+    choose(page, "Skip and count")
+    assert "Not all its times" not in page.part("data")
 
 
 def test_a_failed_file_leaves_the_network_and_is_resumed_with_its_answers(page, write):
@@ -241,7 +250,7 @@ def test_points_give_the_sets_of_cluster_points_also_in_a_workspace(page, tmp_pa
     table, names = table.round(2), [f"Site {number}" for number in range(36, 0, -1)]
     listed = pd.concat([pd.DataFrame({first: range(1, 37), "name": names}), table], axis=1)
     listed.to_csv(tmp_path / "sites.csv", index=False)
-    expected = dict(zip(names, explorer.cluster_points(table).labels, strict=True))
+    expected = dict(zip(names, explorer.cluster_points(table).result.labels, strict=True))
 
     def sets():
         scores = page.view.scores
@@ -249,7 +258,7 @@ def test_points_give_the_sets_of_cluster_points_also_in_a_workspace(page, tmp_pa
         return dict(zip(page.view.names(scores.graph.ids), scores.sets.labels, strict=True))
 
     page.drop(tmp_path / "sites.csv")
-    choose(page, "The coordinates are x, y.")
+    choose(page, "36 points, with the coordinates x, y<")
     assert sets() == expected
     workspace = saved(page, tmp_path / "sites.density")
     page = Page(CaseStore(), tmp_path)

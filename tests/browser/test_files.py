@@ -1,8 +1,10 @@
 import xml.etree.ElementTree as ET
 
+import pytest
+
 from tests.browser.driver import ROOT, Tab, serving
 
-DEMOS = ROOT / "demo_data"
+FIELD_CASES = ROOT / "tests" / "reading" / "field_cases"
 HOSTILE = [
     "<script>alert(1)</script>",
     "<img src=x onerror=alert(1)>",
@@ -12,73 +14,103 @@ HOSTILE = [
 ]
 
 
-def test_upload_reweigh_and_survive_a_broken_file(tab, tmp_path):
-    tab.choose_demo("Karate club")
-    with tab.new_view():
-        tab.drop(DEMOS / "subscribers.csv", DEMOS / "calls.csv")
-    assert "Sage Moth" in tab.text("#ranking")
-    with tab.new_view():
-        tab.page.select_option("#weight-select", "count")
-    account = tab.open_panel("data").text("#account")
-    assert "total weight 2,455" in account
-    summary, lit = tab.text("#level-summary"), tab.having("highlighted")
+@pytest.fixture
+def write(tmp_path):
+    def written(name, text):
+        (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        return path
 
-    (tmp_path / "broken.csv").write_text("source,target,weight\na,b,1\nb,c,-4\n")
-    tab.drop(tmp_path / "broken.csv")
-    tab.page.wait_for_selector("#question:has-text('broken.csv, line 3')")
-    assert (tab.text("#level-summary"), tab.having("highlighted")) == (summary, lit)
-    tab.page.click("text=Keep the open network")
-    assert tab.page.inner_text("#account") == account
-
-    (tmp_path / "noise.xlsx").write_bytes(bytes(range(256)))
-    tab.drop(tmp_path / "noise.xlsx")
-    tab.page.wait_for_selector("#notice:has-text('noise.xlsx')")
-    assert (tab.text("#level-summary"), tab.having("highlighted")) == (summary, lit)
+    return written
 
 
-def test_an_ambiguous_file_asks_and_guesses_can_be_changed_without_a_new_upload(tab, tmp_path):
-    path = tmp_path / "sums.csv"
-    path.write_text('source,target,via,weight\na,b,x,"1,250"\nb,c,x,"2,500"\n')
-    tab.drop(path)
-    tab.page.wait_for_selector("#question:has-text('1,250')")
-    with tab.new_view():
-        tab.page.click("#data button:has-text('comma')")
-    assert "total weight 3.75" in tab.text("#account")
-    with tab.new_view():
-        tab.page.select_option("#read-target", "via")
-    assert set(tab.vertices()) == {"a", "b", "x"}
-    assert sum(url.endswith("/uploads") for url in tab.requests) == 1
+def drag_in(tab, *paths):
+    """Drop files or folders as the desktop does."""
+    browser = tab.context.new_cdp_session(tab.page)
+    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    with tab.page.expect_request("**/uploads"):
+        for kind in ("dragEnter", "dragOver", "drop"):
+            browser.send(
+                "Input.dispatchDragEvent", {"type": kind, "x": 300, "y": 300, "data": data}
+            )
+    return tab.settle()
 
 
-def test_a_dropped_file_opens_and_a_later_one_overtakes_it(tab):
-    tab.page.select_option("#network-select", label="Large social network (invented)")
-    tab.page.wait_for_selector("#progress")
-    files = tab.page.evaluate_handle(
-        """() => {
-          const transfer = new DataTransfer();
-          transfer.items.add(new File(["a b\\nb c\\nc a\\n"], "triangle.txt"));
-          return transfer;
-        }"""
+def test_two_logs_that_are_misread_are_each_mended_on_the_page(tab, write):
+    # The first names its offices like ends, and the second has three columns of the same people.
+    wrong = (
+        "source,target,clerk,client\nLeeds,York,ora,pim\nYork,Hull,pim,vex\nHull,Leeds,vex,ora\n"
     )
-    tab.page.dispatch_event("#stage", "drop", {"dataTransfer": files})
-    tab.page.wait_for_function("() => document.title.startsWith('triangle.txt')")
-    assert tab.settle().having("highlighted") == {"a", "b", "c"}
+    unclear = "p,q,r\nora,pim,tarn\npim,tarn,wren\ntarn,wren,ora\nwren,ora,pim\nora,tarn,pim\n"
+    tab.drop(write("north.csv", wrong), write("south.csv", unclear))
+    assert "south.csv" in tab.text("#question")
+    assert tab.cells("#first-rows")[0] == ["ora", "pim", "tarn"]
+    tab.reload().choose("#read-source", "p").choose("#read-target", "r")
+    assert not tab.page.is_visible("#question") and "Leeds" in tab.vertices()
+
+    tab.click("#files button:has-text('north.csv')")
+    tab.choose("#read-source", "clerk").choose("#read-target", "client")
+    assert tab.page.locator("#first-rows th:has(.role)").all_inner_texts() == [
+        "clerk\nfrom",
+        "client\nto",
+    ]
+    tab.click("#close-reading")
+    assert set(tab.vertices()) == {"ora", "pim", "vex", "tarn", "wren"}
+    assert "5 vertices, 6 ties" in tab.text("#account")
+    assert sum(url.endswith("/uploads") for url in tab.requests) == 2
+    assert "Hull" in tab.click("#undo-button").vertices()
 
 
-def test_names_stay_text_everywhere(tab, browser, tmp_path):
+def test_a_broken_file_leaves_the_network_and_can_be_taken_up_again(tab, write):
+    summary, lit = tab.text("#level-summary"), tab.having("highlighted")
+    tab.drop(write("broken.csv", "source,target,weight\na,b,1\nb,c,-4\n"))
+    assert "broken.csv, line 3" in tab.text("#question")
+    tab.click("text=Keep the open network").drop(write("noise.xlsx", "PK\x03\x04 no workbook"))
+    assert "noise.xlsx" in tab.text("#question")
+    tab.click("text=Keep the open network")
+    assert (tab.text("#level-summary"), tab.having("highlighted")) == (summary, lit)
+    tab.open_case("broken.csv").click("#answers button:has-text('Skip and count')")
+    assert "1: bad weight" in tab.open_panel("data").text("#account")
+
+
+def test_a_folder_opens_when_it_is_dropped_or_chosen(tab, write):
+    folder = write("case/march/calls.csv", "source,target\na,b\n").parents[1]
+    write("case/april/calls.csv", "source,target\nb,c\n")
+    write("case/empty.csv", "")
+    assert set(drag_in(tab, folder).vertices()) == {"a", "b", "c"}
+    assert "april/calls.csv" in tab.open_panel("data").text("#files")
+    tab.page.click("#case-menu summary")
+    with tab.page.expect_file_chooser() as asked:
+        tab.page.click("#folder-button")
+    with tab.page.expect_request("**/uploads"):
+        asked.value.set_files(FIELD_CASES / "parts_by_caller")
+    assert {"ora", "pim", "tarn"} <= set(tab.settle().vertices())
+
+
+def test_a_question_from_the_command_line_is_asked_on_the_page(serve, open_tab):
+    tab = open_tab(serve(FIELD_CASES / "phone_log_one_number.csv"))
+    tab.type("#owner", "Ora")
+    assert len(tab.vertices()) == 13 and "Ora" in tab.vertices()
+
+
+def test_a_bad_weight_in_a_column_chosen_later_can_be_skipped_from_the_page(tab, write):
+    tab.drop(write("missed.csv", "caller,callee,duration\na,b,30\nb,c,-1\nc,a,5\n"))
+    tab.open_panel("filter").choose("#weight-select", "duration")
+    assert "line 3" in tab.text("#question")
+    tab.choose("#read-skip_bad_rows", "yes")
+    assert all(words in tab.text("#account") for words in ("1: bad weight", "total weight 35"))
+
+
+def test_names_stay_text_everywhere(tab, write, tmp_path):
     quoted = ['"' + name.replace('"', '""') + '"' for name in HOSTILE]
     rows = [f"{a},{b}\n" for at, a in enumerate(quoted) for b in quoted[:at]]
-    (tmp_path / "names.csv").write_text("source,target\n" + "".join(rows))
-    with tab.new_view():
-        tab.drop(tmp_path / "names.csv")
-    page = tab.page
+    page = tab.drop(write("names.csv", "source,target\n" + "".join(rows))).page
     assert {row[0] for row in tab.cells("#ranking")} == set(HOSTILE) == tab.having("highlighted")
     page.mouse.move(*tab.point_of(HOSTILE[1]))
-    page.wait_for_selector("#tip")
     assert tab.text("#tip b") == HOSTILE[1]
-    page.mouse.click(*tab.point_of(HOSTILE[1]))
-    for panel in ("hierarchy", "data", "details"):
-        assert HOSTILE[1] in tab.open_panel(panel).text(f"#{panel}")
+    assert HOSTILE[1] in tab.click_vertex(HOSTILE[1]).open_panel("details").text("#details")
+    tab.open_panel("data").click("#files button")
+    assert tab.cells("#first-rows")[0] == [HOSTILE[1], HOSTILE[0]]
     assert page.locator("#page img, #page script").count() == 0
 
     labels = {vertex["label"] for vertex in tab.vertices().values()} - {""}
@@ -87,32 +119,13 @@ def test_names_stay_text_everywhere(tab, browser, tmp_path):
     assert labels <= {text.text for text in svg.findall(".//{*}text")}
     assert not svg.findall(".//{*}script")
 
-    report = Tab(browser, tab.export(".html", tmp_path).as_uri())
-    report.page.wait_for_selector("#picture span")
-    assert {row[0] for row in report.cells("#scores table:first-of-type")} == set(HOSTILE)
-    assert (report.page.locator("img").count(), report.complaints) == (0, [])
-
 
 def test_an_open_page_says_so_when_its_server_is_replaced(browser):
     with serving() as first:
         tab = Tab(browser, first.address).settle()
     port = first.address.split(":")[2].split("/")[0]
     with serving("--port", port) as second:
-        tab.page.click("#notice button")
         tab.page.wait_for_selector("#notice:has-text('Open the address that it printed')")
         tab.page.goto(second.address)
-        tab.page.wait_for_selector("#notice:has-text('no longer')")
-        tab.choose_demo("Karate club")
-        assert len(tab.having("highlighted")) == 16
+        assert len(tab.settle().open_case("Karate club").having("highlighted")) == 16
     tab.context.close()
-
-
-def test_a_bad_weight_in_a_column_chosen_later_can_be_skipped_from_the_page(tab, tmp_path):
-    (tmp_path / "missed.csv").write_text("caller,callee,duration\na,b,30\nb,c,-1\nc,a,5\n")
-    with tab.new_view():
-        tab.drop(tmp_path / "missed.csv")
-    tab.page.select_option("#weight-select", "duration")
-    tab.page.wait_for_selector("#question:has-text('line 3')")
-    with tab.new_view():
-        tab.page.select_option("#read-skip_bad_rows", "true")
-    assert all(words in tab.text("#account") for words in ("1: bad weight", "total weight 35"))

@@ -83,7 +83,7 @@ def _is_about(question: InputError, table: Preview) -> bool:
 
 
 def _question_of(session: Session, table: Preview) -> InputError | None:
-    """Doubtful dates stop nothing until a period is chosen, but are worth asking about."""
+    """A time that cannot be read stops nothing until a period is chosen, but is worth a word."""
     error = session.question.error if session.question else session.view.records.time_fault
     if error and _is_about(error, table) and (session.question or error.readings):
         return error
@@ -126,12 +126,22 @@ def answer(session: Session, changes: dict[str, Any], table: str = "", owner: st
 def correct(session: Session, table: str = "", **given: Any) -> None:
     """Change how one table is read, or else all of them. An empty value means "automatic"."""
     case, state = session.subject
-    changes, own = _parsed(given), state.options.of(table)
-    for end, other in (("source", "target"), ("target", "source")):
-        if changes.get(end) and changes[end] == getattr(own, other):
-            changes.setdefault(other, getattr(own, end))  # the two ends change places
+    changes = _parsed(given)
+    for each in tables_of(case, state.options):
+        if each.name == table:
+            changes = _other_end(each, changes) | changes
     shown = {"panel": "data", "inspected": table or session.state.inspected}
     session.open(case, corrected(case, state, changes, table).changed(**shown))
+
+
+def _other_end(table: Preview, changes: dict[str, Any]) -> dict[str, Any]:
+    """While one end is chosen the other stays as it is shown, unless the two change places."""
+    ends = {"source": table.given.source, "target": table.given.target}
+    ends |= {role: table.columns[at] for at, role in enumerate(table.roles) if role in ends}
+    for end, other in (("source", "target"), ("target", "source")):
+        if changes.get(end):
+            return {other: ends[end] if changes[end] == ends[other] else ends[other]}
+    return {}
 
 
 @command
