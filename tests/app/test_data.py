@@ -38,7 +38,7 @@ def write(tmp_path):
 def answers(page):
     """The question's buttons: their text, and the arguments that they send."""
     found = re.findall(
-        r'<button data-command="answer" data-arguments="(.*?)">(.*?)</button>',
+        r'<button [^>]*?data-command="answer" data-arguments="(.*?)">(.*?)</button>',
         page.part("reading"),
         re.S,
     )
@@ -154,7 +154,8 @@ def test_each_workbook_is_asked_about_once_and_a_sheet_can_be_brought_back(page,
     assert len(ties(page)) == 2 and page.part("data").count("Left out") == 2
     page.run("correct", table='a.xlsx, sheet "mail"', layout="edges")
     assert len(ties(page)) == 3
-    page.run("correct", table="b.xlsx", sheet="mail")
+    page.run("change", panel="data", inspected='b.xlsx, sheet "mail"')
+    choose(page, "Read it instead")
     assert set(page.view.records.ids) == {"hub", "a a calls", "a mail", "b mail"}
 
 

@@ -41,11 +41,11 @@ def test_two_logs_that_are_misread_are_each_mended_on_the_page(tab, write):
     wrong = (
         "source,target,clerk,client\nLeeds,York,ora,pim\nYork,Hull,pim,vex\nHull,Leeds,vex,ora\n"
     )
-    unclear = "p,q,r\nora,pim,tarn\npim,tarn,wren\ntarn,wren,ora\nwren,ora,pim\nora,tarn,pim\n"
+    unclear = "name x,name y,name z\nora,pim,tarn\npim,tarn,wren\ntarn,wren,ora\nwren,ora,pim\nora,tarn,pim\n"
     tab.drop(write("north.csv", wrong), write("south.csv", unclear))
     assert "south.csv" in tab.text("#question")
     assert tab.cells("#first-rows")[0] == ["ora", "pim", "tarn"]
-    tab.reload().choose("#read-source", "p").choose("#read-target", "r")
+    tab.reload().choose("#read-source", "name x").choose("#read-target", "name z")
     assert not tab.page.is_visible("#question") and "Leeds" in tab.vertices()
 
     tab.click("#files button:has-text('north.csv')")
