@@ -52,13 +52,14 @@ def column_fields(table: Preview) -> list[Field]:
     """What a row is, and which columns hold what."""
     given, layout = table.given, table.layout
     fields = [_field(given, "layout", "each row is", LAYOUTS, LAYOUTS.get(layout or "", ""))]
-    if not table.columns or (layout or given.layout) not in (None, EDGES):
+    if not table.format or (layout or given.layout) not in (None, EDGES):
         return fields
     columns = dict(zip(table.columns, table.columns, strict=True))
     guesses = dict(zip(table.roles, table.columns, strict=True))
+    guesses |= {"source": "its owner"} if given.owner else {}
     for option in ("source", "target", "time", "direction"):
         fields.append(_field(given, option, ROLES[option], columns, guesses.get(option, "")))
-    hint = "the file’s name" if given.owner == FILE_NAME else "if no column says so"
+    hint = "the file’s name" if given.owner == FILE_NAME else "its owner"
     owner = "" if given.owner == FILE_NAME else given.owner or ""
     return [*fields, Field("owner", "whose log", owner, {}, hint)]
 
@@ -87,7 +88,7 @@ def network_fields(options: ReadOptions, has_sides: bool | None) -> list[Field]:
     region = options.phone_region or ""
     return [
         _field(options, "two_mode", "the ends are of", kinds, guess),
-        Field("phone_region", "phone region", region, {}, "such as GB, to merge spellings"),
+        Field("phone_region", "phone region", region, {}, "such as GB"),
         _field(options, "mirrored", "mirrored rows", {"once": "count once", "sum": "sum"}),
         _field(options, "drop_duplicates", "drop identical rows", _NO_OR_YES),
         _field(options, "skip_bad_rows", "skip bad rows", _NO_OR_YES),

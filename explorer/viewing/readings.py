@@ -19,6 +19,13 @@ from explorer.reading.inputs import joint_name
 TRIED_BYTES = 1 << 20  # files are read through for each answer only if they are this small
 TRIED_ANSWERS = 12
 _WEIGHTS = {TIES: "Every pair weighs the same", COUNT: "A pair weighs the number of its rows"}
+_WORDING = {
+    r"(?<= vertices and )1 edges": "1 tie",
+    r"( vertices and [\d,]+| the| their| hold) edges(?![\w.]\w)": r"\1 ties",
+    r" an edge\b": " a tie",
+    r" first edge\b": " first tie",
+    r" It has: .*\)(?: and more)?\.": "",
+}
 _LABELS = {
     "cp1252": "Western European",
     "cp1250": "Central European",
@@ -45,13 +52,11 @@ def encoding_name(encoding: str) -> str:
     return f"{_LABELS[encoding]} ({encoding})" if encoding in _LABELS else encoding
 
 
-def in_page_words(outcome: str) -> str:
-    """The reader speaks of edges, and the page of ties."""
-    return re.sub(
-        r"^([\d,]+ vertices and) ([\d,]+) edges",
-        lambda found: f"{found[1]} {found[2]} {'tie' if found[2] == '1' else 'ties'}",
-        outcome,
-    )
+def in_page_words(text: str) -> str:
+    """The reader speaks of edges, and the page of ties. The page shows what each column holds."""
+    for said, shown in _WORDING.items():
+        text = re.sub(said, shown, text)
+    return text
 
 
 def corrected(case: Case, state: PageState, changes: dict[str, Any], table: str) -> PageState:
@@ -88,7 +93,7 @@ def answers_to(question: InputError, case: Case, state: PageState) -> list[Readi
         if question.option == "skip_bad_rows" and dataset:
             faults, weight = dataset.records.faults, state.filter.weight
             if (weight or dataset.records.default_weight) in faults:
-                readings.append(Reading(TIES, {"weight": TIES}))
+                readings += [Reading(each, {"weight": each}) for each in _WEIGHTS]
         size = sum(path.stat().st_size for path in input_files(case.source.paths))
         answers = []
         for reading in readings:
@@ -117,9 +122,10 @@ def _outcome(case: Case, state: PageState, reading: Reading) -> str:
             return f"{len(features):,} points, with the coordinates {joint_name(list(features))}"
         records = case.source.read(state.options, Progress()).records
         graph = build_graph(records, weighting_of(state.filter))
-    except InputError:
+    except InputError as error:
         own = (t for t in tables_of(case, state.options) if reading.table in (t.name, t.file))
-        return next((table.outcome for table in own if table.outcome), "")
+        found = next((table.outcome for table in own if table.outcome), reading.outcome)
+        return found or ("Another question follows." if error.option else "It gives no network.")
     words = f"{graph.vertex_count:,} vertices and {graph.edge_count:,} edges"
     if graph.total_weight != graph.edge_count:
         words += f" of total weight {graph.total_weight:,.10g}"

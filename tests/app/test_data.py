@@ -15,8 +15,9 @@ from explorer.case.sources import file_source
 from explorer.export.downloads import write_download
 from explorer.options import ReadOptions
 from explorer.progress import Progress
+from explorer.workspace import open_case
 from tests.app.page import Page
-from tests.helpers import DEMOS, ROOT
+from tests.helpers import DEMOS, ROOT, refusal
 
 FIELD_CASES = ROOT / "tests" / "reading" / "field_cases"
 SPELLINGS = (
@@ -137,7 +138,7 @@ def test_an_owner_for_all_files_can_be_taken_back_for_one(page):
 
 def test_a_bad_weight_can_be_skipped_or_the_weights_ignored(page, write):
     page.drop(write("bad.csv", "source,target,weight\na,b,2\nb,c,-4\n"))
-    assert ["1 tie of total weight 2" in text for text in answers(page)] == [True, False]
+    assert ["1 tie of total weight 2" in text for text in answers(page)] == [True, False, False]
     choose(page, "Every pair weighs the same")
     assert page.view.whole.graph.total_weight == 2
 
@@ -188,6 +189,21 @@ def test_filters_that_no_longer_apply_are_lifted_and_named(page, write):
     assert (page.state.filter.weight, page.state.filter.exclude) == ("n", ("a",))
     assert "the exclusion of e" in notice
     assert "the weighting by n" in page.run("correct", table="log.csv", target="n")["notice"]
+
+
+def test_a_wrong_option_ends_the_command_although_the_page_could_ask():
+    assert 'no column "dialler"' in refusal(
+        "--no-browser", "--port", 0, DEMOS / "calls.csv", "--source", "dialler"
+    )
+
+
+def test_a_list_of_all_pairs_asks_which_are_tied(page, write):
+    pairs = [(a, b) for a in range(1, 7) for b in range(a + 1, 7)]
+    rows = "".join(f"p{a},p{b},{int(b == a + 1)},{int(a == 1 and b < 5)}\n" for a, b in pairs)
+    page.drop(write("pairs.csv", "source,target,friends,kin\n" + rows))
+    assert any("Weigh by “kin”" in text and "3 ties" in text for text in answers(page))
+    choose(page, "friends")
+    assert len(ties(page)) == 5
 
 
 def test_the_page_cannot_name_a_path(page):
@@ -264,6 +280,9 @@ def test_points_give_the_sets_of_cluster_points_also_in_a_workspace(page, tmp_pa
     workspace = saved(page, tmp_path / "sites.density")
     page = Page(CaseStore(), tmp_path)
     page.drop(tmp_path / "sites.csv")
+    assert sets() == expected
+    page.session.add(open_case([tmp_path / "sites.csv"], ReadOptions(layout="points")))
+    page.run("refresh")
     assert sets() == expected
     page.drop(workspace)
     assert sets() == expected and "open the original files" in page.part("data")

@@ -41,11 +41,13 @@ def test_two_logs_that_are_misread_are_each_mended_on_the_page(tab, write):
     wrong = (
         "source,target,clerk,client\nLeeds,York,ora,pim\nYork,Hull,pim,vex\nHull,Leeds,vex,ora\n"
     )
-    unclear = "name x,name y,name z\nora,pim,tarn\npim,tarn,wren\ntarn,wren,ora\nwren,ora,pim\nora,tarn,pim\n"
+    unclear = (
+        "user,friend,peer\nora,pim,tarn\npim,tarn,wren\ntarn,wren,ora\nwren,ora,pim\nora,tarn,pim\n"
+    )
     tab.drop(write("north.csv", wrong), write("south.csv", unclear))
     assert "south.csv" in tab.text("#question")
-    assert tab.cells("#first-rows")[0] == ["ora", "pim", "tarn"]
-    tab.reload().choose("#read-source", "name x").choose("#read-target", "name z")
+    assert tab.reload().cells("#first-rows")[0] == ["ora", "pim", "tarn"]
+    tab.choose("#read-source", "user").choose("#read-target", "peer")
     assert not tab.page.is_visible("#question") and "Leeds" in tab.vertices()
 
     tab.click("#files button:has-text('north.csv')")
@@ -62,13 +64,13 @@ def test_two_logs_that_are_misread_are_each_mended_on_the_page(tab, write):
 
 
 def test_a_broken_file_leaves_the_network_and_can_be_taken_up_again(tab, write):
-    summary, lit = tab.text("#level-summary"), tab.having("highlighted")
+    summary, drawn = tab.text("#level-summary"), tab.vertices()
     tab.drop(write("broken.csv", "source,target,weight\na,b,1\nb,c,-4\n"))
     assert "broken.csv, line 3" in tab.text("#question")
     tab.click("text=Keep the open network").drop(write("noise.xlsx", "PK\x03\x04 no workbook"))
     assert "noise.xlsx" in tab.text("#question")
     tab.click("text=Keep the open network")
-    assert (tab.text("#level-summary"), tab.having("highlighted")) == (summary, lit)
+    assert (tab.text("#level-summary"), tab.vertices()) == (summary, drawn)
     tab.open_case("broken.csv").click("#answers button:has-text('Skip and count')")
     assert "1: bad weight" in tab.open_panel("data").text("#account")
 

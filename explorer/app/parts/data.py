@@ -10,7 +10,7 @@ from explorer.app.parts.opening import takes_names
 from explorer.app.registry import command, part
 from explorer.app.session import Session
 from explorer.errors import InputError
-from explorer.options import FILE_NAME, SKIP, ReadOptions
+from explorer.options import FILE_NAME, POINTS, SKIP, ReadOptions
 from explorer.reading import Preview
 from explorer.viewing import reading_fields
 from explorer.viewing.markup import render
@@ -20,6 +20,7 @@ from explorer.viewing.readings import answers_to, corrected, in_page_words, tabl
 _SETTABLE: dict[str, Any] = {
     each.name: each.type for each in fields(ReadOptions) if each.name not in ("nodes", "overrides")
 } | {"weight": str}
+_TYPED = ("owner", "phone_region")
 
 
 @part("data", needs_case=False)
@@ -107,7 +108,10 @@ def _offer_as_names(session: Session, tables: list[Preview]) -> dict[str, Any] |
     if len(tables) != 1 or question.error.option != "source":
         return None
     view, rows = session.view, tables[0].rows
-    known = max((len(view.matcher.match(cells).found) for cells in zip(*rows)), default=0)  # noqa: B905
+    columns = zip(*rows, strict=False)
+    known = max((len(view.matcher.match(cells).found) for cells in columns), default=0)
+    if not known and any(each.changes == {"layout": POINTS} for each in question.error.readings):
+        return None
     return {"network": view.case.source.name, "known": known, "rows": len(rows)}
 
 
@@ -154,14 +158,11 @@ def drop_question(session: Session) -> None:
 def _parsed(given: dict[str, Any]) -> dict[str, Any]:
     if unknown := given.keys() - _SETTABLE.keys():
         raise InputError(f'There is no setting "{min(unknown)}".')
+    typed = {name: str(given[name] or "").strip() for name in _TYPED if name in given}
     try:
         return {
-            name: msgspec.convert(
-                (value.strip() and value) or None if isinstance(value, str) else value,
-                _SETTABLE[name],
-                strict=False,
-            )
-            for name, value in given.items()
+            name: msgspec.convert(None if value == "" else value, _SETTABLE[name], strict=False)
+            for name, value in (given | typed).items()
         }
     except msgspec.ValidationError as error:
         raise InputError(f"A setting has a wrong value: {error}.") from None
