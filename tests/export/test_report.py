@@ -82,7 +82,7 @@ def test_a_report_that_names_nobody_holds_no_id_and_no_name(view):
     page = written(view, Disclosure())
     assert people_in(page) == set()
     assert not re.search("Boss|courier|gang|secret", all_text(page))
-    for shown in ("around Vertex A have", "Without 1 vertex", "Only duration: 2 or more", "Lost"):
+    for shown in ("around Phone A have", "Without 1 phone", "Only duration: 2 or more", "Lost"):
         assert shown in page
     assert page.index('<meta name="generator" content="Density Explorer">') < 900
 
@@ -105,7 +105,7 @@ def test_notes_go_in_only_if_chosen_and_only_on_the_named(view):
     assert "courier" not in all_text(written(view, Disclosure(with_notes=True)))
     page = written(view, Disclosure("<b>", featured=(NOTED,), with_notes=True))
     assert people_in(page) == {NOTED}
-    for shown in ("<h1>&lt;b&gt;</h1>", "The Boss", "courier", "Met Vertex", "&lt;i&gt;A secret"):
+    for shown in ("<h1>&lt;b&gt;</h1>", "The Boss", "courier", "Met Phone", "&lt;i&gt;A secret"):
         assert shown in page
 
 
@@ -114,8 +114,8 @@ def test_a_report_is_about_the_scope_whatever_that_was_called(view):
     for members, title in ((ring, "Community 2"), (VertexSet(ring.ids[1:], OWNER), "picked out")):
         inside = view.with_state(view.state.changed(scopes=(Scope(members),), level=1))
         page = written(inside, Disclosure(with_views=False))
-        assert re.search(f"<h1>callsVertex \\w+.csv › .*{title}</h1>", page)
-        assert f"This report is about {len(members.ids)} vertices" in page
+        assert re.search(f"<h1>callsPhone \\w+.csv › .*{title}</h1>", page)
+        assert f"This report is about {len(members.ids)} phones" in page
         assert people_in(page) == set()
         assert set(groups_of(inside)[0].ids) <= set(members.ids)
 
@@ -135,7 +135,7 @@ def test_the_smallest_networks_have_a_report(ends, tmp_path):
 
 def test_a_scope_without_ties_has_a_report(view):
     alone = view.with_state(view.state.changed(scopes=(Scope(VertexSet((PICKED,))),), level=1))
-    assert "This is a single vertex." in written(alone, usual_disclosure(alone))
+    assert "This is a single phone." in written(alone, usual_disclosure(alone))
 
 
 def test_the_command_says_who_is_named_and_save_chooses_alike(tmp_path):
