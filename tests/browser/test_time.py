@@ -66,10 +66,10 @@ def test_a_ticked_value_filters_and_its_chip_unticks_it(swap):
     assert not swap.page.locator("#value-list :checked").count()
 
 
-def test_arrows_show_their_totals_and_are_in_the_snapshot(open_tab, serve, tmp_path):
+def test_arrows_show_their_totals_and_are_in_the_snapshot(swap, tmp_path):
     rows = tmp_path / "transfers.csv"
     rows.write_text("sender,receiver,amount\nora,pim,9500\npim,ora,20\npim,quill,180\n")
-    tab = open_tab(serve(rows, "--weight", "amount"))
+    tab = swap.drop(rows).open_panel("filter").choose("#weight-select", "amount")
     (x, y), (end_x, end_y) = tab.point_of("ora"), tab.point_of("pim")
     tab.page.mouse.move((x + end_x) / 2, (y + end_y) / 2)
     tab.page.wait_for_selector("#tip:visible")
