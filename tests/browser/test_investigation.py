@@ -118,11 +118,11 @@ def test_a_filter_that_cannot_be_applied_says_why_and_changes_nothing(tab):
 @pytest.mark.parametrize("delay", [0, 400])
 def test_nothing_typed_is_lost_while_the_first_date_is_applied(tab, delay):
     tab.open_panel("filter").delay_replies(delay).page.click("#since")
-    tab.page.keyboard.type("2031-03-08\t2031-03-20 12:30\n", delay=2 * KEYSTROKE)
-    assert [tab.settle().value(f) for f in ("#since", "#until")] == [
-        "2031-03-08",
-        "2031-03-20 12:30",
-    ]
+    typed = ["2031-03-08", "2031-03-20 12:30"]
+    for text, key in zip(typed, ("Tab", "Enter"), strict=True):
+        tab.page.keyboard.type(text, delay=2 * KEYSTROKE)
+        tab.page.keyboard.press(key)
+    assert [tab.settle().value(field) for field in ("#since", "#until")] == typed
     assert "From 2031-03-08 to 2031-03-20 12:30" in tab.text("#filters")
 
 
