@@ -171,7 +171,8 @@ def _detected(name: str, block: bytes) -> str:
 
     # Cells in plain ASCII say nothing of the encoding, and would drown the few names in a log.
     sample = re.sub(rb"(?<=[,;\t\r\n])[\x01-\x7f]*[,;\t\r\n]", b"", block)
-    found = chardet.detect(sample, max_bytes=len(sample), prefer_superset=True)
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(sample, encoding_era=era, max_bytes=len(sample), prefer_superset=True)
     if found["encoding"] is None:
         raise InputError(
             f"{name}: this is not text in any known encoding, or it holds NUL characters "

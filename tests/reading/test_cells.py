@@ -57,7 +57,7 @@ def test_a_quote_that_never_closes_is_refused_with_its_line(write, rest):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_lines_and_letters_survive_the_cuts_between_pieces(write, small_pieces, line_end, encoding):
     names = [f"plain {n}" for n in range(40)] + [f"Zoë Müller {n}" for n in range(60)]
     text = "source,target,remark\n" + "".join(f'{name},hub,"two\nlines"\n\n' for name in names)
@@ -67,7 +67,7 @@ def test_lines_and_letters_survive_the_cuts_between_pieces(write, small_pieces, 
 
 
 @pytest.mark.parametrize("name", ["€", "Åsa º", "Гизи Ümit", "O’Neil", "à", "林雨"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_few_letters_are_enough_to_tell_the_encoding(write, name, encoding):
     content = f"source,target\n{name},pim\n".encode(encoding, "replace")
     assert name.encode(encoding, "replace").decode(encoding) in load(write(content)).ids
