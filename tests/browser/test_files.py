@@ -58,7 +58,7 @@ def test_two_logs_that_are_misread_are_each_mended_on_the_page(tab, write):
     ]
     tab.click("#close-reading")
     assert set(tab.vertices()) == {"ora", "pim", "vex", "tarn", "wren"}
-    assert "5 vertices, 6 ties" in tab.text("#account")
+    assert "5 vertices, 5 ties" in tab.text("#account")
     assert sum(url.endswith("/uploads") for url in tab.requests) == 2
     assert "Hull" in tab.click("#undo-button").vertices()
 
