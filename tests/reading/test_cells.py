@@ -66,7 +66,7 @@ def test_lines_and_letters_survive_the_cuts_between_pieces(write, small_pieces, 
     assert records.line.tolist() == list(range(2, 302, 3))
 
 
-@pytest.mark.parametrize("name", ["€", "Åsa º", "Гизи Ümit", "O’Neil", "à", "林雨"])
+@pytest.mark.parametrize("name", ["€", "Åsa Ström", "Гизи Ümit", "O’Neil", "à", "林雨"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_few_letters_are_enough_to_tell_the_encoding(write, name, encoding):
     content = f"source,target\n{name},pim\n".encode(encoding, "replace")
