@@ -23,7 +23,9 @@ async function filesIn(entry) {
     const own = /** @type {FileSystemFileEntry} */ (entry);
     return [{ file: await new Promise((done, fail) => own.file(done, fail)), name }];
   }
-  const [reader, found] = [/** @type {FileSystemDirectoryEntry} */ (entry).createReader(), []];
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  /** @type {Named[][]} */
+  const found = [];
   for (;;) {
     /** @type {FileSystemEntry[]} */
     const some = await new Promise((done, fail) => reader.readEntries(done, fail));

@@ -69,7 +69,7 @@ def _fitted(row_filter: RowFilter, records: Records) -> tuple[RowFilter, list[st
     if excluded.missing:
         lifted.append(f"the exclusion of {', '.join(excluded.missing)}")
     found = matcher.match(each for pair in kept.merged for each in pair).found
-    merged = []
+    merged: list[tuple[str, str]] = []
     for pair in kept.merged:
         ids = list(dict.fromkeys(each for end in pair for each in records.ids[found.get(end, [])]))
         pairs = tuple((ids[0], other) for other in ids[1:])
