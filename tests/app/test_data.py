@@ -200,9 +200,9 @@ def test_a_wrong_option_ends_the_command_although_the_page_could_ask():
 def test_a_list_of_all_pairs_asks_which_are_tied(page, write):
     pairs = [(a, b) for a in range(1, 7) for b in range(a + 1, 7)]
     rows = "".join(f"p{a},p{b},{int(b == a + 1)},{int(a == 1 and b < 5)}\n" for a, b in pairs)
-    page.drop(write("pairs.csv", "source,target,friends,kin\n" + rows))
+    page.drop(write("pairs.csv", "source,target,golf,kin\n" + rows))
     assert any("Weigh by “kin”" in text and "3 ties" in text for text in answers(page))
-    choose(page, "friends")
+    choose(page, "golf")
     assert len(ties(page)) == 5
 
 
