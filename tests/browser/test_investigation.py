@@ -45,7 +45,7 @@ def test_the_whole_job_from_hierarchy_to_reopened_workspace(open_tab, serve, tmp
     tab.click("#undo-button")
     assert (tab.summary, tab.having("highlighted")) == (summary, rings)
 
-    members = pd.read_excel(tab.export(".xlsx", tmp_path), "vertices", dtype={"id": str})
+    members = pd.read_excel(tab.export(".xlsx", tmp_path), "vertices", dtype=str, engine="openpyxl")
     assert set(members["id"]) == rings
     assert tab.export(".png", tmp_path).read_bytes().startswith(b"\x89PNG")
     scores = tab.open_panel("scores").cells("#scores")
@@ -62,7 +62,7 @@ def test_exports_hold_the_scope_and_state_the_filters(tab, tmp_path):
     ring = tab.choose("#cluster-select", "Cluster 2").click("#focus-cluster-button").vertices()
     assert len(ring) == 15
     assert set(pd.read_csv(tab.export(".csv", tmp_path), dtype=str)["id"]) == set(ring)
-    sheets = pd.read_excel(tab.export(".xlsx", tmp_path), None, dtype=str)
+    sheets = pd.read_excel(tab.export(".xlsx", tmp_path), None, dtype=str, engine="openpyxl")
     assert set(sheets["vertices"]["id"]) == set(ring)
     assert "Without Call centre" in sheets["settings"].to_string()
     caption = " ".join(ElementTree.parse(tab.export(".svg", tmp_path)).getroot().itertext())
@@ -130,9 +130,7 @@ def test_what_is_being_typed_outlasts_the_steps_of_play(tab):
     tab.open_panel("filter").page.click("#play")
     tab.page.click("#since")
     tab.page.keyboard.type("2031-03", delay=KEYSTROKE)
-    with tab.page.expect_response("**/parts/filter"):
-        tab.page.wait_for_selector("#level-summary:not(:has-text('Level 1 '))")
-    tab.page.wait_for_timeout(200)
+    tab.page.wait_for_function("() => document.getElementById('level-slider').value >= 3")
     assert tab.value("#since") == "2031-03"
 
 
