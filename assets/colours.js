@@ -37,7 +37,7 @@ function variantsOf(colour, tint) {
  * @param {number} slider The level that it stands at.
  * @returns {Palette} */
 export function paletteAt({ colour, until, heir, tints, hasForeground }, slider) {
-  const tint = hasForeground ? 0.65 : tints ? 0.3 : 0;
+  const tint = hasForeground ? 0.65 : tints ? 0.38 : 0;
   /** @type {ReturnType<typeof variantsOf>[]} */
   const table = [];
   for (let ink = 0; ink < colour.length; ink++) {

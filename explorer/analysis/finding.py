@@ -26,6 +26,7 @@ def finding(analysis: Analysis, noun: tuple[str, str], name_of: Callable[[str], 
     if table.empty:
         return f"No set of {noun[1]} here is denser than chance would make it."
     best = table.iloc[0]
+    is_weighted = best["weight"] != best["edges"]
     lead = (
         "One community stands out:"
         if len(table) == 1
@@ -33,7 +34,7 @@ def finding(analysis: Analysis, noun: tuple[str, str], name_of: Callable[[str], 
     )
     return (
         f"{lead} {best['vertices']:,} {noun[1]} around {name_of(best['leader'])} have "
-        f"{_tightness(best['share_of_ties'], best['times_chance'])}."
+        f"{_tightness(best['share_of_ties'], best['times_chance'], is_weighted)}."
     )
 
 
@@ -43,9 +44,12 @@ def about_set(facts: SetFacts, noun: tuple[str, str]) -> str:
     these = f"These {facts.vertices:,} {noun[1]} have"
     if not facts.edges:
         return f"{these} no ties among them."
-    return f"{these} {_tightness(facts.share_of_ties, facts.times_chance)}."
+    is_weighted = facts.density != facts.edges / facts.vertices
+    return f"{these} {_tightness(facts.share_of_ties, facts.times_chance, is_weighted)}."
 
 
-def _tightness(share: float, times: float) -> str:
+def _tightness(share: float, times: float, is_weighted: bool) -> str:
     chance = f"{multiple(times)} times what chance would give"
+    if is_weighted:
+        chance = f"and {multiple(times)} times the weight that chance would give"
     return f"{percentage(share)} of their possible ties, {chance}"

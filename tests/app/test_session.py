@@ -26,7 +26,7 @@ from tests.helpers import DEMOS
 
 
 def exported(page, suffix):
-    write_download(page.view, suffix, False, file := io.BytesIO())
+    write_download(page.view, suffix, file := io.BytesIO())
     file.seek(0)
     return file
 
