@@ -65,7 +65,8 @@ export function startDownloads(stage) {
   actions.export = ({ dataset }) => write(dataset);
   actions.report = writeReport;
   actions.snapshot = ({ dataset }) =>
-    runTask(async () => {
+    runTask(async (report) => {
+      report("Drawing the picture");
       download(
         dataset.suffix === ".svg" ? drawSvg(stage) : await drawPng(stage),
         fileName(dataset),

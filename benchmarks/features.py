@@ -26,7 +26,8 @@ from benchmarks.browser import STOPWATCH, until_settled
 from benchmarks.logs import write_call_log
 from demo_data.invent import social_network
 from explorer.drawing.layout import network_layout
-from explorer.export.saving import SUFFIXES, save_case
+from explorer.export.downloads import write_download
+from explorer.export.saving import SUFFIXES
 from explorer.lookup import find
 from explorer.options import RowFilter
 from explorer.progress import Progress
@@ -87,8 +88,8 @@ def api_features(log: Path) -> list[Measure]:
     later = case.start.changed(filter=RowFilter(since=SINCE))
     timed("filter", lambda: case.analysis(later, Progress()))
     for suffix in exports(log):
-        path = log.with_name("out" + suffix)
-        timed(suffix, partial(save_case, case, path, suffix, chain.level_count, None, Progress()))
+        with log.with_name("out" + suffix).open("wb") as file:
+            timed(suffix, partial(write_download, view, suffix, file))
 
     def reopen() -> None:
         saved = open_case([log.with_name("out.density")])
