@@ -89,14 +89,16 @@ def test_tables_are_replaced_all_or_none(tmp_path, monkeypatch, open_in_excel):
     before = {name: f"earlier {name}" for name in ("first.csv", "second.csv", "last.csv")}
     for name, text in before.items():
         (tmp_path / name).write_text(text)
-    tables = dict.fromkeys(["first", "new", "second", "last"], pd.DataFrame({"a": [1]}))
+    tables = dict.fromkeys(
+        ["first", "new", "second", "last"], pd.DataFrame(columns=["id", "level", "load"])
+    )
     with monkeypatch.context() as windows:
         windows.setattr(Path, "replace", replace_as_windows_does)
         with pytest.raises(InputError, match=f"{open_in_excel} cannot be replaced.*close it"):
             write_csv_folder(tables, tmp_path, Progress())
     assert contents() == before
     write_csv_folder(tables, tmp_path, Progress())
-    assert contents() == {f"{name}.csv": "a\n1\n" for name in tables}
+    assert contents() == {f"{name}.csv": "id,level,load\n" for name in tables}
 
 
 @posix_only
@@ -227,7 +229,7 @@ def test_excel_keeps_its_drafts_in_the_private_folder(monkeypatch):
 
     drafts, close = [], xlsxwriter.Workbook.close
     monkeypatch.setattr(xlsxwriter.Workbook, "close", note_drafts)
-    write_excel({"table": pd.DataFrame({"a": [1]})}, io.BytesIO())
+    write_excel({"table": pd.DataFrame(columns=["id", "level", "load"])}, io.BytesIO())
     assert drafts and not any(draft.exists() for draft in drafts)
 
 

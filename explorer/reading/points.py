@@ -69,7 +69,7 @@ def read_points(
     for title in features:
         bad = pd.to_numeric(table[title], errors="coerce").isna()
         if bad.any():
-            value = table[title].fillna("").iloc[bad.argmax()]
+            value = table[title].astype("str").fillna("").iloc[bad.argmax()]
             raise InputError(
                 f'{name}, data row {bad.argmax() + 1}: "{value}" in column "{title}" is no '
                 "number. Correct it, or choose the other columns as the features."

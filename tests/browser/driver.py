@@ -11,7 +11,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 CALLS = ROOT / "demo_data" / "calls.csv"
 COMMAND = [sys.executable, "-m", "explorer"]
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+BROWSERS = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "chrome",
+    "msedge",
+)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
 PATIENCE = 120_000  # milliseconds; the first run compiles the kernels
 KEYSTROKE = 60  # milliseconds between keys, as a quick typist has them
