@@ -1,6 +1,6 @@
 // Draws the Plotly figures that parts carry as `data-figure`, and relays brushes and clicks.
 import { send } from "./connection.js";
-import { complain, setWaiting } from "./status.js";
+import { complain, firstPicture, setWaiting } from "./status.js";
 
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false, responsive: true };
 
@@ -8,11 +8,8 @@ const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false, res
 const drawn = new WeakMap();
 /** @type {Set<HTMLElement>} */
 const charts = new Set();
-/** @type {(value?: unknown) => void} */
-export let allowCharts;
 
-// Plotly takes a while to load, so the network comes first.
-const plotly = new Promise((resolve) => (allowCharts = resolve)).then(
+const plotly = firstPicture.then(
   () =>
     new Promise((onload) => {
       const script = document.createElement("script");

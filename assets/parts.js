@@ -3,7 +3,7 @@ import { drawCharts } from "./charts.js";
 import { ask, current, onReply } from "./connection.js";
 import { element } from "./dom.js";
 import { morph } from "./morph.js";
-import { complain, setWaiting } from "./status.js";
+import { complain, firstPicture, setWaiting } from "./status.js";
 
 /** The key of what each slow part shows. @type {Map<string, string>} */
 const shownKeys = new Map();
@@ -41,6 +41,7 @@ async function catchUp(name) {
   if (underWay.has(name)) return;
   underWay.add(name);
   setWaiting(name, true);
+  await firstPicture;
   let wanted;
   do {
     wanted = replies;

@@ -1,11 +1,10 @@
 // Keeps the scene and the level maps on one viewport and one level, and asks for new frames.
 import { Camera } from "./camera.js";
-import { allowCharts } from "./charts.js";
 import { ask, current, onReply, sendPlace } from "./connection.js";
 import { actions, element } from "./dom.js";
 import { LevelMap, readFrame } from "./level_map.js";
 import { Scene } from "./scene.js";
-import { complain, setWaiting } from "./status.js";
+import { complain, pictureHasCome, setWaiting } from "./status.js";
 import { samplingNote } from "./summary.js";
 import { switchTheme } from "./theme.js";
 
@@ -45,7 +44,9 @@ export class Stage {
       this.scene.resize();
       camera.follow();
     }).observe(element("stage"));
-    onReply(({ shown }, isNewPlace) => (shown ? this.#follow(shown, isNewPlace) : allowCharts()));
+    onReply(({ shown, job }, isNewPlace) =>
+      shown ? this.#follow(shown, isNewPlace) : job || pictureHasCome(),
+    );
   }
 
   /** One step of the slider. It asks the server nothing. */
@@ -127,7 +128,7 @@ export class Stage {
     this.#resting = setTimeout(async () => {
       await this.#refresh(signal).catch(complain);
       if (!signal.aborted) setWaiting(this, false);
-      allowCharts();
+      pictureHasCome();
     }, delay);
   }
 
@@ -150,7 +151,7 @@ export class Stage {
     const needsMap = has.paint !== shown.keys.paint;
     let frame = await this.#fetch(viewport, needsMap ? devicePixelRatio : 0, signal);
     this.#show(frame, viewport);
-    allowCharts();
+    pictureHasCome();
     if (String(current.place.camera) !== String(shown.camera)) sendPlace();
     if (this.#reveals && frame.subject) this.camera.reveal(frame.subject);
     this.#reveals = false;

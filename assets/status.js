@@ -7,6 +7,11 @@ import { actions, element } from "./dom.js";
 const tasks = new Map();
 const unsettled = new Set();
 
+/** @type {(value?: unknown) => void} */
+export let pictureHasCome;
+/** The network comes first: panels and charts would compete with it for the processor. */
+export const firstPicture = new Promise((resolve) => (pictureHasCome = resolve));
+
 /** @param {string} message An empty one closes the notice.
  * @param {boolean} isError */
 export function notify(message, isError = true) {

@@ -1,7 +1,8 @@
 """The analysis of one graph: its chain and hierarchy, and all else on request."""
 
+import operator
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -16,11 +17,13 @@ from explorer.community.modularity import Partitions, multilevel_partitions
 from explorer.density import Chain, Hierarchy, decompose, hierarchy
 from explorer.errors import InputError
 from explorer.graph import Graph
+from explorer.kernels import in_parallel
 from explorer.links.brokers import Betweenness, betweenness_scores
 from explorer.memo import Memo
 from explorer.progress import Progress
 
 SUMMARISED_COMMUNITIES = 10
+WORTH_TWO_CORES = 200_000  # edges
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,12 +82,11 @@ class Analysis:
 
     def partitions(self, progress: Progress | None = None) -> Partitions:
         """The modularity partitions that the communities and the layout share."""
-        return self._once(multilevel_partitions, progress)
+        return _once(self._results, multilevel_partitions, self.graph, progress)
 
     def communities(self, progress: Progress | None = None) -> Communities:
         """The communities of the whole network, by its vertex numbers."""
-        whole = self.whole
-        return whole._once(communities, progress, partitions=whole.partitions(progress))
+        return _communities(self.whole._results, self.whole.graph, progress)
 
     def primary_communities(self, progress: Progress | None = None) -> pd.arrays.IntegerArray:
         """The community that gives each vertex its colour, if any."""
@@ -92,11 +94,7 @@ class Analysis:
         return pd.arrays.IntegerArray(primary, primary == 0)
 
     def betweenness(self, progress: Progress | None = None) -> Betweenness:
-        return self._once(betweenness_scores, progress)
-
-    def _once(self, compute: Any, progress: Progress | None, **more: Any) -> Any:
-        watcher = progress or Progress()
-        return self._results.get(compute, lambda: compute(self.graph, watcher, **more), watcher)
+        return _once(self._results, betweenness_scores, self.graph, progress)
 
     def checked_level(self, level: int | None) -> int:
         """`level`, or the last one for None."""
@@ -259,3 +257,28 @@ def analyze(
     if community is None:
         return whole
     return whole.within(whole.communities(progress).members(community).astype(np.int64), progress)
+
+
+def analyze_with_communities(graph: Graph, progress: Progress) -> Analysis:
+    """For whoever needs both: the chain is found on one core, and the communities on another."""
+    if graph.edge_count < WORTH_TWO_CORES:
+        return analyze(graph, progress)
+    results: Memo[Any] = Memo(np.inf)
+    tasks: list[Any] = [
+        partial(analyze, graph, progress),
+        partial(_communities, results, graph, progress),
+    ]
+    whole, _ = in_parallel(operator.call, tasks)
+    return replace(whole, _results=results)
+
+
+def _communities(results: Memo[Any], graph: Graph, progress: Progress | None) -> Communities:
+    partitions = _once(results, multilevel_partitions, graph, progress)
+    return _once(results, communities, graph, progress, partitions=partitions)
+
+
+def _once(
+    results: Memo[Any], compute: Any, graph: Graph, progress: Progress | None, **more: Any
+) -> Any:
+    watcher = progress or Progress()
+    return results.get(compute, lambda: compute(graph, watcher, **more), watcher)

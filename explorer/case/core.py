@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from explorer.analysis import Analysis, analyze
+from explorer.analysis.core import Analysis, analyze_with_communities
 from explorer.arrays import IntegerArray
 from explorer.case.cache import Cache
 from explorer.case.notes import Notes
@@ -43,7 +43,7 @@ class Case:
         """The whole network under the state's filter."""
 
         def make() -> Analysis:
-            return analyze(self.graph(state, progress), progress)
+            return analyze_with_communities(self.graph(state, progress), progress)
 
         return self.cache.get("whole", (self.source, state.options, state.filter), make, progress)
 

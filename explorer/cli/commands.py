@@ -1,5 +1,6 @@
 """The commands and their options."""
 
+import gc
 import io
 import sys
 from collections.abc import Callable
@@ -95,12 +96,14 @@ def input_options(command: Callable[..., None]) -> Callable[..., None]:
 def _run(task: str, arguments: dict[str, Any]) -> None:
     from explorer.cli.running import run
 
-    run(
-        lambda progress: getattr(import_module(f"explorer.cli.{task}"), task)(
-            progress, **arguments
-        ),
-        task == "serve",
-    )
+    def work(progress: Any) -> None:
+        gc.disable()  # imports make many objects and no garbage
+        module = import_module(f"explorer.cli.{task}")
+        gc.freeze()
+        gc.enable()
+        getattr(module, task)(progress, **arguments)
+
+    run(work, task == "serve")
 
 
 class _AppByDefault(click.Group):

@@ -67,6 +67,8 @@ def place_labels(
         text = shortened(name)
         half = np.array([_half_width(text), HALF_HEIGHT])
         offsets = SIDES * half + OUTWARD * (size[vertex] / 2 + 1.5)
+        if turn < insist:  # one line further off, should all the near places be taken
+            offsets = np.vstack([offsets, offsets * [1, 2.3]])
         places = (points[vertex] + offsets)[:, None]
         apart = halves + half + (LEAST_GAP if turn < insist else gap)
         is_free = ~(abs(places - centres) < apart).all(axis=2).any(axis=1)
@@ -75,6 +77,7 @@ def place_labels(
             continue
         hidden = (abs(places - disc_centre) < half + disc_radius - 1).all(axis=2)
         cost = hidden @ np.where(disc_level <= picture.level[vertex], 1, 1e-3)
+        cost[len(SIDES) :] += len(discs)
         side = int(np.where(is_free, cost, np.inf).argmin())
         if cost[side] >= 1 and turn >= insist:
             continue

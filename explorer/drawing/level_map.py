@@ -138,8 +138,12 @@ def _draw_edges(
     width = canvas.tone.shape[1]
     tones, strokes = canvas.tone.reshape(-1), canvas.strokes.reshape(-1)
     for edge in range(len(u)):
+        is_sampled = (edge * 0x9E3779B1 & 0xFFFFFFFF) * stride <= 0xFFFFFFFF
+        # The edges are sorted by their first ends, so those are read without waiting for memory.
+        if not is_sampled and edge_tone[u[edge]] >= sure_tones:
+            continue
         tone = max(edge_tone[u[edge]], edge_tone[v[edge]])
-        if tone >= sure_tones and stride > 1 and (edge * 0x9E3779B1 >> 12) % stride:
+        if not is_sampled and tone >= sure_tones:
             continue
         x, y = points[u[edge], 0], points[u[edge], 1]
         dx, dy = points[v[edge], 0] - x, points[v[edge], 1] - y

@@ -1,6 +1,7 @@
 """A view as a frame: its colours, what stands out, and who gets a label."""
 
 from collections.abc import Hashable
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from explorer.drawing.frame import Frame, draw_frame
 from explorer.drawing.paint import Colouring, Paint
 from explorer.drawing.picture import Viewport, bounds_of
 from explorer.drawing.scene import Emphasis
+from explorer.kernels import in_parallel
 from explorer.links import within_hops
 from explorer.lookup import positions_in
 from explorer.viewing.direction import arrows_of, flows_of
@@ -83,8 +85,9 @@ def legend_of(view: View, paint: Paint, is_playing: bool = False) -> str:
 def warm_up(view: View) -> None:
     """Work out all that a frame needs, and draw a speck so that the kernels are loaded too."""
     view = view.clamped()
+    view.communities  # noqa: B018 - all of the next need them
+    in_parallel(partial(getattr, view), ["picture", "colours", "finding"])
     frame_of(view, Viewport(1e6, 1e6, 1.0, 1, 1), 1)
-    view.finding  # noqa: B018
 
 
 def cluster_colour(view: View, cluster: int) -> str:
