@@ -127,7 +127,8 @@ export class Stage {
     clearTimeout(this.#resting);
     this.#resting = setTimeout(async () => {
       await this.#refresh(signal).catch(complain);
-      if (!signal.aborted) setWaiting(this, false);
+      if (signal.aborted) return;
+      setWaiting(this, false);
       pictureHasCome();
     }, delay);
   }
@@ -151,7 +152,7 @@ export class Stage {
     const needsMap = has.paint !== shown.keys.paint;
     let frame = await this.#fetch(viewport, needsMap ? devicePixelRatio : 0, signal);
     this.#show(frame, viewport);
-    pictureHasCome();
+    requestAnimationFrame(() => setTimeout(pictureHasCome));
     if (String(current.place.camera) !== String(shown.camera)) sendPlace();
     if (this.#reveals && frame.subject) this.camera.reveal(frame.subject);
     this.#reveals = false;

@@ -65,6 +65,13 @@ WATCH_FRAMES = """() => {
 }"""
 
 
+def await_picture(tab: Tab) -> None:
+    """Checked with every frame; waiting for a selector would look only twice a second."""
+    tab.page.wait_for_function(
+        f"() => document.querySelector('{PICTURE}') !== null", timeout=600_000
+    )
+
+
 def until_settled(tab: Tab) -> float:
     """Milliseconds from the last input event until picture and panel are current."""
     return tab.settle().page.evaluate("async () => await lastChange - lastEvent")
@@ -121,7 +128,7 @@ def measure(browser: Browser, name: str, files: list[Path], ratio: int) -> dict[
     began = time.perf_counter()
     with serving(*files) as app:
         tab = Tab(browser, app.address, ratio=ratio)
-        tab.page.wait_for_selector(PICTURE, timeout=600_000)
+        await_picture(tab)
         first_picture = time.perf_counter() - began
         tab.await_layout().page.evaluate(STOPWATCH)
         count, panel = tab.last_level, []
@@ -151,7 +158,7 @@ def first_start(browser: Browser) -> str:
         with serving(env=os.environ | folders) as app:
             tab, marks = Tab(browser, app.address), []
             for sign in ("#progress:has-text('Compiling')", PICTURE, "#ranking"):
-                tab.page.wait_for_selector(sign)
+                await_picture(tab) if sign == PICTURE else tab.page.wait_for_selector(sign)
                 marks.append(time.perf_counter() - began)
             tab.context.close()
     return "first start: says so at {:.1f} s, picture at {:.1f} s, scores at {:.1f} s".format(

@@ -14,20 +14,20 @@ import pyarrow as pa
 import pyarrow.csv
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.browser import PICTURE
+from benchmarks.browser import await_picture
 from benchmarks.communities import circles
 from benchmarks.inputs import as_igraph
 from benchmarks.timing import print_table
 from tests.browser.driver import Tab, launch, serving
 
-RUNS = 3
+RUNS = 2
 
 
 def seconds_to_picture(browser: Browser, *files: Path) -> float:
     began = time.perf_counter()
     with serving(*files) as app:
         tab = Tab(browser, app.address)
-        tab.page.wait_for_selector(PICTURE)
+        await_picture(tab)
         seconds = time.perf_counter() - began
         tab.context.close()
     return seconds
