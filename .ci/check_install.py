@@ -29,8 +29,8 @@ def main(package: str) -> None:
             tab.page.wait_for_selector("#progress:has-text('Compiling')")
             assert len(tab.settle().having("highlighted")) == 11
             assert tab.page.evaluate("getComputedStyle(page).display") == "grid", "no styles"
-            for demo in tab.page.locator("#network-select option").all_text_contents()[1:]:
-                tab.choose_demo(demo)
+            assert "Ebony Crane" in tab.text("#communities")
+            assert tab.open_case("Karate").text("#level-summary").startswith("Level 1 of 4 ")
             assert not tab.complaints, tab.complaints
 
         (folder / "edges.csv").write_text("source,target\na,b\nb,c\nc,a\nc,d\nd,e\nf,g\n")
@@ -40,7 +40,7 @@ def main(package: str) -> None:
             [*command, "report", "edges.csv", "--out", "page.html"], cwd=folder, check=True
         )
         assert "level-slider" in (folder / "page.html").read_text(encoding="utf-8")
-    print("The installed package runs the app, its demos, analyze and report.")
+    print("The installed package runs the app, analyze and report.")
 
 
 if __name__ == "__main__":

@@ -115,7 +115,11 @@ class Graph:
 
     @cached_property
     def adjacency(self) -> Adjacency:
-        return Adjacency(*_both_directions(self.vertex_count, self.u, self.v, self.weight))
+        # NumPy asks for huge pages, which Numba's own arrays do not get.
+        arcs, start = 2 * self.edge_count, np.zeros(self.vertex_count + 2, np.int64)
+        neighbour, weight = np.empty(arcs, np.int32), np.empty(arcs)
+        _both_directions(self.u, self.v, self.weight, Adjacency(start, neighbour, weight))
+        return Adjacency(start[:-1], neighbour, weight)
 
     def subgraph(self, keep: BoolArray) -> "Graph":
         """The kept vertices, in their order, and the edges among them.
@@ -204,20 +208,15 @@ def _edge_weights(given: ArrayLike, edges: int) -> FloatArray:
 
 
 @kernel
-def _both_directions(
-    count: int, u: IndexArray, v: IndexArray, weight: FloatArray
-) -> tuple[IntegerArray, IndexArray, FloatArray]:
-    start = np.zeros(count + 2, np.int64)
+def _both_directions(u: IndexArray, v: IndexArray, weight: FloatArray, arcs: Adjacency) -> None:
+    start, neighbour, arc_weight = arcs
     for edge in range(len(u)):
         start[u[edge] + 2] += 1
         start[v[edge] + 2] += 1
-    for vertex in range(count):
+    for vertex in range(len(start) - 2):
         start[vertex + 2] += start[vertex + 1]
-    neighbour = np.empty(2 * len(u), np.int32)
-    arc_weight = np.empty(2 * len(u), np.float64)
     for edge in range(len(u)):
         for tail, head in ((u[edge], v[edge]), (v[edge], u[edge])):
             arc = start[tail + 1]  # a cursor that ends up as the next vertex's start
             neighbour[arc], arc_weight[arc] = head, weight[edge]
             start[tail + 1] += 1
-    return start[:-1], neighbour, arc_weight
