@@ -272,7 +272,7 @@ class Session:
             other.append(HistoryEntry(case, state, notes))
             earlier = replace(entry.state, panel=state.panel, step=state.step, inspected=None)
             if entry.case is case:
-                earlier = replace(earlier, table=state.table)
+                earlier = replace(earlier, table=state.table, **state.preferences())
             self._start(entry.case, earlier, is_new=False)
 
     def _swap_notes(self, case: Case, changes: dict[str, Any]) -> HistoryEntry:

@@ -198,6 +198,11 @@ class PageState:
         values = {name: getattr(self, name) for name in _names("kept", least)}
         return values | {"options": replace(self.options, nodes=None)}
 
+    def preferences(self) -> dict[str, Any]:
+        """The lasting settings that are no steps of the history, such as the colours."""
+        steps = _names("redoes", Redoes.LAYOUT)
+        return {n: value for n, value in self.kept(Kept.AUTOMATICALLY).items() if n not in steps}
+
     def to_json(self, least: Kept) -> dict[str, Any]:
         return msgspec.json.decode(msgspec.json.encode(self.kept(least)))
 

@@ -73,7 +73,7 @@ class View:
     def community_set(self, community: int) -> VertexSet:
         members = self.communities.members(community)
         leader = self.name_of(self.communities.table["leader"].iloc[community - 1])
-        return set_of(self.whole.graph, members, f"Community {community}, around {leader}")
+        return set_of(self.whole.graph, members, f"Community around {leader}")
 
     @property
     def scoring(self) -> Scoring:

@@ -68,6 +68,13 @@ def test_undo_brings_back_who_had_entered_and_left(page):
     assert page.state.filter.weight == "count"
 
 
+def test_undo_leaves_the_colours_that_were_chosen_since(page):
+    page.run("weigh", weight="count")
+    page.run("change", colour="level")
+    page.run("undo")
+    assert (page.state.filter.weight, page.state.colour) == (None, "level")
+
+
 def test_a_filter_that_leaves_nothing_is_refused_and_changes_nothing(page):
     before = page.state
     assert "No tie would be left" in page.attempt("set_least_weight", least="5")["error"]
