@@ -1,6 +1,6 @@
 // Draws the Plotly figures that parts carry as `data-figure`, and relays brushes and clicks.
 import { send } from "./connection.js";
-import { complain, firstPicture, setWaiting } from "./status.js";
+import { complain, setWaiting } from "./status.js";
 
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false, responsive: true };
 
@@ -9,13 +9,15 @@ const drawn = new WeakMap();
 /** @type {Set<HTMLElement>} */
 const charts = new Set();
 
-const plotly = firstPicture.then(
-  () =>
-    new Promise((onload) => {
-      const script = document.createElement("script");
-      document.head.append(Object.assign(script, { src: window._dashPlotlyJSURL, onload }));
-    }),
-);
+/** @type {Promise<unknown> | undefined} */
+let loading;
+
+/** Plotly holds the page up while it loads, so it comes only once a chart needs it. */
+const loadPlotly = () =>
+  (loading ??= new Promise((onload) => {
+    const script = document.createElement("script");
+    document.head.append(Object.assign(script, { src: window._dashPlotlyJSURL, onload }));
+  }));
 
 /** @param {any} chart An element that Plotly has drawn into. */
 function relay(chart) {
@@ -32,7 +34,7 @@ function relay(chart) {
 /** @param {HTMLElement} chart */
 async function draw(chart) {
   setWaiting(chart, true);
-  await plotly;
+  await loadPlotly();
   const figure = chart.dataset.figure ?? "";
   if (chart.isConnected && drawn.get(chart) !== figure) {
     drawn.set(chart, figure);

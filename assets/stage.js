@@ -156,16 +156,21 @@ export class Stage {
     if (String(current.place.camera) !== String(shown.camera)) sendPlace();
     if (this.#reveals && frame.subject) this.camera.reveal(frame.subject);
     this.#reveals = false;
-    if (has.overview !== frame.keys.paint) {
-      const whole = frame.map && !current.place.camera ? frame : await this.#fetch(null, 1, signal);
-      if (whole.map)
-        this.maps.overview = new LevelMap(canvas("overview-map"), whole.map, whole.inks);
-      has.overview = frame.keys.paint;
-    }
+    if (frame.map && !current.place.camera) this.#keepOverview(frame);
     if (!frame.hasScores) {
       frame = await this.#fetch(viewport, 0, signal);
       this.#show(frame, viewport);
     }
+    // Nobody waits for this one, which shows only once the picture is moved.
+    if (has.overview !== frame.keys.paint) {
+      this.#fetch(null, 1, signal).then((whole) => this.#keepOverview(whole), complain);
+    }
+  }
+
+  /** @param {Frame} whole */
+  #keepOverview({ map, inks, keys }) {
+    if (map) this.maps.overview = new LevelMap(canvas("overview-map"), map, inks);
+    this.#has.overview = keys.paint;
   }
 
   /** @param {Frame} frame

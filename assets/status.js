@@ -9,7 +9,7 @@ const unsettled = new Set();
 
 /** @type {(value?: unknown) => void} */
 export let pictureHasCome;
-/** The network comes first: panels and charts would compete with it for the processor. */
+/** The network comes first: the panels would compete with it for the processor. */
 export const firstPicture = new Promise((resolve) => (pictureHasCome = resolve));
 
 /** @param {string} message An empty one closes the notice.

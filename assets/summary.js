@@ -32,4 +32,4 @@ export function summaryAt({ noun, vertices, edges, density, digits, clusters }, 
 
 /** @param {MapData} map */
 export const samplingNote = ({ edgeStride }) =>
-  edgeStride > 1 ? `Outside the densest levels, 1 tie in ${edgeStride} is drawn.` : "";
+  edgeStride > 1 ? `Outside the core or a picked set, 1 tie in ${edgeStride} is drawn.` : "";

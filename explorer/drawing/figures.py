@@ -3,18 +3,14 @@
 import html
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
 from explorer.arrays import FloatArray, IntegerArray
 from explorer.drawing.labels import shortened
-from explorer.drawing.paint import NEUTRAL, PALETTE
+from explorer.drawing.paint import NEUTRAL
 
 Figure = dict[str, Any]
 
-MOST_POINTS = 600
 NAMED_SHARES = 8
-SIDE_MARGIN = 44  # the style sheet lays the slider and the level markers out to match
+SIDE_MARGIN = 44
 
 
 def plain_figure(data: list[Figure], x: Figure, y: Figure, **layout: Any) -> Figure:
@@ -37,26 +33,6 @@ def plain_figure(data: list[Figure], x: Figure, y: Figure, **layout: Any) -> Fig
 
 def _whole_ticks(last: int) -> Figure:
     return {"tickformat": ",d"} | ({"dtick": 1} if last < 6 else {})
-
-
-def _level_axis(count: int) -> Figure:
-    return {"range": [1, max(count, 1.5)]} | _whole_ticks(count)
-
-
-def density_figure(levels: pd.DataFrame) -> Figure:
-    shown = levels.iloc[np.unique(np.linspace(0, len(levels) - 1, MOST_POINTS).astype(int))]
-    common = {"x": shown["level"].tolist(), "mode": "lines+markers" if len(shown) < 40 else "lines"}
-    common["marker"] = {"size": 5}
-    density = {"y": shown["density"].tolist(), "line": {"color": PALETTE[0], "width": 2}}
-    density |= {"fill": "tozeroy", "fillcolor": PALETTE[0] + "22"}
-    is_steep = shown["density"].max() > 30 * shown["density"].median() > 0
-    scale = {"type": "log", "dtick": 3} if is_steep else {"rangemode": "tozero", "nticks": 3}
-    return plain_figure(
-        [common | density | {"cliponaxis": False, "hoverinfo": "skip"}],
-        _level_axis(len(levels)),
-        scale | {"showgrid": True, "ticklabelstandoff": 8},
-        margin={"l": SIDE_MARGIN, "r": SIDE_MARGIN, "t": 4, "b": 16},
-    )
 
 
 def shares_figure(

@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.drawing.paint import Paint
-from explorer.drawing.picture import Picture, Positions, Viewport
+from explorer.drawing.picture import SURE_EDGES, Picture, Positions, Viewport
 from explorer.kernels import CORES, in_parallel, kernel
 
 Plane = NDArray[np.float32]
 Pixels = NDArray[np.uint32]
 
 STROKE_BUDGET = 60e6  # pixels of line in one map; past it, edges are sampled
+BACKGROUND_SHARE = 0.2  # of that budget, behind a small picked set
 SHORT_EDGE = 6.0  # in layout units; longer edges are fainter, so that communities show
 RIM = 0.28  # a pixel that a disc covers less than this stays with the edges under it
 SQUARE_SIDE = 0.886  # of the diameter of a disc of the same area
@@ -54,10 +55,13 @@ def draw_level_map(picture: Picture, paint: Paint, view: Viewport, ratio: float)
     canvas = Canvas(
         np.full(shape, EMPTY, np.int32), np.zeros(shape, np.float32), np.zeros(shape, np.float32)
     )
-    stride = max(
-        1, int(np.ceil(_stroke_length(points, graph.u, graph.v, 0, *shape) / STROKE_BUDGET))
-    )
-    is_sure = (tones.level <= picture.sure_level) & ~tones.is_background
+    budget, is_sure = STROKE_BUDGET, ~tones.is_background
+    front = paint.foreground
+    if front is not None and np.count_nonzero(front[graph.u] & front[graph.v]) <= SURE_EDGES:
+        budget *= BACKGROUND_SHARE  # a picked path must not lose an edge, and the rest is faint
+    else:
+        is_sure &= tones.level <= picture.sure_level
+    stride = max(1, int(np.ceil(_stroke_length(points, graph.u, graph.v, 0, *shape) / budget)))
     sure_tones = int(is_sure.sum())  # they come first
     stride = stride if sure_tones < len(tones.level) else 1
     radius = paint.diameter * (view.scale / 2)

@@ -60,6 +60,24 @@ def test_the_number_of_cores_changes_nothing_and_sampling_is_reported(monkeypatc
     assert levels_drawn(*scene)[2] > 1
 
 
+def test_no_edge_of_a_picked_path_is_lost_to_sampling(monkeypatch):
+    random = np.random.default_rng(0)
+    u, v = random.integers(300, size=(2, 3000))
+    graph = explorer.Graph.from_edges([*u, *range(8)], [*v, *range(1, 9)])
+    level, places = np.full(300, 2, np.int32), random.uniform(0, 12, (300, 2)).astype(np.float32)
+    coat = paint.Paint(paint.by_level(level, 2), level, np.zeros(300), np.arange(300) < 9)
+
+    def picked_pixels():
+        drawn = level_map.draw_level_map(Picture(graph, level, places), coat, VIEW, 1)
+        return set(drawn.pixels[: drawn.start[1]] >> 8), drawn.edge_stride
+
+    whole, _ = picked_pixels()
+    monkeypatch.setattr(level_map, "STROKE_BUDGET", 1e4)
+    monkeypatch.setattr("explorer.drawing.picture.SURE_EDGES", 100)
+    sampled, stride = picked_pixels()
+    assert (sampled, stride > 10) == (whole, True)
+
+
 @pytest.fixture(scope="module")
 def forest():
     random = np.random.default_rng(1)

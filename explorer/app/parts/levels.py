@@ -4,7 +4,7 @@ import math
 
 from explorer.app.registry import command, part
 from explorer.app.session import Session
-from explorer.drawing.figures import density_figure
+from explorer.drawing.density_curve import density_curve
 from explorer.errors import InputError
 from explorer.viewing.markup import render
 from explorer.viewing.outline import level_at_density, level_at_size
@@ -19,7 +19,8 @@ def finding(session: Session) -> str:
 
 @part("density-chart")
 def density_chart(session: Session) -> str:
-    return render("figure", figure=density_figure(session.view.analysis.chain.levels))
+    density = session.view.analysis.chain.levels["density"].to_numpy()
+    return render("density_chart", curve=density_curve(density))
 
 
 @part("bounds")
