@@ -24,7 +24,7 @@ TERMS = {
     "centroid": "The member with the largest share.",
     "dynamics": "The process that finds dominant sets. Infection is the quickest.",
     "granularity": "α, in units of the strongest tie: the larger it is, the larger the sets.",
-    "broker": "Betweenness: the share of shortest paths between others that pass through it.",
+    "broker": "Betweenness: for how many pairs of others it lies on the shortest path.",
     "weight": "What a tie weighs: 1 for each pair, the count of its rows, or a column's sum.",
 }
 

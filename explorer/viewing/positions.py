@@ -12,6 +12,7 @@ from explorer.lookup import positions_in
 from explorer.progress import Progress
 
 LAYOUTS = {"network": "network", "rings": "rings by level"}
+MOST_EDGES_AWAITED = 250_000
 
 
 def placement(
@@ -39,7 +40,9 @@ def placement(
         return final
     analysis = case.analysis(state, progress)
     graph = analysis.graph
-    is_draft = accepts_draft and wants_draft(graph)
+    # A scope must come at once. For the whole network a short wait is better than a jump.
+    is_awaited = not state.scope and graph.edge_count <= MOST_EDGES_AWAITED
+    is_draft = accepts_draft and wants_draft(graph) and not is_awaited
 
     def make() -> Placement:
         community = analysis.communities(progress).primary[analysis.vertices]

@@ -218,6 +218,7 @@ def test_play_lingers_where_the_rings_begin(page):
 
 def test_a_large_network_shows_a_draft_and_settles_once(page, monkeypatch):
     monkeypatch.setattr("explorer.viewing.positions.wants_draft", lambda graph: True)
+    monkeypatch.setattr("explorer.viewing.positions.MOST_EDGES_AWAITED", 0)
     draft = page.open_demo("Karate")["shown"]
     page.session.settle_layout()
     assert page.session._settling.done.wait(120)
