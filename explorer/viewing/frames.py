@@ -91,12 +91,13 @@ def warm_up(view: View) -> None:
 
 
 def cluster_colour(view: View, cluster: int) -> str:
-    """The colour that most of a cluster has in the picture, unless that is by something else."""
+    """The colour that a cluster's core has in the picture, unless that is by something else."""
     forest = view.analysis.hierarchy
     if view.state.colour != "community" or not len(view.communities):
         return painting.PALETTE[painting.founder_colours(forest)[cluster]]
-    members = view.analysis.vertices[forest.members(cluster, view.state.level)]
-    return view.colours.commonest(members)
+    founder = int(forest.founder[cluster])
+    core = forest.members(founder, int(forest.first_level[founder]))
+    return view.colours.commonest(view.analysis.vertices[core])
 
 
 def set_colour(view: View, label: int) -> str:

@@ -45,7 +45,7 @@ def _line_row(view: View, line: Line) -> Row:
     birth = line.stops[0]
     members = view.analysis.hierarchy.members(birth.cluster, birth.level)
     leader = view.analysis.graph.ids[members[view.picture.degree[members].argmax()]]
-    colour = cluster_colour(view.with_state(view.state.changed(level=birth.level)), birth.cluster)
+    colour = cluster_colour(view, birth.cluster)
     return line._asdict() | {
         "name": shortened(view.name_of(leader), LONGEST_NAME),
         "colour": colour,
