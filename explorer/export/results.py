@@ -7,7 +7,7 @@ import pandas as pd
 
 from explorer import __version__
 from explorer.analysis import Analysis, Scores, Scoring
-from explorer.export.excel import write_excel
+from explorer.export.excel import MOST_ROWS, write_excel
 from explorer.export.tables import write_csv, write_parquet
 from explorer.progress import Progress
 from explorer.provenance import CREATOR
@@ -62,8 +62,12 @@ class Results(NamedTuple):
         settings |= {"level": self.level, "dynamics": dynamics, "alpha": alpha}
         settings |= {"rows read": account.read, "rows used": account.used}
         settings |= {f"rows skipped: {why}": count for why, count in account.skipped.items()}
-        listed = pd.DataFrame(settings.items(), columns=["setting", "value"])
-        return tables | {"vertices": members, "ties": ties, "settings": listed}
+        tables |= {"vertices": members, "ties": ties}
+        for name in ("ties", "memberships"):  # too many of these must not cost the other sheets
+            if len(tables[name]) > MOST_ROWS:
+                count = len(tables.pop(name))
+                settings[f"sheet {name}"] = f"left out: its {count:,} rows are too many for Excel"
+        return tables | {"settings": pd.DataFrame(settings.items(), columns=["setting", "value"])}
 
 
 def write_results(results: Results, suffix: str, file: IO[bytes]) -> None:

@@ -209,3 +209,11 @@ print(*sys.modules)"""
     )
     assert "explorer.export.excel" in printed and len(list(tmp_path.iterdir())) == 3
     assert not re.search(r"explorer\.(drawing|viewing|app)|\b(dash|plotly|jinja2)\b", printed)
+
+
+def test_more_ties_than_a_sheet_holds_do_not_cost_the_workbook(tmp_path, monkeypatch):
+    monkeypatch.setattr("explorer.export.results.MOST_ROWS", 70)
+    explorer.save(explorer.load(DEMOS / "karate.csv"), tmp_path / "club.xlsx")
+    sheets = pd.read_excel(tmp_path / "club.xlsx", None)
+    assert (len(sheets["vertices"]), "ties" in sheets) == (34, False)
+    assert "78 rows" in sheets["settings"].set_index("setting")["value"]["sheet ties"]
