@@ -8,9 +8,9 @@ import msgspec
 from explorer.case.core import Case
 from explorer.case.notes import Notes, SavedView
 from explorer.case.nouns import ACCOUNTS, PEOPLE, PHONES, POINTS, VERTICES, Noun
-from explorer.case.rereading import LAST_LEVEL, read_with
+from explorer.case.rereading import read_with
 from explorer.case.sources import Dataset, Source, computed_source, file_source
-from explorer.case.state import PageState
+from explorer.case.state import LAST_LEVEL, PageState
 from explorer.graph import Graph
 from explorer.options import ReadOptions, RowFilter
 from explorer.progress import Progress

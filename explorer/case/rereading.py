@@ -1,6 +1,5 @@
 """What carries over when the same files are read in another way."""
 
-import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple
 from explorer.case.core import Case, weighting_of
 from explorer.case.notes import Note, Notes
 from explorer.case.sources import has_points
-from explorer.case.state import PageState, VertexSet
+from explorer.case.state import LAST_LEVEL, PageState, VertexSet
 from explorer.errors import InputError
 from explorer.lookup import Matcher, positions_in
 from explorer.options import OF_ROWS, OF_VERTICES, ReadOptions, RowFilter
@@ -18,7 +17,6 @@ from explorer.reading.filtering import failing, persons
 from explorer.reading.inputs import chosen_weight
 from explorer.reading.weighing import has_period, period_of
 
-LAST_LEVEL = sys.maxsize
 Spellings = dict[str, list[str]]  # for an earlier id, the ids that stand for it now
 
 

@@ -1,6 +1,7 @@
 """Every setting of the page, declared once: how long it is kept, and what it invalidates."""
 
 import hashlib
+import sys
 from bisect import bisect_left
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, fields, replace
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from explorer.case.core import Case
 
 Bounds = tuple[float, float, float, float]  # left, top, right and bottom, in layout units
+LAST_LEVEL = sys.maxsize  # becomes the last level of whichever chain it is used with
 
 
 @dataclass(frozen=True)

@@ -173,7 +173,8 @@ def test_excel_has_the_scope_its_ties_its_communities_and_the_settings():
     assert ties["weight"].astype(float).sum() == view.analysis.graph.total_weight
     assert sheets["communities"]["community"].iloc[0] == "1"
     settings = dict(sheets["settings"].to_numpy())
-    assert settings["scope"].startswith("Community 1") and settings["alpha"] == "0.5"
+    leader = view.communities.table["leader"].iloc[0]
+    assert (settings["scope"], settings["alpha"]) == (f"Community around {leader}", "0.5")
     assert "Without 07700900370" in settings["filters"] and settings["weight"] == "count"
 
 
@@ -214,6 +215,6 @@ print(*sys.modules)"""
 def test_more_ties_than_a_sheet_holds_do_not_cost_the_workbook(tmp_path, monkeypatch):
     monkeypatch.setattr("explorer.export.results.MOST_ROWS", 70)
     explorer.save(explorer.load(DEMOS / "karate.csv"), tmp_path / "club.xlsx")
-    sheets = pd.read_excel(tmp_path / "club.xlsx", None)
+    sheets = pd.read_excel(tmp_path / "club.xlsx", None, engine="openpyxl")
     assert (len(sheets["vertices"]), "ties" in sheets) == (34, False)
     assert "78 rows" in sheets["settings"].set_index("setting")["value"]["sheet ties"]

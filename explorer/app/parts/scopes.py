@@ -1,16 +1,13 @@
 """Entering and leaving scopes."""
 
-import sys
-
 from explorer.app.registry import command
 from explorer.app.session import Session
 from explorer.case import Scope, VertexSet
 from explorer.case.core import set_of, vertices_in
+from explorer.case.state import LAST_LEVEL
 from explorer.errors import InputError
 from explorer.links import within_hops
 from explorer.viewing.view import View
-
-WHOLE_CHAIN = sys.maxsize  # a scope opens at its last level, with all its members lit
 
 
 def enter(session: Session, members: VertexSet) -> None:
@@ -23,7 +20,7 @@ def enter(session: Session, members: VertexSet) -> None:
     place = (outer.outer_level, outer.outer_camera) if outer else (state.level, state.camera)
     scopes = (*state.scopes[:depth], Scope(members, *place))
     if scopes != state.scopes:
-        session.change(scopes=scopes, level=WHOLE_CHAIN, anchor=None)
+        session.change(scopes=scopes, level=LAST_LEVEL, anchor=None)
     else:
         session.change(picked=None, chosen_set=None)
 
