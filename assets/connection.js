@@ -76,7 +76,8 @@ async function sendAll() {
     const reply = await exchange(command.name, command.values).catch(complain);
     const isOk = Boolean(reply && !reply.error);
     job = reply?.job ?? null;
-    showTask(queue, job && { ...job, cancel: () => send("cancel") });
+    const cancel = () => send("take_back", { revision: current.place.revision });
+    showTask(queue, job && { ...job, cancel });
     if (isOk && job) awaitingJob.push(...command.settle);
     else for (const settle of command.settle) settle(isOk);
     if (!job) for (const settle of awaitingJob.splice(0)) settle(isOk);

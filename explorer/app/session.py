@@ -2,7 +2,7 @@
 
 import copy
 import threading
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -71,6 +71,7 @@ class Session:
         self.reveals = False  # whether the camera is to find what is picked
         self._left_at: dict[Case, PageState] = {}
         self._edit: Hashable = None
+        self._way_back: Callable[[Session], None] | None = None  # from the latest destination
         self._settling: Job | None = None
         self._scoring: tuple[Hashable, Progress] = None, Progress()
 
@@ -152,10 +153,18 @@ class Session:
         self._edit = edit
 
     def undo(self) -> None:
+        self._way_back = Session.redo
         self._retrace(self.undoable, self.redoable)
 
     def redo(self) -> None:
+        self._way_back = Session.undo
         self._retrace(self.redoable, self.undoable)
+
+    def take_back(self, revision: int) -> None:
+        """Cancel the job of a page that shows `revision`, also if it has ended in the meantime."""
+        if self._way_back and (self.destination or revision != self.revision):
+            self._way_back(self)
+        self._way_back = None
 
     def cancel(self) -> None:
         if self.destination:
@@ -177,7 +186,9 @@ class Session:
         self.destination, error = None, going.job.error
         if error is None:
             self._arrive(going)
-        elif isinstance(error, InputError) and self._may_be_misread(going, error):
+            return
+        self._way_back = None
+        if isinstance(error, InputError) and self._may_be_misread(going, error):
             self.question = Question(going.case, going.state, error)
             self.state = replace(self.state, panel="data", inspected=going.state.inspected)
             if going.case is not self.case:
@@ -206,6 +217,8 @@ class Session:
         reads_anew = is_new and is_other and bool(case.source.paths)
         self.cancel()
         self.destination = Destination(case, state, Job(prepare), keeps_place, is_new)
+        if is_new:
+            self._way_back = Session.undo
 
     def _arrive(self, going: Destination) -> None:
         case, was, old, carried = going.case, self.case, self.state, going.job.result
@@ -215,11 +228,13 @@ class Session:
             state = self._carried_over(case, state)
         state = View.of(case, state).clamped().state
         earlier = {name: getattr(case.notes, name) for name in respellings if case is was}
-        if self.case:
-            self._left_at[self.case] = old
-            is_same = (case, state.key(Redoes.LAYOUT)) == (self.case, old.key(Redoes.LAYOUT))
-            if going.is_new and not is_same:
-                self._record(HistoryEntry(self.case, old, earlier))
+        if was:
+            self._left_at[was] = old
+        if going.is_new:
+            if was and (case, state.key(Redoes.LAYOUT)) != (was, old.key(Redoes.LAYOUT)):
+                self._record(HistoryEntry(was, old, earlier))
+            else:
+                self._way_back = None  # an undo would take back something else
         if case is not self.case:
             self.case, self.state = case, case.start  # so that `_show` sees what is worth saving
         if self._settling and (case is not was or old.scope or state.options != old.options):

@@ -165,10 +165,31 @@ def test_a_job_goes_on_through_a_reload_and_can_be_resumed_after_a_cancel(page):
     page.session.add(case := Case(computed_source("slow", slow)))
     page.session = page.session.fork()
     assert answer(page.session, Request("refresh", {}, None, None))["job"]
-    assert page.run("cancel")["shown"]["title"].startswith("Call log")
+    assert page.run("take_back", revision=page.session.revision)["shown"]["title"].startswith(
+        "Call log"
+    )
     assert "slow" in page.part("menus")
     may_end.set()
     assert page.run("open_case", identity=case.source.identity)["shown"]["title"] == "slow"
+
+
+def test_a_cancel_that_crosses_the_end_of_its_job_still_counts_and_only_once(page):
+    page.open_demo("Karate")
+    seen = page.session.revision
+    page.open_demo("Les Mis")
+    for _ in range(2):
+        assert page.run("take_back", revision=seen)["shown"]["title"].startswith("Karate")
+
+
+@pytest.mark.parametrize("has_ended", [False, True])
+def test_a_cancelled_undo_leaves_the_history_as_it_was(page, has_ended):
+    page.open_demo("Karate")
+    page.open_demo("Les Mis")
+    seen = page.session.revision
+    page.run("undo") if has_ended else page.session.undo()
+    assert page.run("take_back", revision=seen)["shown"]["title"].startswith("Les Mis")
+    assert page.run("undo")["shown"]["title"].startswith("Karate")
+    assert page.run("undo")["shown"]["title"].startswith("Call log")
 
 
 def test_scores_for_a_level_that_was_left_are_called_off_but_only_in_that_tab(page):

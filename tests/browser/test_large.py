@@ -132,24 +132,3 @@ def test_the_scores_follow_play_and_a_reload_stays_where_it_stopped(tab):
     level = tab.click("#play").level
     assert level > 1 and f"level {level} " in tab.text("#scores").lower()
     assert tab.reload().level == level
-
-
-@pytest.fixture
-def opening(open_tab, serve):
-    """A tab that is opening the large demo, on a server that has not worked it out before."""
-    tab = open_tab(serve())
-    tab.page.click("#case-menu summary")
-    tab.page.click("#case-menu button:has-text('Large social network')")
-    return tab
-
-
-def test_long_work_shows_its_stage_and_can_be_cancelled(opening):
-    assert opening.click("#cancel-button").text("#progress-stage")
-    assert opening.press("ArrowRight").summary.startswith("Level 2 of 13 · 26 phones")
-
-
-def test_an_opening_goes_on_through_an_export_and_a_reload(opening):
-    opening.page.click("#export-menu summary")
-    with opening.page.expect_download():
-        opening.page.click("#export-menu [data-suffix='.csv']")
-    assert opening.reload().text("#case-menu summary").startswith("Large social network")

@@ -75,5 +75,5 @@ def open_case(session: Session, identity: str) -> None:
     session.open(session.store.cases[identity])
 
 
-for _each in (Session.undo, Session.redo, Session.cancel):
+for _each in (Session.undo, Session.redo, Session.take_back):
     command(_each)

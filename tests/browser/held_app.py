@@ -1,0 +1,25 @@
+"""The app, in which every chain but the demo's waits while the file named first exists.
+
+A test of work under way must not depend on how fast the machine ends it.
+"""
+
+import sys
+import time
+from pathlib import Path
+
+from explorer.analysis import core
+from explorer.cli import main
+
+DEMO_VERTICES = 595
+
+
+def held(graph, progress, decompose=core.decompose):
+    while graph.vertex_count != DEMO_VERTICES and hold.exists():
+        progress.check()
+        time.sleep(0.01)
+    return decompose(graph, progress)
+
+
+if __name__ == "__main__":
+    hold, core.decompose = Path(sys.argv.pop(1)), held
+    main()
