@@ -1,6 +1,6 @@
 // Talks to the server. Commands go one at a time and in order; each reply tells the whole page.
 import { element, memory } from "./dom.js";
-import { complain, notify, setWaiting, showTask } from "./status.js";
+import { complain, isIdleBut, notify, setWaiting, showTask } from "./status.js";
 
 const GONE =
   "Density Explorer has stopped or was restarted. Open the address that it printed last.";
@@ -108,7 +108,7 @@ async function exchange(name, values) {
 
 /** News comes from another tab of the same case, or from a layout that has settled. */
 async function takePulse() {
-  const { isCompiling, key } = await (await ask("pulse", {})).json();
+  const { isCompiling, key } = await (await ask("pulse", isIdleBut(null))).json();
   element("compiling").hidden = !(isCompiling && current.shown);
   if (key !== current.key && !isSending) sendPlace();
 }

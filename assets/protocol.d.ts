@@ -37,7 +37,7 @@ interface Reply {
 
 /** The open network. Its place counts only if the revision is new. */
 interface Shown extends Place {
-  reveals: boolean;
+  reveals: Bounds | null; // what was picked, if the camera is to find it
   /** Whether a final layout will follow. */
   isDraft: boolean;
   isTalk: boolean;
@@ -75,7 +75,6 @@ interface Frame {
   map?: MapData;
   legend: string;
   /** Where the picked vertices lie. */
-  subject: Bounds | null;
   hasScores: boolean;
   keys: FrameKeys;
 }

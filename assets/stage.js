@@ -20,7 +20,7 @@ export class Stage {
   maps = {};
   /** What is on show. `paint` is empty once the viewport has moved. */
   #has = { layout: "", paint: "", labels: "", overview: "", outline: "" };
-  #reveals = false;
+  #isJump = false;
   #resting = 0;
   /** Set while windows of time stand in for the frames. @type {number | null} */
   #windowLevel = null;
@@ -32,7 +32,7 @@ export class Stage {
     this.scene = new Scene(element("graph"), () => this.#moved());
     const camera = (this.camera = new Camera(this.scene));
     Object.assign(actions, {
-      fit: () => camera.fit(),
+      fit: () => this.#jump(() => camera.fit()),
       zoomIn: () => camera.zoomBy(1.6),
       zoomOut: () => camera.zoomBy(1 / 1.6),
       theme: () => {
@@ -40,9 +40,16 @@ export class Stage {
         this.#repaint();
       },
     });
-    new ResizeObserver(() => {
+    let windowSize = "";
+    const refit = () => {
       this.scene.resize();
       camera.follow();
+    };
+    new ResizeObserver(() => {
+      const before = windowSize;
+      windowSize = `${innerWidth} ${innerHeight}`;
+      if (windowSize === before) this.#jump(refit);
+      else refit(); // the window's edge may still be in the user's hand
     }).observe(element("stage"));
     onReply(({ shown, job }, isNewPlace) =>
       shown ? this.#follow(shown, isNewPlace) : job || pictureHasCome(),
@@ -84,6 +91,7 @@ export class Stage {
    * @param {boolean} isNewPlace */
   #follow({ keys, reveals, isDraft }, isNewPlace) {
     const has = this.#has;
+    this.scene.resize(); // the parts of this reply may have taken some of the stage
     element("stage").dataset.draft = String(isDraft);
     if (keys.layout !== has.layout) {
       if (!isNewPlace) this.camera.carryOver();
@@ -94,8 +102,16 @@ export class Stage {
     }
     if (isNewPlace) this.camera.follow();
     if (isNewPlace && keys.outline === has.outline) this.paint();
-    this.#reveals ||= reveals;
-    if (keys.paint !== has.paint || keys.labels !== has.labels || reveals) this.#want(0);
+    if (reveals) this.camera.reveal(reveals);
+    if (keys.paint !== has.paint || keys.labels !== has.labels) this.#want(0);
+  }
+
+  /** A move that no other follows needs no rest before its map is asked for.
+   * @param {() => void} move */
+  #jump(move) {
+    this.#isJump = true;
+    move();
+    this.#isJump = false;
   }
 
   #moved() {
@@ -113,7 +129,7 @@ export class Stage {
     }
     for (const map of [detail, overview]) map?.place(viewport);
     this.#has.paint = "";
-    this.#want(REST);
+    this.#want(this.#isJump ? 0 : REST);
   }
 
   #drawnFor = "";
@@ -154,8 +170,6 @@ export class Stage {
     this.#show(frame, viewport);
     requestAnimationFrame(() => setTimeout(pictureHasCome));
     if (String(current.place.camera) !== String(shown.camera)) sendPlace();
-    if (this.#reveals && frame.subject) this.camera.reveal(frame.subject);
-    this.#reveals = false;
     if (frame.map && !current.place.camera) this.#keepOverview(frame);
     if (!frame.hasScores) {
       frame = await this.#fetch(viewport, 0, signal);

@@ -1,8 +1,9 @@
 """How kernels are compiled and spread over the cores."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar, overload
@@ -16,6 +17,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+# They are kept, since starting a thread takes longer than a small kernel does.
+_HELPERS = ThreadPoolExecutor(4 * CORES)
 
 
 @overload
@@ -34,6 +37,30 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
 
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """Run kernels on threads. Numba's own `parallel=True` aborts when two threads enter it."""
-    with ThreadPoolExecutor(CORES) as pool:
-        return list(pool.map(work, items))
+    """Run kernels on threads. Numba's own `parallel=True` aborts when two threads enter it.
+
+    The caller takes items too, and waits only for helpers that have begun, so calls may nest.
+    """
+    waiting, results = deque(enumerate(items)), dict[int, Result]()
+
+    def take_turns() -> None:
+        try:
+            while turn := _next_of(waiting):
+                results[turn[0]] = work(turn[1])
+        finally:
+            waiting.clear()  # after an error, nobody begins another item
+
+    helpers = [_HELPERS.submit(take_turns) for _ in range(min(CORES, len(waiting)) - 1)]
+    try:
+        take_turns()
+    finally:
+        wait(begun := [helper for helper in helpers if not helper.cancel()])
+    for helper in begun:
+        helper.result()
+    return [results[place] for place in range(len(results))]
+
+
+def _next_of(waiting: deque[Item]) -> Item | None:
+    with suppress(IndexError):
+        return waiting.popleft()
+    return None

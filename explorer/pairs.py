@@ -12,6 +12,7 @@ import numpy as np
 
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.errors import InputError
+from explorer.sorting import sort_keys
 
 ROWS = "rows"
 DIGIT_BITS = 32
@@ -78,21 +79,18 @@ class Pairs:
         keys = self.source.astype(np.int64)
         keys <<= 32
         keys |= self.target
-        if self.totals:
-            order = np.argsort(keys)
-            keys = keys[order]
-        else:
-            keys.sort()  # several times as fast as finding the order
+        keys, order = sort_keys(keys, with_order=bool(self.totals))
         is_first = np.ones(len(keys) + 1, np.bool_)
         np.not_equal(keys[1:], keys[:-1], out=is_first[1:-1])
         keys = keys[is_first[:-1]]
         bounds = np.flatnonzero(is_first)
         totals = {
-            name: np.add.reduceat(total[order], bounds[:-1]) for name, total in self.totals.items()
+            name: np.add.reduceat(total.take(order), bounds[:-1])
+            for name, total in self.totals.items()
         }
         if ROWS not in totals:
             totals[ROWS] = np.diff(bounds)
-        bounds = order = np.empty(0, np.int64)  # let go of both before the peak of memory
+        bounds, order = bounds[:0].copy(), order[:0].copy()  # let go before the peak of memory
         target = keys.astype(np.int32)
         keys >>= 32
         return Pairs(keys.astype(np.int32), target, totals)

@@ -1,5 +1,7 @@
 """The input's own rows behind a vertex or a tie."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -14,12 +16,18 @@ from explorer.reading.filtering import kept_rows, persons
 
 def rows_of(records: Records, row_filter: RowFilter, *ids: str) -> IntegerArray:
     """The rows that the filter keeps and that name all of `ids`, which are one or two."""
-    rows, person = kept_rows(records, row_filter), _persons(records, row_filter)
+    return _rows_naming(records, row_filter, _persons(records, row_filter), ids)
+
+
+def _rows_naming(
+    records: Records, row_filter: RowFilter, person: IntegerArray, ids: Sequence[str]
+) -> IntegerArray:
+    names_all = np.ones(len(records), bool)
     for vertex in positions_in(records.ids, ids):
-        rows = rows[
-            (person[records.source[rows]] == vertex) | (person[records.target[rows]] == vertex)
-        ]
-    return rows
+        is_named = person == vertex
+        names_all &= is_named[records.source] | is_named[records.target]
+    rows = kept_rows(records, row_filter)
+    return rows[names_all[rows]]
 
 
 def _persons(records: Records, row_filter: RowFilter) -> IntegerArray:
@@ -33,8 +41,8 @@ def contact_table(
     """All of a vertex's contacts, the strongest first, with the rows behind each tie."""
     table = contacts_of(graph, [vertex]).drop(columns="ties")
     others = positions_in(records.ids, table["id"])
-    rows = rows_of(records, row_filter, graph.ids[vertex])
     person = _persons(records, row_filter)
+    rows = _rows_naming(records, row_filter, person, [graph.ids[vertex]])
     sent, received = (
         np.bincount(person[end[rows]], minlength=len(person))[others]
         for end in (records.target, records.source)

@@ -11,6 +11,7 @@ from explorer.app.registry import PARTS, run_command
 from explorer.app.session import Place, Session
 from explorer.case.core import unfiltered
 from explorer.case.state import Redoes
+from explorer.drawing.picture import bounds_of
 from explorer.errors import in_words
 from explorer.kernel_cache import COMPILING, is_compiling
 from explorer.viewing.frames import paint_key
@@ -91,7 +92,7 @@ def _shown(session: Session, known_outline: str | None) -> dict[str, Any]:
         "revision": session.revision,
         "level": state.level,
         "camera": state.camera,
-        "reveals": session.reveals,
+        "reveals": _picked_bounds(view) if session.reveals else None,
         "isDraft": view.placement.is_draft,
         "isTalk": state.step is not None,
         "title": title_of(view),
@@ -100,6 +101,11 @@ def _shown(session: Session, known_outline: str | None) -> dict[str, Any]:
         "outline": None if outline_key == known_outline else outline_of(view),
         "keys": {"outline": outline_key, **frame_keys(view)},
     }
+
+
+def _picked_bounds(view: View) -> list[float] | None:
+    picked = view.picked_vertices
+    return bounds_of(view.picture.positions[picked]) if len(picked) else None
 
 
 def frame_keys(view: View) -> dict[str, str]:

@@ -109,8 +109,10 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
 
     @server.post("/sessions/<key>/pulse")
     def pulse(key: str) -> dict[str, Any]:
+        is_at_rest = body_as(bool)
         with (session := sessions[key]).lock:
-            session.settle_layout()  # not sooner, so that the first frame has both cores
+            if is_at_rest:  # not sooner, so that the first frame and scores have both cores
+                session.settle_layout()
             return {"isCompiling": is_compiling(), "key": screen_key(session)}
 
     @server.post("/sessions/<key>/parts/<name>")

@@ -29,8 +29,8 @@ def serve(
         _open(server, case_from(files, options), options, progress)
     else:
         server.add(None)
+        server.serve()
     progress.report("")
-    server.serve()
     print(server.listener.address(), flush=True)
     if not no_browser:
         server.listener.open_browser()
@@ -48,6 +48,7 @@ def _open(server: Server, case: Case, options: dict[str, Any], progress: Progres
     assert going
     if going.state.options != given.options:
         ahead.progress.cancel()
+    server.serve()
     try:
         if going.state == given:
             going.case.graph(given, progress)

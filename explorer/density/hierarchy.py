@@ -17,6 +17,7 @@ from explorer.density.union_find import root_of, singletons, unite
 from explorer.errors import InputError
 from explorer.graph import Graph
 from explorer.kernels import kernel
+from explorer.sorting import order_by
 
 
 class Forest(NamedTuple):
@@ -170,7 +171,7 @@ class Hierarchy:
 
 
 def build_hierarchy(graph: Graph, level: IndexArray, level_count: int) -> Hierarchy:
-    by_level, later = np.argsort(level, kind="stable").astype(np.int32), _later_ends(graph, level)
+    by_level, later = order_by(level).view(np.int32), _later_ends(graph, level)
     group, forest = _groups_and_forest(graph, level, by_level, later)
     branch, parent, first_level, _ = forest
     last_level = np.where(parent > 0, first_level[parent] - 1, level_count)
@@ -297,7 +298,7 @@ def _lay_out_runs(
     forest: Forest, level: IndexArray, by_level: IndexArray, later: IndexArray, weight: FloatArray
 ) -> Runs:
     count, parent = len(level), forest.parent
-    vertex = by_level[np.argsort(forest.branch[by_level], kind="stable")]
+    vertex = by_level[order_by(forest.branch[by_level])]
     branch = forest.branch[vertex]
     totals = np.ones((count, 3))
     totals[:, 1] = np.bincount(later, minlength=count)[vertex]

@@ -10,6 +10,8 @@ from explorer.density.edges import Edges, UnsignedArray
 from explorer.density.union_find import singletons, unite
 from explorer.kernels import kernel
 
+EDGES_PER_STUCK = 100_000
+
 
 class Sharing(NamedTuple):
     """Exact shares. A piece's are scaled by a multiple of its size, so its mean load is whole."""
@@ -35,6 +37,12 @@ def even_out_along_trees(block: Block, largest_scale: int) -> Sharing:
     sharing = Sharing(piece, total, size, scale, excess, held, singletons(count), pruned)
     _share_exactly(edges, block.base, largest_scale, sharing)
     in_trees = _route(edges, tree, sharing, np.zeros((count, 2), np.uint32))
+    # A few vertices that a large tree fails are cheaper to help than a flow network is to build.
+    most_stuck = len(edges.u) // EDGES_PER_STUCK
+    while 0 < (stuck := int(np.count_nonzero(excess))) <= most_stuck:
+        _spill(edges, excess != 0, sharing)
+        _route(edges, tree, sharing, np.zeros((count, 2), np.uint32))
+        most_stuck = stuck // 2
     return sharing._replace(pruned=pruned[:in_trees])
 
 
@@ -148,3 +156,18 @@ def _route(edges: Edges, tree: UnsignedArray, sharing: Sharing, left: UnsignedAr
         left[parent, 1] ^= edge
         count += left[parent, 0] == 1
     return count
+
+
+@kernel(_nrt=False)
+def _spill(edges: Edges, is_stuck: BoolArray, sharing: Sharing) -> None:
+    """Each stuck vertex passes its excess or lack to its neighbours, over any edge with room."""
+    u, v, weight, _ = edges
+    excess, held = sharing.excess, sharing.held
+    for edge in range(len(u)):
+        one, other = u[edge], v[edge]
+        if is_stuck[one] != is_stuck[other]:
+            wanted = excess[one] if is_stuck[one] else -excess[other]
+            moved = min(max(wanted, held[edge] - weight[edge] * sharing.scale[one]), held[edge])
+            held[edge] -= moved
+            excess[one] -= moved
+            excess[other] += moved

@@ -67,10 +67,11 @@ def draw_level_map(picture: Picture, paint: Paint, view: Viewport, ratio: float)
     radius = paint.diameter * (view.scale / 2)
     is_square = np.zeros(len(points), bool) if paint.is_square is None else paint.is_square.copy()
     pen = Pen(max(float(ratio), 1.0), SHORT_EDGE * view.scale, stride, sure_tones)
+    u, v = (graph.u, graph.v) if view.overlaps(picture.bounds) else (graph.u[:0], graph.v[:0])
 
     def draw_band(band: int) -> None:
         top, bottom = shape[0] * band // CORES, shape[0] * (band + 1) // CORES
-        _draw_edges(canvas, top, bottom, points, graph.u, graph.v, tones.of_edge, pen)
+        _draw_edges(canvas, top, bottom, points, u, v, tones.of_edge, pen)
         _draw_discs(canvas, top, bottom, points, radius, is_square, tones.of_vertex)
 
     in_parallel(draw_band, range(CORES))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.graph import Graph
 from explorer.memo import cached_property
+from explorer.sorting import order_by
 
 Positions = NDArray[np.float32]
 
@@ -32,6 +33,10 @@ class Viewport(NamedTuple):
     def contains(self, points: Positions) -> BoolArray:
         x, y = points.T
         return (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
+
+    def overlaps(self, bounds: list[float]) -> bool:
+        (left, top), (right, bottom) = self.project(np.array(bounds, np.float32).reshape(2, 2))
+        return bool(left < self.width and right > 0 and top < self.height and bottom > 0)
 
     def in_device_pixels(self, ratio: float) -> "Viewport":
         ratio = min(ratio, 0.99 * (MOST_PIXELS / (self.width * self.height)) ** 0.5)
@@ -85,11 +90,11 @@ class Picture:
         """The densest vertices and the best connected ones, turn about."""
         count = self.graph.vertex_count
         best_connected = np.argsort(-self.degree, kind="stable")
-        densest = best_connected[np.argsort(self.level[best_connected], kind="stable")]
+        densest = best_connected[order_by(self.level[best_connected])]
         rank = np.empty(count, np.int64)
         rank[densest] = np.arange(count)
         rank[best_connected] = np.minimum(rank[best_connected], 3 * np.arange(count) + 1)
-        return np.argsort(rank, kind="stable")
+        return order_by(rank).astype(np.int64)
 
     @cached_property
     def sure_level(self) -> int:

@@ -1,7 +1,7 @@
 """A view as a frame: its colours, what stands out, and who gets a label."""
 
 from collections.abc import Hashable
-from functools import partial
+from operator import attrgetter
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from explorer.case.state import Redoes
 from explorer.drawing import paint as painting
 from explorer.drawing.frame import Frame, draw_frame
 from explorer.drawing.paint import Colouring, Paint
-from explorer.drawing.picture import Viewport, bounds_of
+from explorer.drawing.picture import Viewport
 from explorer.drawing.scene import Emphasis
 from explorer.kernels import in_parallel
 from explorer.links import within_hops
@@ -62,15 +62,11 @@ def paint_of(view: View) -> Paint:
 
 def frame_of(view: View, viewport: Viewport, map_ratio: float, text_scale: float = 1) -> Frame:
     """`map_ratio` is the number of map pixels per pixel of `viewport`; 0 leaves the map out."""
-    picture, paint, picked = view.picture, paint_of(view), view.picked_vertices
+    picture, paint = view.picture, paint_of(view)
     has_scores = view.analysis.scores_at_hand(view.state.level, view.scoring) is not None
     emphasis = emphasis_of(view, text_scale)
     frame = draw_frame(picture, paint, viewport, emphasis, view.names, map_ratio)
-    frame.header.update(
-        hasScores=has_scores,
-        subject=bounds_of(picture.positions[picked]) if len(picked) else None,
-        legend=legend_of(view, paint),
-    )
+    frame.header.update(hasScores=has_scores, legend=legend_of(view, paint))
     return frame
 
 
@@ -86,7 +82,10 @@ def warm_up(view: View) -> None:
     """Work out all that a frame needs, and draw a speck so that the kernels are loaded too."""
     view = view.clamped()
     view.communities  # noqa: B018 - all of the next need them
-    in_parallel(partial(getattr, view), ["picture", "colours", "finding"])
+    in_parallel(
+        lambda name: attrgetter(name)(view),
+        ["picture", "colours", "analysis.chain.levels", "finding"],
+    )
     frame_of(view, Viewport(1e6, 1e6, 1.0, 1, 1), 1)
 
 

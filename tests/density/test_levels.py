@@ -1,13 +1,14 @@
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 from benchmarks.certificate import flaw
 from benchmarks.inputs import heavy_tailed
-from benchmarks.shapes import FORMS, SHAPES, THIN_SHAPES, calls, path, weighted_grid
+from benchmarks.shapes import FORMS, SHAPES, THIN_SHAPES, calls, path, random_graph, weighted_grid
 from explorer import Graph, decompose, kernels
-from explorer.density import balance, edges, flow, levels, tiles
+from explorer.density import balance, edges, flow, levels, routing, tiles
 from explorer.density.loads import Loads, rank_loads
 
 WHOLE_SHAPES = [name for name in SHAPES if name != "log-weights"]
@@ -43,6 +44,20 @@ def test_poor_balancing_changes_no_level(monkeypatch, name, stages):
     monkeypatch.setattr(balance, "STAGES", stages)
     monkeypatch.setattr(balance, "MARGIN_PER_UNREST", -9.0)
     assert (decompose(graph).level == expected).all()
+
+
+def test_stuck_vertices_that_spill_change_no_level_and_spare_flows(monkeypatch):
+    def solved(edges_per_stuck):
+        monkeypatch.setattr(routing, "EDGES_PER_STUCK", edges_per_stuck)
+        monkeypatch.setattr(levels, "drain", drain := Mock(wraps=flow.drain))
+        return [decompose(graph).level.tolist() for graph in graphs], drain.call_count
+
+    monkeypatch.setattr(balance, "STAGES", ((4, 0.5),))  # so rough that the trees leave some stuck
+    graphs = [SHAPES[name](3000) for name in WHOLE_SHAPES]
+    graphs += [random_graph(20 * vertices, vertices) for vertices in range(100, 1000, 100)]
+    (expected, flows), (found, fewer_flows) = solved(10**9), solved(1)
+    assert found == expected
+    assert fewer_flows < flows
 
 
 @pytest.mark.parametrize("cores", [1, 4])

@@ -11,6 +11,7 @@ from explorer.drawing.layout.spacing import GOLDEN_ANGLE
 from explorer.drawing.layout.stress import SMALL_COMPONENT, stress_layout
 from explorer.drawing.layout.style import style_for
 from explorer.progress import Progress
+from explorer.sorting import order_by
 
 DISC_AREA = 4.0  # per vertex
 PULL = 0.02  # the strength of the links between regions, per vertex
@@ -21,7 +22,7 @@ STEPS = {200: 100, 2000: 30, 10_000: 10, 100_000: 5}  # by the cost of one step
 def discs(bounds: IntegerArray, depth: IndexArray) -> SingleArray:
     """Set each run of vertices on a sunflower's spiral around the origin, by ascending `depth`."""
     run = run_numbers(bounds)
-    outward = np.argsort(run.astype(np.int64) << 32 | depth, kind="stable")
+    outward = order_by(run, depth)
     seat = np.arange(len(run)) - bounds[run]
     angle = seat * GOLDEN_ANGLE % (2 * np.pi)
     radius = np.sqrt((seat + 0.5) * (DISC_AREA / np.pi), dtype=np.float32)

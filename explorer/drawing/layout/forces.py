@@ -30,7 +30,7 @@ from explorer.drawing.layout.tree import (
 )
 from explorer.kernels import in_parallel, kernel
 
-CHUNK = 128 * LEAF_SIZE
+CHUNK = 32 * LEAF_SIZE
 # Single-precision constants keep the loops in single precision, which doubles their speed.
 ZERO, FIFTH, ONE = np.float32(0), np.float32(0.2), np.float32(1)
 STEP_LENGTH = 0.8
@@ -74,10 +74,7 @@ def step(
         scratch = np.empty(64, np.int64), np.empty((EXTENT, len(tree)), np.float32)
         _repel(tree, first_leaf, near, far, contact, first, *scratch, push[first : first + chunk])
 
-    if len(bodies) <= CHUNK:
-        work(0)
-    else:
-        in_parallel(work, range(0, len(bodies), chunk))
+    in_parallel(work, range(0, len(bodies), chunk))
     _move(bodies, velocity, gravity, home, pull, push, order, momentum)
 
 

@@ -26,6 +26,7 @@ from explorer.drawing.layout.stress import SMALL_COMPONENT, stress_layout
 from explorer.drawing.layout.style import style_for
 from explorer.graph import Graph
 from explorer.progress import Progress
+from explorer.sorting import order_by
 
 STAGE = "Laying out the network"
 BATCH = 256  # small components between two looks at the progress
@@ -209,9 +210,7 @@ class _Layout:
 
     def _finished(self, position: SingleArray) -> SingleArray:
         # Dense vertices are first to claim their spots, so their clusters stay compact.
-        turns = np.argsort(
-            self.region.astype(np.int64) << 32 | self.level[self.order], kind="stable"
-        )
+        turns = order_by(self.region, self.level[self.order])
         position[turns] = separate(position[turns], self.bounds, self.progress.stop)
         self.progress.report(STAGE, 1.0)
         return pack(position, self.bounds)[self.place]

@@ -8,6 +8,7 @@ from explorer.arrays import IndexArray, IntegerArray
 from explorer.community.modularity import Partitions
 from explorer.density.union_find import components
 from explorer.graph import Graph
+from explorer.sorting import sort_keys
 
 CHANCE_MODULARITY = 0.4  # a random graph has groups too, but none that deserve to be drawn
 SAMPLED_EDGES = 200_000
@@ -28,9 +29,7 @@ def arrange(graph: Graph, partitions: Partitions, community: IndexArray) -> Arra
     lowest = np.flatnonzero(size)
     rank = np.empty_like(size)
     rank[lowest[np.argsort(-size[lowest], kind="stable")]] = np.arange(len(lowest))
-    key = (rank[component] << 32 | region)[partitions.order]
-    by_key = np.argsort(key, kind="stable")
-    key = key[by_key]
+    key, by_key = sort_keys((rank[component] << 32 | region)[partitions.order])
     return Arrangement(partitions.order[by_key], _run_bounds(key >> 32), _run_bounds(key))
 
 
