@@ -22,6 +22,7 @@ from explorer.progress import Progress
 
 MARGIN = 1.1  # α ÷ the largest eigenvalue
 PRECISION = 1e-8
+SAFE_WEIGHT = 1e50
 LARGE_EDGES, LARGE_PRECISION = 2_000_000, 1e-5  # which saves a third of the steps
 EXHAUSTED = 1e-8  # what is left of a Lanczos vector below this is rounding noise
 KEPT_VECTORS = 48  # the system's condition number is at most 21, so these always solve it
@@ -124,9 +125,11 @@ def _shares(
 
 
 def _scaled_weights(graph: Graph, cluster: IndexArray) -> FloatArray:
-    """Each cluster's heaviest becomes 1, so that no square overflows. Empty if all are equal."""
+    """Weights whose squares neither overflow nor vanish in any cluster. Empty if all are equal."""
     if has_equal_weights(graph):
         return np.empty(0)
+    if 1 / SAFE_WEIGHT < graph.weight.min() < graph.weight.max() < SAFE_WEIGHT:
+        return graph.weight
     heaviest, owner = np.zeros(len(cluster)), cluster[graph.u]
     np.maximum.at(heaviest, owner, graph.weight)
     return graph.weight / heaviest[owner]

@@ -49,8 +49,12 @@ def _tied_to_a_whole_set(
     labels: IndexArray, u: IndexArray, v: IndexArray, is_outside: BoolArray
 ) -> IndexArray:
     sizes, tails, heads = np.bincount(labels), np.append(u, v), np.append(v, u)
-    leaving = (labels[tails] > 0) & is_outside[heads]
-    pairs = heads[leaving].astype(np.int64) * len(sizes) + labels[tails[leaving]]
+    label = labels.take(tails)
+    # Few outsiders have enough ties to all sets together, and only theirs are worth sorting.
+    in_all = np.bincount(heads[label > 0], minlength=len(labels)).astype(np.int32) * is_outside
+    leaving = np.flatnonzero(in_all.take(heads) >= sizes.take(label))
+    leaving = leaving[label[leaving] > 0]
+    pairs = heads[leaving].astype(np.int64) * len(sizes) + label[leaving]
     pairs, ties = np.unique(pairs, return_counts=True)
     return (pairs[ties == sizes[pairs % len(sizes)]] // len(sizes)).astype(np.int32)
 

@@ -52,9 +52,8 @@ def test_stuck_vertices_that_spill_change_no_level_and_spare_flows(monkeypatch):
         monkeypatch.setattr(levels, "drain", drain := Mock(wraps=flow.drain))
         return [decompose(graph).level.tolist() for graph in graphs], drain.call_count
 
-    monkeypatch.setattr(balance, "STAGES", ((4, 0.5),))  # so rough that the trees leave some stuck
     graphs = [SHAPES[name](3000) for name in WHOLE_SHAPES]
-    graphs += [random_graph(20 * vertices, vertices) for vertices in range(100, 1000, 100)]
+    graphs += [random_graph(4 * vertices, vertices) for vertices in range(100, 2000, 100)]
     (expected, flows), (found, fewer_flows) = solved(10**9), solved(1)
     assert found == expected
     assert fewer_flows < flows
