@@ -24,7 +24,7 @@ LEAST_SILENCE = 2.0  # in rows that would have been expected
 CIRCLE = 2000  # people pick their contacts among about this many, however large the log
 MOST_ROUNDS = 12
 SCANNED = 48  # newcomers for each contact, so that a hub costs no more than anyone else
-CANDIDATES = 12  # newcomers that are scored in full for each id that went quiet
+CANDIDATES = 24  # newcomers that are scored in full for each id that went quiet
 MOST_ROWS = 2000  # of an id's last or first rows are compared
 LOYALTIES = (0.1, 0.4, 0.8)  # the shares of a new id's first contacts that may be old ones
 BATCH = 4096
@@ -248,13 +248,13 @@ def _timing(old: IndexArray, new: IndexArray, rows: int) -> tuple[float, float, 
         old_span, new_span = ended - old[0], new[-1] - began
         usual_gap = (old_span + new_span + 1) / (old_gaps + new_gaps)
         # People's pauses are spread over many orders of magnitude, up to a few usual gaps.
-        gap = began - ended + usual_gap / 20
+        gap = began - ended + usual_gap / 200
         score = math.log(rows / gap / 8) - math.log1p(gap / usual_gap / 10)
         score -= 2.5 * math.log1p(late + early) + (late + early) / 4
         # One person is about as busy, and about as long in the log, under either id.
         rows_ratio = (old_gaps + 1) / (new_gaps + 1)
         rate_ratio = rows_ratio * (new_span + usual_gap) / (old_span + usual_gap)
-        score -= math.log((1 + math.log(rows_ratio) ** 2) * (1 + math.log(rate_ratio) ** 2)) / 2
+        score -= math.log((1 + math.log(rows_ratio) ** 2) * (1 + math.log(rate_ratio) ** 2))
         # A silence that chance explains is no sign of a change.
         score -= math.log1p(100 * math.exp(-_silence(old_gaps, old_span, rows - ended)))
         score -= math.log1p(100 * math.exp(-_silence(new_gaps, new_span, began)))
@@ -273,7 +273,7 @@ def _resemblance(
     partner: IndexArray,
 ) -> float:
     """The evidence that `chooser` picks its contacts by the habit of `model`, not by popularity."""
-    best = -np.inf
+    total = -np.inf
     for loyalty in LOYALTIES:
         evidence = 0.0
         for rank, contact in enumerate(contacts):
@@ -282,5 +282,5 @@ def _resemblance(
             share = habit[contact] + (habit[same] if same >= 0 else 0.0)
             chance = loyalty / (1 + rank * (1 - loyalty) / 3)  # later ones are more often new
             evidence += math.log(1 - chance + chance * share / popularity[contact])
-        best = max(best, evidence)
-    return best
+        total = np.logaddexp(total, evidence)
+    return total
