@@ -13,8 +13,18 @@ PHONES = ("phone", "phones")
 ACCOUNTS = ("account", "accounts")
 ADDRESSES = ("address", "addresses")
 POINTS = ("point", "points")
+TIES = ("tie", "ties")
 _JUDGED_IDS = 500
 _OF_PEOPLE = {"gender", "sex", "birthday", "surname"}
+
+
+def counted(count: int, noun: Noun) -> str:
+    """A number with its noun.
+
+    >>> counted(1, PEOPLE), counted(1200, PEOPLE)
+    ('1 person', '1,200 people')
+    """
+    return f"{count:,.0f} {noun[1] if count != 1 else noun[0]}"
 
 
 def noun_of(records: Records) -> Noun:

@@ -39,7 +39,7 @@ def figures(
         pairs, chance = np.ones(count, np.int64), np.ones(count)
         for side, is_on in (("first", ~graph.sides.is_second), ("second", graph.sides.is_second)):
             by_side[f"{side}_side"] = sets.totals(is_on.astype(np.int64))
-            by_side[f"{side}_leader"] = _leaders(graph, sets, held * is_on[sets.vertex])
+            by_side[f"{side}_leader"] = leaders(graph, sets, held * is_on[sets.vertex])
             pairs, chance = pairs * by_side[f"{side}_side"], chance * sets.totals(share * is_on)
     with np.errstate(divide="ignore", invalid="ignore"):  # for weights of a vast range
         times_chance = weight / total / chance
@@ -50,11 +50,11 @@ def figures(
         "density": weight / sizes,
         "share_of_ties": edges / pairs,
         "times_chance": times_chance,
-        "leader": _leaders(graph, sets, held),
+        "leader": leaders(graph, sets, held),
     } | by_side
 
 
-def _leaders(graph: Graph, sets: Sets, held: FloatArray) -> np.ndarray:
+def leaders(graph: Graph, sets: Sets, held: FloatArray) -> np.ndarray:
     """The id of the member with the most weight inside each set, and then with the most ties."""
     highest = np.repeat(np.maximum.reduceat(held, sets.start[:-1]), sets.sizes)
     degree = np.diff(graph.adjacency.start).take(sets.vertex)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from explorer.arrays import FloatArray, IndexArray, IntegerArray
-from explorer.community.figures import figures
+from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.community.figures import figures, leaders, weights_inside
 from explorer.community.modularity import Partitions, multilevel_partitions
 from explorer.community.search import search
 from explorer.community.sets import Sets
@@ -16,6 +16,7 @@ from explorer.community.traits import summaries
 from explorer.errors import InputError
 from explorer.graph import Graph
 from explorer.kernels import kernel
+from explorer.memo import cached_property
 from explorer.progress import Progress
 
 
@@ -46,6 +47,11 @@ class Communities:
 
     def __len__(self) -> int:
         return len(self.table)
+
+    @cached_property
+    def shares_leader(self) -> BoolArray:
+        """For each row of the table, whether its leader leads an earlier one too."""
+        return self.table["leader"].duplicated().to_numpy()
 
     def members(self, community: int) -> IndexArray:
         """The vertex numbers of a community, ascending."""
@@ -112,6 +118,17 @@ def communities(
     memberships = Memberships(number.repeat(sets.sizes), sets.transposed().transposed().vertex)
     primary = _primary(sets, partitions.at(1))
     return Communities(pd.DataFrame(columns, copy=False), memberships, primary)
+
+
+def deputies(graph: Graph, found: Communities, numbers: list[int]) -> list[str]:
+    """The id that would lead each of these communities if its leader could not."""
+    if not numbers:
+        return []
+    members = [found.members(number) for number in numbers]
+    sets = Sets.of_sizes(np.array(list(map(len, members))), np.concatenate(members))
+    _, held = weights_inside(graph.adjacency, sets, Progress())
+    is_leader = graph.ids.array[sets.vertex] == leaders(graph, sets, held).repeat(sets.sizes)
+    return leaders(graph, sets, np.where(is_leader, -1.0, held)).tolist()
 
 
 def _primary(sets: Sets, group: IndexArray) -> IndexArray:

@@ -7,6 +7,8 @@ import pandas as pd
 
 from explorer.arrays import IntegerArray
 from explorer.case.core import set_of
+from explorer.case.nouns import counted
+from explorer.community.listing import deputies
 from explorer.lookup import positions_in
 from explorer.options import Condition
 from explorer.viewing.frames import cluster_colour
@@ -102,13 +104,29 @@ def community_rows(view: View, items: slice | np.ndarray) -> list[Row]:
     # Only a community of the size of the scope or of a named set can be that set.
     known = [*(note.members for note in view.notes.entries), *filter(None, [view.state.scope])]
     sizes = {len(members.ids) for members in known}
-    for row, leader in zip(rows, view.names([row["leader"] for row in rows]), strict=True):
+    for row, leader in zip(rows, _leader_names(view, rows), strict=True):
         number = row["community"]
         members = row["vertices"] in sizes and set_of(graph, found.members(number))
         row["name"] = (members and view.notes.about(members).alias) or leader
         row["is_scope"] = members == view.state.scope
         row["colour"] = view.colours.of_community(number)
     return rows
+
+
+def _leader_names(view: View, rows: list[Row]) -> list[str]:
+    """Where the leader also leads a better community, the next in line tells the two apart."""
+    found, names = view.communities, view.names([row["leader"] for row in rows])
+    numbers = [row["community"] for row in rows]
+    shared = {number: at for at, number in enumerate(numbers) if found.shares_leader[number - 1]}
+
+    def make() -> list[str]:
+        return deputies(view.whole.graph, found, list(shared))
+
+    key = view.case.source, view.state.options, view.state.filter, tuple(shared)
+    ids = view.case.cache.get("deputies", key, make, view.progress)
+    for at, deputy in zip(shared.values(), view.names(ids), strict=True):
+        names[at] += f", {deputy}"
+    return names
 
 
 def filter_list(view: View, names_nobody: bool = False) -> list[tuple[str, Row]]:
@@ -122,18 +140,15 @@ def filter_list(view: View, names_nobody: bool = False) -> list[tuple[str, Row]]
     def add(text: str, *names: str, **more: int) -> None:
         filters.append((text, {"names": names, **more}))
 
-    def counted(count: int) -> str:
-        return f"{count:,} {view.noun[count != 1]}"
-
     if excluded := row_filter.exclude:
         is_named = len(excluded) <= MOST_NAMED and not names_nobody
-        who = " and ".join(view.names(excluded)) if is_named else counted(len(excluded))
+        who = " and ".join(view.names(excluded)) if is_named else counted(len(excluded), view.noun)
         add(f"Without {who}", "exclude")
     if len(row_filter.merged) <= MOST_NAMED and not names_nobody:
         for place, pair in enumerate(row_filter.merged):
             add(" = ".join(view.names(pair)), "merged", place=place)
     elif row_filter.merged:
-        add(f"{counted(len(view.merged))} merged into others", "merged")
+        add(f"{counted(len(view.merged), view.noun)} merged into others", "merged")
     if row_filter.since or row_filter.until:
         period = f"From {row_filter.since or 'the start'} to {row_filter.until or 'the end'}"
         add(period, "since", "until")

@@ -7,6 +7,7 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from explorer.analysis.finding import multiple, percentage
+from explorer.case.nouns import counted
 from explorer.resources import TEMPLATES
 
 TERMS = {
@@ -59,7 +60,7 @@ _environment = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_environment.globals["terms"] = TERMS
+_environment.globals |= {"terms": TERMS, "counted": counted}
 _environment.filters |= {"number": _number, "cell": as_cell, "json": json.dumps}
 _environment.filters |= {"figure": _figure, "percentage": percentage, "multiple": multiple}
 

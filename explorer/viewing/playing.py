@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from explorer.case.nouns import TIES, counted
 from explorer.case.state import Period
 from explorer.density import decompose
 from explorer.drawing.frame import Frame, map_frame
@@ -123,8 +124,7 @@ def window_frame(view: View, number: int, viewport: Viewport, map_ratio: float) 
         window={
             "slider": SLIDER,
             "along": playback.axis.along(ends),
-            "caption": f"{when} · {active:,} {view.noun[active != 1]} · "
-            f"{graph.edge_count:,} tie{'s' * (graph.edge_count != 1)}",
+            "caption": f"{when} · {counted(active, view.noun)} · {counted(graph.edge_count, TIES)}",
             "pause": min(max(LEAST_SECONDS / playback.count, SHORTEST_PAUSE), LONGEST_PAUSE),
             "isLast": number == playback.count - 1,
         },

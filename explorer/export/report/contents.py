@@ -4,6 +4,7 @@ import numpy as np
 
 from explorer.analysis.finding import about_set, percentage
 from explorer.case.core import set_of
+from explorer.case.nouns import TIES, counted
 from explorer.export.report.naming import DiscreetView
 from explorer.lookup import positions_in
 from explorer.viewing.listing import (
@@ -98,7 +99,7 @@ def _is_impersonal(view: View, place: int) -> bool:
 def findings(view: View) -> list[str]:
     analysis, noun, level = view.analysis, view.noun, view.state.level
     graph, whole, levels = analysis.graph, view.whole.graph, analysis.chain.levels
-    size = f"{counted(graph.vertex_count, noun)} and {counted(graph.edge_count, ('tie', 'ties'))}"
+    size = f"{counted(graph.vertex_count, noun)} and {counted(graph.edge_count, TIES)}"
     if analysis is view.whole:
         sentences = [f"The network has {size}.", view.finding]
     else:
@@ -116,7 +117,7 @@ def findings(view: View) -> list[str]:
     else:
         sentences.append(
             f"The densest part, level 1 of {len(levels):,}, is {counted(core, noun)} with "
-            f"{counted(core_ties, ('tie', 'ties'))} among them: "
+            f"{counted(core_ties, TIES)} among them: "
             f"{percentage(core / graph.vertex_count)} of the {noun[1]} and "
             f"{percentage(core_ties / graph.edge_count)} of the ties."
         )
@@ -128,7 +129,3 @@ def findings(view: View) -> list[str]:
         verb = "is" if len(top) == 1 else "are"
         sentences.append(f"{where}, the most central {verb} {' and '.join(top)}.")
     return sentences
-
-
-def counted(count: int, noun: tuple[str, str]) -> str:
-    return f"{count:,} {noun[count != 1]}"
