@@ -13,6 +13,7 @@ from explorer.reading.names import (
     named_like,
     names_a_direction,
     names_a_party,
+    names_an_end,
     squashed,
     stem,
     words,
@@ -27,6 +28,23 @@ _PAIRED_COLUMNS = 30
 
 def find_ends(columns: list[Column], given: Column | None, is_timed: bool) -> Pair | None:
     """The source and the target among the columns that are free; `given` must be one of them."""
+    pair = _likeliest_ends(columns, given, is_timed)
+    return None if pair and not given and _groups_other_ends(pair, columns) else pair
+
+
+def _groups_other_ends(pair: Pair, columns: list[Column]) -> bool:
+    """Whether two finer columns could be the ends, as banks could beside their countries."""
+    if any(end.kind not in (Kind.NAME, Kind.CODE) or names_an_end(end.name) for end in pair):
+        return False
+    others = [c for c in columns[:_PAIRED_COLUMNS] if c.kind in _RANKS and c not in pair]
+    finer = (
+        [c for c in others if end.describes(c) and len(c.values) > 1.5 * len(end.values)]
+        for end in pair
+    )
+    return any(one is not other and are_linked(one, other) for one, other in product(*finer))
+
+
+def _likeliest_ends(columns: list[Column], given: Column | None, is_timed: bool) -> Pair | None:
     parties = [column for column in columns if may_be_party(column) or column is given]
     every = combinations(parties[:_PAIRED_COLUMNS], 2)
     pairs = [pair for pair in every if given in (None, *pair) and not _are_copies(*pair)]
@@ -52,13 +70,19 @@ def likely_pairs(columns: list[Column]) -> list[Pair]:
 
     def merit(pair: Pair) -> float:
         hints = 4 * are_linked(*pair) + 2 * _are_named_alike(pair) + sum(map(may_be_party, pair))
-        return hints + min(map(_rank, pair)) / 2 + _likeness(*pair) - 6 * _are_copies(*pair)
+        is_coarse = are_linked(*pair) and _groups_other_ends(pair, columns)
+        doubts = 6 * _are_copies(*pair) + 3 * is_coarse
+        return hints + min(map(_rank, pair)) / 2 + _likeness(*pair) - doubts
+
+    def is_fit(pair: Pair) -> bool:
+        if all(map(may_be_party, pair)):
+            return all(map(_rank, pair))
+        return min(map(_rank, pair)) > 1 and are_linked(*pair)  # whatever their names suggest
 
     pairs = combinations(parties[:_PAIRED_COLUMNS], 2)
     others = [pair for pair in pairs if set(pair) not in map(set, named)]
     others.sort(key=merit, reverse=True)
-    fit = [pair for pair in others if all(may_be_party(c) and _rank(c) for c in pair)]
-    return named + (fit or others[:1])
+    return named + (list(filter(is_fit, others)) or others[:1])
 
 
 def likely_parties(columns: list[Column]) -> list[Column]:

@@ -24,7 +24,7 @@ _TELLING_ROWS = 5  # fewer say nothing about order or repetition
 
 
 class Kind(StrEnum):
-    PHONE = "phone numbers"
+    PHONE = "phone or account numbers"
     ADDRESS = "addresses"
     NAME = "names"
     CODE = "codes"
@@ -42,7 +42,7 @@ class Kind(StrEnum):
 CONTACTS = (Kind.PHONE, Kind.ADDRESS)
 NUMBERS = (Kind.INTEGER, Kind.AMOUNT)
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-# A cell is of the first kind that fits it. Phone numbers include account numbers of their length.
+# A cell is of the first kind that fits it.
 _SPELLINGS = {
     Kind.ADDRESS: rf"(?:[^@]*<|\W{{0,2}}){EMAIL}(?:[>'\]]*|[>']*[,;].*)|(?:\d{{1,3}}\.){{3}}\d+",
     Kind.CLOCK: r"\d+:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[ap]m)?",
@@ -185,8 +185,17 @@ def columns_of(table: Table) -> list[Column]:
 @lru_cache(maxsize=1 << 14)
 def cell_kind(cell: str) -> Kind:
     cell = re.sub(f"(?i)^{PARTY_TAG}", "", cell[:200].strip())
+    if _is_iban(cell.replace(" ", "")):
+        return Kind.PHONE
     fitting = (kind for kind, pattern in _PATTERNS.items() if pattern.fullmatch(cell))
     return next(fitting, Kind.CODE if re.fullmatch(r"\S*\d\S*", cell) else Kind.NAME)
+
+
+def _is_iban(text: str) -> bool:
+    """By its check digits, since a bank's references look much the same."""
+    if not re.fullmatch(r"[A-Z]{2}[0-9]{2}[A-Z0-9]{11,30}", text):
+        return False
+    return int("".join(str(int(sign, 36)) for sign in text[4:] + text[:4])) % 97 == 1
 
 
 def _usual_kind(values: Text) -> Kind:

@@ -87,11 +87,10 @@ TOTAL = (
 # Single words of a name. The first group that has one of them says what the column is about.
 _TOPICS = {
     "detail": "type kind status state class category group role gender sex age flag is has code "
-    "cell cgi lac tower antenna imei imsi port protocol bank branch currency country lang language "
-    "amount balance price cost fee charge total sum count score rating rank size length bytes "
-    "duration "
-    "year month day hour step time date lat lon latitude longitude subject text direction "
-    "message body comment description note remark",
+    "cell cgi lac tower antenna imei imsi smsc msc port protocol bank branch currency country lang "
+    "language amount balance price cost fee charge total sum count score rating rank size length "
+    "bytes duration year month day hour step time date lat lon latitude longitude subject text "
+    "direction message body comment description note remark",
     "thing": "event item movie film product paper article book song artist club page tag topic "
     "course project board committee meeting venue business company organization organisation "
     "merchant",

@@ -23,7 +23,7 @@ class Preview:
     layout: str | None  # one of `options.LAYOUTS`, or None while there is a question
     left_out: str  # why its layout is "skip"
     columns: tuple[str, ...]
-    kinds: tuple[str, ...]  # what each column holds, such as "phone numbers"
+    kinds: tuple[str, ...]  # what each column holds, such as "addresses"
     roles: tuple[str, ...]  # source, target, direction, time, clock, weight, duration, number or ""
     rows: tuple[tuple[str, ...], ...]
     has_header: bool

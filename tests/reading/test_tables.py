@@ -2,6 +2,7 @@
 
 import zipfile
 
+import numpy as np
 import pytest
 
 from explorer.errors import InputError
@@ -178,3 +179,33 @@ def test_a_weight_that_first_appears_late_in_a_networkx_edge_list_counts(tmp_pat
     path = tmp_path / "late.edgelist"
     path.write_text("".join(f"a{n} b{n} {{}}\n" for n in range(90_000)) + "x y {'weight': 7}\n")
     assert load(path).total_weight == 90_007
+
+
+def test_countries_are_not_taken_for_the_ends_beside_their_banks(write):
+    ties = np.random.default_rng(0).choice(30, (200, 2))
+    rows = [
+        f"bank {a},{'ABCDEFGHIJKL'[a % 12]}X,bank {b},{'ABCDEFGHIJKL'[b % 12]}X" for a, b in ties
+    ]
+    header = "originator_bank,originator_iso,beneficiary_bank,beneficiary_iso"
+    with pytest.raises(InputError) as question:
+        load(write("\n".join([header, *rows])))
+    ends = {"source": "originator_bank", "target": "beneficiary_bank"}
+    assert question.value.readings[0].changes == ends
+
+
+def test_a_statement_ties_its_own_iban_to_the_others(write):
+    own, *others = (f"XK{98 - int(f'{n}332000') % 97:02}{n}" for n in range(10**15, 10**15 + 13))
+    rows = [
+        f"{own};{day:02}.03.2031;RE{day:016};{others[day % 12]};-{day},50" for day in range(1, 29)
+    ]
+    graph = load(write("\n".join(["Konto;Buchungstag;Zweck;Gegenkonto;Betrag", *rows])))
+    assert edges_of(graph) == {f"{min(own, each)}-{max(own, each)}": 1 for each in others}
+
+
+def test_a_message_centre_is_no_party(write):
+    rows = [
+        f"7700900000,{'IN' if day % 3 else 'OUT'},77009001{day % 9:02},2031-03-{day:02},7700900999"
+        for day in range(1, 29)
+    ]
+    graph = load(write("\n".join(["Target No,Call Type,B Party No,Date,SMSC No", *rows])))
+    assert edges_of(graph) == {f"7700900000-77009001{other:02}": 1 for other in range(9)}
