@@ -33,16 +33,17 @@ class CaseStore:
             known = self.cases.get(case.source.identity) or self._register(case)
             if known.source.paths != case.source.paths:
                 known.source = case.source  # the files that were opened first may be gone
-        is_news, work, state = self.recall(known), None, case.start
+        news, state = self.recall(known), case.start
+        work = news
         with suppress(OSError):
-            work = autosave.recall(known.source.identity)  # also what another tab has saved
+            work = work or autosave.recall(known.source.identity)  # as another tab has saved it
         nodes = state.options.nodes
         if work and state == PageState(replace(PageState().options, nodes=nodes)):
             saved = PageState(**parse_settings(work.settings))
             level = read_with(PageState(), saved.options).level
             state = replace(saved, options=replace(saved.options, nodes=nodes), level=level)
         known.start = state
-        return known, state, RECALLED if is_news else ""
+        return known, state, RECALLED if news else ""
 
     def _register(self, case: Case) -> Case:
         case.cache = self.cache

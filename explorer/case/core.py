@@ -56,7 +56,7 @@ class Case:
         def make() -> Analysis:
             vertices = vertices_in(whole.graph, scope)
             if not len(vertices):
-                raise InputError(f"Nobody of “{scope.name}” would be left. Go back to all first.")
+                raise InputError("Nobody of the scope would be left. Go back to all first.")
             return whole.within(vertices, progress)
 
         key = self.source, state.options, state.filter, scope

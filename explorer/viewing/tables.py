@@ -11,7 +11,7 @@ from explorer.analysis.evidence import contact_table, rows_of
 from explorer.case.state import Redoes, TableView, VertexSet
 from explorer.errors import InputError
 from explorer.links import most_similar_to, shared_by
-from explorer.lookup import positions_in, vertex_table, vertices_named
+from explorer.lookup import positions_in, vertex_table
 from explorer.viewing.contrasting import comparison_of
 from explorer.viewing.direction import (
     FLOW_COLUMNS,
@@ -135,9 +135,14 @@ def _picked(view: View) -> Table:
     return Table(view.title_of(view.picked) if view.picked else "Picked", rows, table.remark)
 
 
+def _vertex(view: View, vertex_id: str) -> int:
+    """A table stays open while its vertex is excluded, or merged into another."""
+    return int(view.present(VertexSet((vertex_id,)))[0])
+
+
 def _contacts(view: View, vertex_id: str) -> Table:
     graph = view.whole.graph
-    vertex = int(vertices_named(graph, vertex_id)[0])
+    vertex = _vertex(view, vertex_id)
     rows = contact_table(graph, view.records, view.state.filter, vertex)
     if has_direction(view) and log_of(view).unit != "rows":
         rows = rows.join(exchanges_of(view, vertex))
@@ -145,8 +150,7 @@ def _contacts(view: View, vertex_id: str) -> Table:
 
 
 def _similar(view: View, vertex_id: str) -> Table:
-    graph = view.whole.graph
-    rows = most_similar_to(graph, int(vertices_named(graph, vertex_id)[0]))
+    rows = most_similar_to(view.whole.graph, _vertex(view, vertex_id))
     return Table(f"Contacts like those of {view.name_of(vertex_id)}", rows)
 
 
@@ -168,7 +172,7 @@ def _paths(view: View) -> Table:
 
 def _rows(view: View, *ids: str) -> Table:
     records = view.records
-    rows = records.rows(rows_of(records, view.state.filter, *ids))
+    rows = records.rows(rows_of(records, view.state.filter, *view.persons(ids)))
     remark = "The times came with a zone, and are shown in UTC." if records.in_utc else ""
     return Table(f"Rows of {' and '.join(view.names(ids))}", rows, remark)
 

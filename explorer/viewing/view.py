@@ -19,6 +19,7 @@ from explorer.case.state import Redoes
 from explorer.community import Communities
 from explorer.drawing.community_colours import CommunityColours, colour_communities
 from explorer.drawing.picture import Picture
+from explorer.errors import InputError
 from explorer.lookup import Matcher, names_of, positions_in, vertex_with
 from explorer.memo import cached_property
 from explorer.options import RowFilter
@@ -154,6 +155,16 @@ class View:
     def persons(self, ids: Iterable[str]) -> list[str]:
         """The ids under which these are in the network."""
         return [self.merged.get(each, each) for each in ids]
+
+    def present(self, members: VertexSet) -> IntegerArray:
+        """Their numbers in the whole network, of which at least one must be a part."""
+        vertices = vertices_in(self.whole.graph, VertexSet.of(self.persons(members.ids)))
+        if not len(vertices):
+            who = "is not" if len(members.ids) == 1 else "has nobody"
+            raise InputError(
+                f"“{self.title_of(members)}” {who} in the network under these filters."
+            )
+        return vertices
 
     @cached_property
     def picked(self) -> VertexSet | None:

@@ -16,12 +16,14 @@ from explorer.app.session import Place
 from explorer.app.store import CaseStore
 from explorer.case import Case, PageState
 from explorer.case.sources import computed_source, file_source
+from explorer.case.state import TableView
 from explorer.errors import InputError
 from explorer.export.downloads import write_download
 from explorer.progress import Cancelled, Progress
 from explorer.viewing.frames import warm_up
 from explorer.viewing.listing import community_rows
 from explorer.viewing.outline import level_at_density, outline_of
+from explorer.viewing.tables import table_of
 from explorer.viewing.view import View
 from tests.app.page import Page
 from tests.helpers import DEMOS
@@ -285,3 +287,31 @@ def test_communities_with_one_leader_are_told_apart_by_the_next_in_line(page):
     page.session.add(Case(computed_source("cliques", lambda _: graph)))
     page.run("refresh")
     assert [row["name"] for row in community_rows(page.view, slice(2))] == ["0", "0, 15"]
+
+
+@pytest.mark.parametrize("kind", ["contacts", "similar", "rows"])
+def test_an_open_table_follows_its_vertex_into_a_merge(page, kind):
+    kept, merged = page.id_of("Sage Moth"), page.id_of("Ash Owl")
+    page.run("merge", ids=[kept, merged])
+    of_kept, of_merged = (table_of(page.view, TableView(kind, (i,))).rows for i in (kept, merged))
+    assert len(of_kept) and of_merged.equals(of_kept)
+
+
+def test_what_needs_an_excluded_vertex_says_so_in_the_pages_words(page):
+    ids, said = (
+        [page.id_of("Sage Moth"), page.id_of("Ash Owl")],
+        " in the network under these filters",
+    )
+    page.run("change", table=["contacts", ids[:1]])
+    page.run("exclude_typed", text="\n".join(ids))
+    with pytest.raises(InputError, match=f"“Sage Moth” is not{said}"):
+        page.part("drawer")
+    page.run("pick", ids=ids)
+    for name in ("focus", "grow", "exclude_picked"):
+        assert page.attempt(name)["error"] == f"“2 phones” has nobody{said}."
+
+
+def test_ids_of_another_network_do_not_spoil_an_exclusion(page):
+    page.run("pick", ids=[page.id_of("Sage Moth"), "only in the compared file"])
+    page.run("exclude_picked")
+    assert page.state.filter.exclude == (page.id_of("Sage Moth"),)

@@ -153,8 +153,10 @@ def _exclude(session: Session, ids: list[str], **more: Any) -> None:
 
 @command
 def exclude_picked(session: Session) -> None:
-    if picked := session.view.picked:
-        _exclude(session, list(picked.ids), picked=None)  # in one change, so that Undo picks them
+    view = session.view
+    if view.picked:
+        ids = view.whole.graph.ids[view.present(view.picked)].tolist()
+        _exclude(session, ids, picked=None)  # in one change, so that Undo picks them
 
 
 @command

@@ -13,7 +13,6 @@ from explorer.case.core import set_of
 from explorer.dominant import circle
 from explorer.errors import InputError
 from explorer.links import shared_by
-from explorer.lookup import vertices_named
 from explorer.viewing.direction import picked_paths
 from explorer.viewing.hovering import vertex_at
 from explorer.viewing.markup import as_cell, render
@@ -106,7 +105,7 @@ def pick_value(session: Session, attribute: str, value: str) -> None:
 def pick_own_set(session: Session, vertex: str) -> None:
     view = session.view
     graph, dynamics, alpha = view.whole.graph, view.scoring.dynamics, view.scores.sets.alpha
-    found = circle(graph, int(vertices_named(graph, vertex)[0]), dynamics, alpha=alpha)
+    found = circle(graph, int(view.present(VertexSet((vertex,)))[0]), dynamics, alpha=alpha)
     pick_set(session, set_of(graph, found.members, f"Dominant set of {view.name_of(vertex)}"))
 
 

@@ -3,7 +3,7 @@
 from explorer.app.registry import command
 from explorer.app.session import Session
 from explorer.case import Scope, VertexSet
-from explorer.case.core import set_of, vertices_in
+from explorer.case.core import set_of
 from explorer.case.state import LAST_LEVEL
 from explorer.errors import InputError
 from explorer.links import within_hops
@@ -40,6 +40,7 @@ def focus(session: Session) -> None:
     view = session.view
     if view.picked is None:
         raise InputError("Pick something first.")
+    view.present(view.picked)
     enter(session, grown(view, view.picked) if len(view.picked.ids) == 1 else view.picked)
 
 
@@ -59,8 +60,6 @@ def grow_scope(session: Session) -> None:
 def grown(view: View, members: VertexSet) -> VertexSet:
     """The members and all their contacts, in the whole network."""
     graph = view.whole.graph
-    reached = within_hops(graph, vertices_in(graph, members)).index.to_numpy()
-    if not len(reached):
-        raise InputError(f"{view.title_of(members)} is not in the network under these filters.")
+    reached = within_hops(graph, view.present(members)).index.to_numpy()
     name = view.title_of(members).removesuffix(" and contacts")
     return set_of(graph, reached, f"{name} and contacts")
