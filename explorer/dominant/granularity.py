@@ -1,7 +1,6 @@
 """Choosing the affinities and the granularity for a table of points from the points themselves."""
 
 import math
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from explorer.dominant.distances import Metric, checked_points, distances
 from explorer.dominant.points import Neighbours, Sigma, nearest_others, tie_neighbours
 from explorer.dominant.sets import dominant_sets
 from explorer.graph import Graph
+from explorer.kernels import in_parallel
 from explorer.progress import Progress
 
 FEW_NEIGHBOURS, MOST_TIES = 10, 400_000
@@ -131,25 +131,31 @@ def silhouette(distance: FloatArray, labels: IndexArray) -> float:
     return float(np.sum((between - within)[counted] / larger[counted]) / len(labels))
 
 
-def _trials(graph: Graph, judge: _Judge, progress: Progress) -> Iterator[tuple[float, float]]:
-    """Each trial's quality and α."""
-    eigenvalue = _largest_eigenvalue(graph)
-    for fraction in FRACTIONS:
+def _trials(graph: Graph, judge: _Judge, progress: Progress) -> list[tuple[float, float]]:
+    """Each trial's quality and α, until finer ones would only cut the pieces further."""
+    eigenvalue, too_fine = _largest_eigenvalue(graph), [0.0]
+
+    def trial(fraction: float) -> tuple[float, float]:
         alpha = float(f"{fraction * eigenvalue:.3g}")
+        if fraction < max(too_fine):
+            return -np.inf, alpha
         sets = dominant_sets(graph, alpha=alpha, progress=progress)
         quality = judge.quality(sets.labels)
-        yield quality, alpha
         if quality == -np.inf and len(sets) > graph.vertex_count**0.5 / 2:
-            return  # finer trials would only cut the pieces further
+            too_fine.append(fraction)
+        return quality, alpha
+
+    tried = zip(FRACTIONS, in_parallel(trial, FRACTIONS), strict=True)
+    # A thread may have got past the end before it was known.
+    return [result for fraction, result in tried if fraction >= max(too_fine)]
 
 
 def _largest_eigenvalue(graph: Graph) -> float:
     """In units of the largest weight, as α is."""
-    from scipy.sparse import csr_array
     from scipy.sparse.linalg import eigsh
 
     if not graph.edge_count:
         return 0.0
-    start, neighbour, weight = graph.adjacency
-    matrix = csr_array((weight / weight.max(), neighbour, start), shape=(graph.vertex_count,) * 2)
+    matrix = graph.to_scipy()
+    matrix.data /= graph.weight.max()
     return float(eigsh(matrix, 1, which="LA", v0=np.ones(graph.vertex_count), tol=1e-4)[0][0])

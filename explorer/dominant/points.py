@@ -66,12 +66,7 @@ def affinities(
     [[0.0, 0.37], [0.37, 0.0]]
     """
     source = point_affinities(points, sigma, metric, neighbours, progress).source
-    if not isinstance(source, Graph):
-        return source
-    from scipy.sparse import csr_array
-
-    start, neighbour, weight = source.adjacency
-    return csr_array((weight, neighbour, start), shape=(source.vertex_count,) * 2)
+    return source.to_scipy() if isinstance(source, Graph) else source
 
 
 def affinity_graph(
