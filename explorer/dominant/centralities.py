@@ -6,6 +6,7 @@ clusters take their steps together, so that a step is one pass over the graph's 
 """
 
 import math
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -80,10 +81,9 @@ def centrality(graph: Graph, progress: Progress | None = None) -> FloatArray:
         raise InputError("Centrality needs a Graph. explorer.load makes one from other objects.")
     progress = progress or Progress()
     progress.report("Scoring centrality")
-    cluster = np.arange(graph.vertex_count, dtype=np.int32)
-    _number_clusters(graph.u, graph.v, cluster)
-    sizes = np.bincount(cluster)
-    share = _shares(graph, cluster, sizes, progress)
+    cluster, sizes = _clusters(graph)
+    precision = LARGE_PRECISION if graph.edge_count > LARGE_EDGES else PRECISION
+    share, _ = _lanczos(graph, cluster, sizes, precision, progress)
     share[(sizes == 1)[cluster]] = np.nan
     group = 2 * cluster + graph.sides.is_second if graph.sides else cluster
     highest = np.zeros(2 * len(sizes))
@@ -91,9 +91,24 @@ def centrality(graph: Graph, progress: Progress | None = None) -> FloatArray:
     return (share / highest[group]).round(10)  # rounded, so that symmetric vertices tie
 
 
-def _shares(
-    graph: Graph, cluster: IndexArray, sizes: IntegerArray, progress: Progress
-) -> FloatArray:
+def largest_eigenvalue(graph: Graph, progress: Progress) -> float:
+    """To about four digits, in units of the largest weight, as α is."""
+    relative = np.maximum(graph.weight / graph.weight.max(initial=0), SAFE_WEIGHT**-0.5)
+    scaled = replace(graph, weight=relative)
+    return float(_lanczos(scaled, *_clusters(graph), 1e-4, progress)[1].max(initial=0))
+
+
+def _clusters(graph: Graph) -> tuple[IndexArray, IntegerArray]:
+    """Each vertex's cluster, and each cluster's size."""
+    cluster = np.arange(graph.vertex_count, dtype=np.int32)
+    _number_clusters(graph.u, graph.v, cluster)
+    return cluster, np.bincount(cluster)
+
+
+def _lanczos(
+    graph: Graph, cluster: IndexArray, sizes: IntegerArray, precision: float, progress: Progress
+) -> tuple[FloatArray, FloatArray]:
+    """Each vertex's share, and each cluster's largest eigenvalue under `_scaled_weights`."""
     most_steps = min(LEAST_STEPS + STEP_WORK // max(graph.edge_count, 1), MOST_STEPS)
     # Without rounding errors, a cluster would need no more steps than it has vertices.
     start = np.append(0, np.cumsum(np.minimum(4 * sizes, most_steps)))
@@ -108,7 +123,6 @@ def _shares(
         halves = list(for_each(partial(_in_bands, len(cluster)), halves))
     vector, previous = (1 / np.sqrt(sizes))[cluster], np.zeros(len(cluster))
     along, norm = np.zeros((2, len(sizes)))
-    precision = LARGE_PRECISION if graph.edge_count > LARGE_EDGES else PRECISION
     step, kept = 0, []
     while not matrices.finished.all():
         progress.check()
@@ -121,7 +135,7 @@ def _shares(
     share = np.zeros(len(cluster))
     for row, vector in enumerate(kept):
         _add_vector(runs, matrices, row, vector, share)
-    return share
+    return share, matrices.eigenvalue
 
 
 def _scaled_weights(graph: Graph, cluster: IndexArray) -> FloatArray:

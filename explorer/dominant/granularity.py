@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.arrays import FloatArray, IndexArray
+from explorer.dominant.centralities import largest_eigenvalue
 from explorer.dominant.distances import Metric, checked_points, distances
 from explorer.dominant.points import Neighbours, Sigma, nearest_others, tie_neighbours
 from explorer.dominant.sets import dominant_sets
@@ -133,7 +134,7 @@ def silhouette(distance: FloatArray, labels: IndexArray) -> float:
 
 def _trials(graph: Graph, judge: _Judge, progress: Progress) -> list[tuple[float, float]]:
     """Each trial's quality and α, until finer ones would only cut the pieces further."""
-    eigenvalue, too_fine = _largest_eigenvalue(graph), [0.0]
+    eigenvalue, too_fine = largest_eigenvalue(graph, progress), [0.0]
 
     def trial(fraction: float) -> tuple[float, float]:
         alpha = float(f"{fraction * eigenvalue:.3g}")
@@ -148,14 +149,3 @@ def _trials(graph: Graph, judge: _Judge, progress: Progress) -> list[tuple[float
     tried = zip(FRACTIONS, in_parallel(trial, FRACTIONS), strict=True)
     # A thread may have got past the end before it was known.
     return [result for fraction, result in tried if fraction >= max(too_fine)]
-
-
-def _largest_eigenvalue(graph: Graph) -> float:
-    """In units of the largest weight, as α is."""
-    from scipy.sparse.linalg import eigsh
-
-    if not graph.edge_count:
-        return 0.0
-    matrix = graph.to_scipy()
-    matrix.data /= graph.weight.max()
-    return float(eigsh(matrix, 1, which="LA", v0=np.ones(graph.vertex_count), tol=1e-4)[0][0])

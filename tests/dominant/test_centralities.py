@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from scipy.sparse.linalg import eigsh
 
 from explorer.dominant import centralities, centrality
+from explorer.dominant.centralities import largest_eigenvalue
 from explorer.errors import InputError
 from explorer.graph import Graph
 from explorer.progress import Cancelled, Progress
@@ -89,3 +90,12 @@ def test_it_can_be_cancelled():
     progress = Progress(on_stage=lambda _: progress.cancel())
     with pytest.raises(Cancelled):
         centrality(Graph.from_edges([0], [1]), progress)
+
+
+@pytest.mark.parametrize("spread", [0, 1, 200])
+def test_the_largest_eigenvalue_is_numpys_in_units_of_the_largest_weight(spread):
+    random = np.random.default_rng(spread)
+    graph = Graph.from_edges(*random.integers(300, size=(2, 250)))
+    graph = Graph.from_edges(graph.u, graph.v, 7 * 10 ** random.uniform(-spread, 0, len(graph.u)))
+    expected = np.linalg.eigvalsh(graph.to_scipy().toarray() / graph.weight.max())[-1]
+    assert largest_eigenvalue(graph, Progress()) == pytest.approx(expected, 1e-3)
