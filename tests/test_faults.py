@@ -125,9 +125,9 @@ def long_log(tmp_path_factory):
     return write_call_log(tmp_path_factory.mktemp("log"), 400_000)
 
 
-def started_until(sign, *arguments):
+def started_until(sign, *arguments, command=COMMAND):
     process = subprocess.Popen(
-        [*COMMAND, *map(str, arguments)], cwd=ROOT, stderr=subprocess.PIPE, text=True
+        [*command, *map(str, arguments)], cwd=ROOT, stderr=subprocess.PIPE, text=True
     )
     while not sign(process):
         assert process.poll() is None, "the command ended before it could be interrupted"
@@ -146,15 +146,26 @@ def test_ctrl_c_ends_a_stage_quietly_and_writes_nothing(tmp_path, long_log, stag
     assert (process.returncode, list(tmp_path.iterdir())) == (130, [])
 
 
-def test_a_kill_during_a_save_leaves_the_earlier_file_whole(tmp_path, long_log):
+NEVER_ENDS_A_SAVE = """
+import os, time
+from explorer.cli import main
+os.fsync = lambda _: time.sleep(600)
+main()
+"""
+
+
+def test_a_kill_during_a_save_leaves_the_earlier_file_whole(tmp_path):
     saved = tmp_path / "case.density"
     saved.write_bytes(b"earlier")
 
     def is_writing(_):
-        time.sleep(0.002)
+        time.sleep(0.02)
         return any(draft.stat().st_size for draft in tmp_path.glob(".*.part"))
 
-    process = started_until(is_writing, "export", long_log, "--out", saved)
+    command = [sys.executable, "-c", NEVER_ENDS_A_SAVE]
+    process = started_until(
+        is_writing, "export", DEMOS / "calls.csv", "--out", saved, command=command
+    )
     process.kill()
     process.communicate()
     assert saved.read_bytes() == b"earlier"
