@@ -9,6 +9,7 @@ from explorer.density.edges import Edges, blank_edges, for_each, span
 from explorer.kernels import kernel
 
 TILED_EDGES = 4_000_000  # fewer are one tile
+SHUFFLED_EDGES = 65_536  # at a time, so that the loads of their first ends stay in the cache
 LANES = 8  # consecutive edges, which share a cache line and mostly a vertex
 COLOURS = 4  # classes of vertices; a tile holds the edges between two of them
 COLOUR_BITS = 8  # vertices that share a cache line share a colour
@@ -31,10 +32,12 @@ def shuffle_into_tiles(
     edges = blank_edges(len(u))
 
     def fill(tile: int) -> Edges:
-        begin, end = start[tile : tile + 2].tolist()
-        stride, target = _golden_stride((end - begin) // LANES), span(edges, begin, end)
-        _shuffle(u[begin:end], v[begin:end], weight[begin:end], unit, stride, target)
-        return target
+        first, last = start[tile : tile + 2].tolist()
+        for begin in range(first, last, SHUFFLED_EDGES):
+            end = min(begin + SHUFFLED_EDGES, last)
+            stride, target = _golden_stride((end - begin) // LANES), span(edges, begin, end)
+            _shuffle(u[begin:end], v[begin:end], weight[begin:end], unit, stride, target)
+        return span(edges, first, last)
 
     tiles = for_each(fill, range(colours**2), len(u))
     return edges, [tiles[first : first + colours] for first in range(0, len(tiles), colours)]
