@@ -4,7 +4,7 @@ import { complain, isIdleBut, notify, setWaiting, showTask } from "./status.js";
 
 const GONE =
   "Density Explorer has stopped or was restarted. Open the address that it printed last.";
-const PULSE = 1000; // milliseconds between checks for news
+const [PULSE, DRAFT_PULSE] = [1000, 200]; // milliseconds between checks for news
 
 /** @typedef {{name: string, values: Arguments, source: unknown, settle: ((ok: boolean) => void)[]}} Command */
 
@@ -120,5 +120,8 @@ export async function connect() {
   session = (await (await post("sessions", origins)).json()).key;
   last.keep(session);
   sendPlace();
-  setInterval(() => takePulse().catch(complain), PULSE);
+  for (let waited = 0; ; waited += DRAFT_PULSE) {
+    await new Promise((go) => setTimeout(go, DRAFT_PULSE));
+    if (current.shown?.isDraft || waited % PULSE === 0) await takePulse().catch(complain);
+  }
 }

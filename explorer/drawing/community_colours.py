@@ -60,10 +60,11 @@ def colour_communities(
         colour[community] = np.lexsort((used, clash))[0]
         used[colour[community]] += sizes[community]
     of_vertex = colour[primary]
-    # A community that gives no vertex its colour is listed with the one that most of it has.
+    # A community that gives few members its colour is listed with the one that most of them have.
     members = found.memberships
     nested = _majority(members.community, of_vertex[members.vertex], slots)
-    return CommunityColours(of_vertex, np.where(sizes > 0, colour, nested))
+    is_seen = 4 * sizes >= np.bincount(members.community, minlength=slots)
+    return CommunityColours(of_vertex, np.where(is_seen, colour, nested))
 
 
 def _majority(community: np.ndarray, colour: IntegerArray, slots: int) -> IntegerArray:

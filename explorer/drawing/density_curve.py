@@ -13,7 +13,7 @@ STEEP = 30  # times the median; a chain that falls further is drawn on a logarit
 class Curve(NamedTuple):
     points: str  # for SVG, in a unit square
     densest: str
-    ends_high: bool  # so that its title has room below it, and not above
+    stays_high: bool  # so that its title fits under its start; or else it does above its end
     ticks: list[tuple[int, float]]  # levels, and how many percent along they lie
 
 
@@ -28,7 +28,7 @@ def density_curve(density: FloatArray) -> Curve:
     step = next(step for step in steps if step * MOST_TICKS > last)
     levels = sorted({1, *range(step, last + 2, step)})
     ticks = [(level, round(100 * (level - 1) / max(last, 1), 2)) for level in levels]
-    return Curve(points, _short(density[0]), bool(height[-len(height) // 4 :].mean() > 0.5), ticks)
+    return Curve(points, _short(density[0]), bool(height[len(height) // 3] > 0.55), ticks)
 
 
 def _short(number: float) -> str:
