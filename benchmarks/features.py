@@ -200,7 +200,7 @@ def main() -> None:
     ways = {"api": through_api, "command": through_command, "browser": through_browser}
     ways["casework"] = casework
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("edges", nargs="*", type=int, default=[1000, 100_000, 10**6, 10**7])
+    parser.add_argument("edges", nargs="*", type=int, default=[1000, 100_000, 10**6])
     parser.add_argument("--only", choices=ways)
     given = parser.parse_args()
     tables: dict[str, dict[str, dict[str, str]]] = {

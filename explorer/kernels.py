@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeVar, overload
 
 from numba import njit
@@ -17,8 +17,6 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-# They are kept, since starting a thread takes longer than a small kernel does.
-_HELPERS = ThreadPoolExecutor(4 * CORES)
 
 
 @overload
@@ -50,7 +48,8 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[R
         finally:
             waiting.clear()  # after an error, nobody begins another item
 
-    helpers = [_HELPERS.submit(take_turns) for _ in range(min(CORES, len(waiting)) - 1)]
+    pool = _kept_threads(os.getpid())
+    helpers = [pool.submit(take_turns) for _ in range(min(CORES, len(waiting)) - 1)]
     try:
         take_turns()
     finally:
@@ -58,6 +57,12 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[R
     for helper in begun:
         helper.result()
     return [results[place] for place in range(len(results))]
+
+
+@cache
+def _kept_threads(process: int) -> ThreadPoolExecutor:
+    """Starting a thread takes longer than a small kernel does. A forked process needs its own."""
+    return ThreadPoolExecutor(4 * CORES)
 
 
 def _next_of(waiting: deque[Item]) -> Item | None:

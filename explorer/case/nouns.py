@@ -13,7 +13,7 @@ PHONES = ("phone", "phones")
 ACCOUNTS = ("account", "accounts")
 ADDRESSES = ("address", "addresses")
 POINTS = ("point", "points")
-TIES = ("tie", "ties")
+TIE = ("tie", "ties")
 _JUDGED_IDS = 500
 _OF_PEOPLE = {"gender", "sex", "birthday", "surname"}
 

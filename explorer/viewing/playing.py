@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.case.nouns import TIES, counted
+from explorer.case.nouns import TIE, counted
 from explorer.case.state import Period
 from explorer.density import decompose
 from explorer.drawing.frame import Frame, map_frame
@@ -124,7 +124,7 @@ def window_frame(view: View, number: int, viewport: Viewport, map_ratio: float) 
         window={
             "slider": SLIDER,
             "along": playback.axis.along(ends),
-            "caption": f"{when} · {counted(active, view.noun)} · {counted(graph.edge_count, TIES)}",
+            "caption": f"{when} · {counted(active, view.noun)} · {counted(graph.edge_count, TIE)}",
             "pause": min(max(LEAST_SECONDS / playback.count, SHORTEST_PAUSE), LONGEST_PAUSE),
             "isLast": number == playback.count - 1,
         },

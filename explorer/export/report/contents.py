@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.analysis.finding import about_set, percentage
 from explorer.case.core import set_of
-from explorer.case.nouns import TIES, counted
+from explorer.case.nouns import TIE, counted
 from explorer.export.report.naming import DiscreetView
 from explorer.lookup import positions_in
 from explorer.viewing.listing import (
@@ -99,7 +99,7 @@ def _is_impersonal(view: View, place: int) -> bool:
 def findings(view: View) -> list[str]:
     analysis, noun, level = view.analysis, view.noun, view.state.level
     graph, whole, levels = analysis.graph, view.whole.graph, analysis.chain.levels
-    size = f"{counted(graph.vertex_count, noun)} and {counted(graph.edge_count, TIES)}"
+    size = f"{counted(graph.vertex_count, noun)} and {counted(graph.edge_count, TIE)}"
     if analysis is view.whole:
         sentences = [f"The network has {size}.", view.finding]
     else:
@@ -117,7 +117,7 @@ def findings(view: View) -> list[str]:
     else:
         sentences.append(
             f"The densest part, level 1 of {len(levels):,}, is {counted(core, noun)} with "
-            f"{counted(core_ties, TIES)} among them: "
+            f"{counted(core_ties, TIE)} among them: "
             f"{percentage(core / graph.vertex_count)} of the {noun[1]} and "
             f"{percentage(core_ties / graph.edge_count)} of the ties."
         )
