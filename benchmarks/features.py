@@ -26,6 +26,7 @@ from benchmarks.browser import STOPWATCH, until_settled
 from benchmarks.logs import write_call_log
 from demo_data.invent import social_network
 from explorer.drawing.layout import network_layout
+from explorer.drawing.layout.network import QUICK_VERTICES
 from explorer.export.downloads import write_download
 from explorer.export.saving import SUFFIXES
 from explorer.lookup import find
@@ -39,6 +40,7 @@ from tests.browser.driver import COMMAND, Tab, launch, serving
 
 Measure = tuple[str, float, float]  # feature, seconds, peak gigabytes
 QUERY, SINCE = "000012", "2031-03-08"
+GLANCE = 700  # milliseconds; the map that nobody waits for is drawn meanwhile
 FRIENDSHIPS_EACH = 6  # at least, on average
 MOST_FOR_EXCEL = 8_000_000  # edges; past it the vertices outnumber a sheet's rows
 
@@ -174,6 +176,12 @@ def _follow(tab: Tab) -> Iterator[str]:
     yield "choose a community"
     tab.click("#back-button")
     yield "back to all"
+    sizes = [int(row[1].replace(",", "")) for row in tab.cells("#communities")]
+    undrafted = max(range(len(sizes)), key=lambda row: sizes[row] * (sizes[row] <= QUICK_VERTICES))
+    tab.page.wait_for_timeout(GLANCE)
+    tab.click(f"#communities tbody tr >> nth={undrafted}")
+    yield "choose the largest without a draft"
+    tab.click("#back-button")
     ends = tab.page.locator("#communities tbody button").all_inner_texts()[:2]
     tab.stroke([(350, 200), (550, 200), (550, 400), (350, 400)], shift=True)
     yield "lasso"

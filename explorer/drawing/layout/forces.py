@@ -30,7 +30,7 @@ from explorer.drawing.layout.tree import (
 )
 from explorer.kernels import in_parallel, kernel
 
-CHUNK = 32 * LEAF_SIZE
+CHUNK = 128 * LEAF_SIZE
 # Single-precision constants keep the loops in single precision, which doubles their speed.
 ZERO, FIFTH, ONE = np.float32(0), np.float32(0.2), np.float32(1)
 STEP_LENGTH = 0.8

@@ -30,7 +30,7 @@ from explorer.sorting import order_by
 
 STAGE = "Laying out the network"
 BATCH = 256  # small components between two looks at the progress
-QUICK_VERTICES, QUICK_EDGES = 1200, 40_000  # the final layout of these takes under 0.1 s
+QUICK_VERTICES, QUICK_EDGES = 1200, 40_000  # the final layout of these takes about 0.1 s
 DRAFTED_SHARE = 0.05  # of the vertices; the draft of a smaller component is one disc
 SMALL_LOOSENESS = 0.2
 
