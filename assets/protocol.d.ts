@@ -74,7 +74,6 @@ interface Frame {
   scene: SceneData;
   map?: MapData;
   legend: string;
-  /** Where the picked vertices lie. */
   hasScores: boolean;
   keys: FrameKeys;
 }

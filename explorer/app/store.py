@@ -33,8 +33,8 @@ class CaseStore:
             known = self.cases.get(case.source.identity) or self._register(case)
             if known.source.paths != case.source.paths:
                 known.source = case.source  # the files that were opened first may be gone
-        news, state = self.recall(known), case.start
-        work = news
+        work, state = self.recall(known), case.start
+        notice = RECALLED if work else ""
         with suppress(OSError):
             work = work or autosave.recall(known.source.identity)  # as another tab has saved it
         nodes = state.options.nodes
@@ -43,7 +43,7 @@ class CaseStore:
             level = read_with(PageState(), saved.options).level
             state = replace(saved, options=replace(saved.options, nodes=nodes), level=level)
         known.start = state
-        return known, state, RECALLED if news else ""
+        return known, state, notice
 
     def _register(self, case: Case) -> Case:
         case.cache = self.cache

@@ -122,8 +122,6 @@ def communities(
 
 def deputies(graph: Graph, found: Communities, numbers: list[int]) -> list[str]:
     """The id that would lead each of these communities if its leader could not."""
-    if not numbers:
-        return []
     members = [found.members(number) for number in numbers]
     sets = Sets.of_sizes(np.array(list(map(len, members))), np.concatenate(members))
     _, held = weights_inside(graph.adjacency, sets, Progress())

@@ -118,6 +118,8 @@ def _leader_names(view: View, rows: list[Row]) -> list[str]:
     found, names = view.communities, view.names([row["leader"] for row in rows])
     numbers = [row["community"] for row in rows]
     shared = {number: at for at, number in enumerate(numbers) if found.shares_leader[number - 1]}
+    if not shared:
+        return names
 
     def make() -> list[str]:
         return deputies(view.whole.graph, found, list(shared))

@@ -135,14 +135,9 @@ def _picked(view: View) -> Table:
     return Table(view.title_of(view.picked) if view.picked else "Picked", rows, table.remark)
 
 
-def _vertex(view: View, vertex_id: str) -> int:
-    """A table stays open while its vertex is excluded, or merged into another."""
-    return int(view.present(VertexSet((vertex_id,)))[0])
-
-
 def _contacts(view: View, vertex_id: str) -> Table:
     graph = view.whole.graph
-    vertex = _vertex(view, vertex_id)
+    vertex = view.number_of(vertex_id)
     rows = contact_table(graph, view.records, view.state.filter, vertex)
     if has_direction(view) and log_of(view).unit != "rows":
         rows = rows.join(exchanges_of(view, vertex))
@@ -150,7 +145,7 @@ def _contacts(view: View, vertex_id: str) -> Table:
 
 
 def _similar(view: View, vertex_id: str) -> Table:
-    rows = most_similar_to(view.whole.graph, _vertex(view, vertex_id))
+    rows = most_similar_to(view.whole.graph, view.number_of(vertex_id))
     return Table(f"Contacts like those of {view.name_of(vertex_id)}", rows)
 
 

@@ -166,6 +166,10 @@ class View:
             )
         return vertices
 
+    def number_of(self, vertex_id: str) -> int:
+        """In the whole network. An id that was merged has the number of its person."""
+        return int(self.present(VertexSet((vertex_id,)))[0])
+
     @cached_property
     def picked(self) -> VertexSet | None:
         if not self.chosen_set:

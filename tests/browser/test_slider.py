@@ -44,7 +44,9 @@ def test_rings_keep_their_colours_until_the_first_born_takes_them_over(tab):
 def test_keys_and_play_move_the_level(tab):
     assert tab.press("ArrowRight", "ArrowRight", "ArrowLeft").level == 2
     tab.page.click("#play")
-    tab.page.wait_for_function("() => document.getElementById('level-slider').value >= 3")
+    tab.page.wait_for_function(  # on every frame, so that the level cannot pass unseen
+        "() => document.getElementById('level-summary').textContent.startsWith('Level 3 ')"
+    )
     assert tab.click("#play").page.get_attribute("#play", "aria-pressed") == "false"
 
 

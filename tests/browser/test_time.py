@@ -48,7 +48,7 @@ def test_time_plays_with_nobody_moving_and_stops_on_a_period(swap):
     swap.page.route("**/window", lambda r: r.request.post_data_json["number"] > 8 or r.continue_())
     with swap.page.expect_request(lambda r: (r.post_data or "").startswith('{"number":9,')):
         swap.page.click("#play-time")
-    swap.page.wait_for_selector("#window-caption:text-matches('^[2-9] Mar')")
+    swap.page.wait_for_selector("#window-caption:text-matches('^[3-9] Mar')")
     assert swap.having("highlighted") >= OLD and not swap.having("highlighted") & NEW
     assert sum(url.endswith("command") for url in swap.requests) == commands
     swap.press("Escape")

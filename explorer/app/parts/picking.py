@@ -105,7 +105,7 @@ def pick_value(session: Session, attribute: str, value: str) -> None:
 def pick_own_set(session: Session, vertex: str) -> None:
     view = session.view
     graph, dynamics, alpha = view.whole.graph, view.scoring.dynamics, view.scores.sets.alpha
-    found = circle(graph, int(view.present(VertexSet((vertex,)))[0]), dynamics, alpha=alpha)
+    found = circle(graph, view.number_of(vertex), dynamics, alpha=alpha)
     pick_set(session, set_of(graph, found.members, f"Dominant set of {view.name_of(vertex)}"))
 
 

@@ -40,8 +40,11 @@ def focus(session: Session) -> None:
     view = session.view
     if view.picked is None:
         raise InputError("Pick something first.")
-    view.present(view.picked)
-    enter(session, grown(view, view.picked) if len(view.picked.ids) == 1 else view.picked)
+    if len(view.picked.ids) == 1:
+        enter(session, grown(view, view.picked))
+    else:
+        view.present(view.picked)  # which says so if the filters have left none of them
+        enter(session, view.picked)
 
 
 @command
