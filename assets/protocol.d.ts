@@ -56,7 +56,7 @@ interface FrameKeys {
   labels: string;
 }
 
-/** The chain, with an entry for each level: `explorer/viewing/outline.py`. */
+/** The chain, with an entry for each level: `explorer/viewmodel/outline.py`. */
 interface Outline {
   noun: [string, string];
   vertices: number[];
@@ -78,7 +78,7 @@ interface Frame {
   keys: FrameKeys;
 }
 
-/** One window of time while it plays: `explorer/viewing/playing.py`. */
+/** One window of time while it plays: `explorer/viewmodel/playing.py`. */
 interface WindowFrame extends Frame {
   map: MapData;
   window: {
@@ -140,7 +140,7 @@ interface SceneData {
   arrows: (SceneData["edges"] & { from: Point[]; to: Point[]; width: [number, number][] }) | null;
 }
 
-/** What lies under the pointer: `explorer/viewing/hovering.py`. */
+/** What lies under the pointer: `explorer/viewmodel/hovering.py`. */
 interface Hover {
   html: string;
   /** Otherwise it is an arrow. */

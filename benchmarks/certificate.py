@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 from ortools.graph.python.max_flow import SimpleMaxFlow
 
-from explorer.graph import Graph
+from explorer.core.graph import Graph
 
 
 def flaw(graph: Graph, level: np.ndarray) -> str | None:

@@ -21,10 +21,10 @@ from benchmarks.certificate import flaw
 from benchmarks.inputs import REFERENCE_FOLDER, as_igraph, heavy_tailed, reference_graph
 from benchmarks.shapes import SHAPES
 from benchmarks.timing import best_times, print_table
+from explorer.core.graph import Graph
 from explorer.density import Chain, decompose
 from explorer.density.rounding import rounded_weights
 from explorer.density.units import choose_unit
-from explorer.graph import Graph
 
 # DS with IBFS (jonas-sauer/MonotoneParametricMinCut), one thread, without building its network.
 IBFS_OVER_CORENESS = {

@@ -18,7 +18,7 @@ import numpy as np
 from benchmarks.inputs import REFERENCE_FOLDER, as_igraph, heavy_tailed, reference_graph
 from benchmarks.timing import best_times, print_table
 from explorer.community import communities
-from explorer.graph import Graph
+from explorer.core.graph import Graph
 
 PEERS = ("Leiden", "PLM")
 

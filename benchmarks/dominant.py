@@ -18,12 +18,12 @@ from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.inputs import REFERENCE_FOLDER, as_igraph, heavy_tailed, reference_graph
 from benchmarks.timing import best_times, print_table
-from explorer.analysis.scores import Scoring, score_level
-from explorer.arrays import FloatArray, IntegerArray
+from explorer.core.arrays import FloatArray, IntegerArray
+from explorer.core.graph import Graph
 from explorer.density import decompose
 from explorer.dominant import DYNAMICS, affinities, centrality, cluster_points, dominant_sets
-from explorer.graph import Graph
 from explorer.progress import Progress
+from explorer.results.scores import Scoring, score_level
 
 # DSLib's compiled default on these points, recorded once in Octave 7.3 on a 2-core AMD EPYC.
 DSLIB_SECONDS = {2000: 0.57, 5000: 7.0}

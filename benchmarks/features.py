@@ -25,17 +25,17 @@ import explorer
 from benchmarks.browser import STOPWATCH, until_settled
 from benchmarks.logs import write_call_log
 from demo_data.invent import social_network
+from explorer.case.workspace import open_case
+from explorer.core.lookup import find
+from explorer.core.options import RowFilter
+from explorer.core.resources import DEMO_DATA
 from explorer.drawing.layout import network_layout
 from explorer.drawing.layout.network import QUICK_VERTICES
 from explorer.export.downloads import write_download
 from explorer.export.saving import SUFFIXES
-from explorer.lookup import find
-from explorer.options import RowFilter
 from explorer.progress import Progress
-from explorer.resources import DEMO_DATA
-from explorer.viewing.frames import frame_of, warm_up
-from explorer.viewing.view import View
-from explorer.workspace import open_case
+from explorer.viewmodel.frames import frame_of, warm_up
+from explorer.viewmodel.view import View
 from tests.browser.driver import COMMAND, Tab, launch, serving
 
 Measure = tuple[str, float, float]  # feature, seconds, peak gigabytes

@@ -7,7 +7,7 @@ import igraph
 import numpy as np
 import pandas as pd
 
-from explorer.graph import Graph
+from explorer.core.graph import Graph
 
 NETWORKS = Path(os.environ.get("DENSITY_EXPLORER_NETWORKS", "networks")).resolve()
 REFERENCE_FOLDER = NETWORKS / "graphs"

@@ -18,8 +18,8 @@ from benchmarks.timing import best_times, print_table
 from explorer import decompose
 from explorer.community import communities
 from explorer.community.modularity import multilevel_partitions
+from explorer.core.graph import Graph
 from explorer.drawing.layout import draft_layout, network_layout
-from explorer.graph import Graph
 
 SCORED_VERTICES = 10_000
 

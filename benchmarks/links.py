@@ -9,8 +9,8 @@ import pandas as pd
 from benchmarks.inputs import as_igraph, heavy_tailed, reference_graph, reference_path
 from benchmarks.timing import best_times, print_table
 from explorer import links
-from explorer.graph import Graph
-from explorer.lookup import Matcher
+from explorer.core.graph import Graph
+from explorer.core.lookup import Matcher
 
 
 def matching(vertices: int = 1_000_000) -> None:

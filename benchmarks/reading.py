@@ -20,8 +20,8 @@ import pyarrow.csv
 
 from benchmarks.inputs import heavy_tailed
 from benchmarks.timing import best_times, print_table
-from explorer.loading import load
-from explorer.options import RowFilter
+from explorer.api.loading import load
+from explorer.core.options import RowFilter
 from explorer.reading import build_graph, read_records
 
 CHUNK_ROWS = 1_000_000

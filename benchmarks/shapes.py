@@ -12,8 +12,8 @@ import numpy as np
 
 from benchmarks.inputs import heavy_tailed
 from benchmarks.timing import best_times, print_table
+from explorer.core.graph import Graph
 from explorer.density import decompose
-from explorer.graph import Graph
 
 
 def _weighted(graph: Graph, weight: np.ndarray) -> Graph:

@@ -15,8 +15,8 @@ from playwright.sync_api import sync_playwright
 
 import explorer
 from benchmarks.logs import write_call_log
-from explorer.analysis import Scoring
-from explorer.resources import DEMO_DATA
+from explorer.core.resources import DEMO_DATA
+from explorer.results import Scoring
 from tests.browser.driver import Tab, launch, serving
 
 TABS, LOADS, EDGES = 5, 50, 200_000

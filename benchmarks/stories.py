@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from explorer.arrays import FloatArray
+from explorer.core.arrays import FloatArray
 from explorer.reading import read_records
 
 DAY = 86400

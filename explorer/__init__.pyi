@@ -1,6 +1,10 @@
-from .analysis import Analysis, analyze
+from .api.loading import load
+from .api.logs import changes, load_log
 from .app.notebook import show
 from .community import Communities, communities
+from .core.errors import InputError
+from .core.graph import Account, Graph
+from .core.lookup import find
 from .density import Chain, Hierarchy, decompose, hierarchy
 from .dominant import (
     Circle,
@@ -22,9 +26,7 @@ from .dominant import (
     select_prototypes,
     share_history,
 )
-from .errors import InputError
 from .export.saving import save
-from .graph import Account, Graph
 from .links import (
     Paths,
     betweenness,
@@ -33,20 +35,17 @@ from .links import (
     shortest_paths,
     similar_contacts,
 )
-from .loading import load
-from .lookup import find
 from .progress import Cancelled, Progress
+from .results import Analysis, analyze
 from .temporal import (
     Changes,
     Comparison,
     Log,
     activity,
-    changes,
     compare,
     compare_periods,
     directed_paths,
     flows,
-    load_log,
     tie_flows,
     window,
 )

@@ -6,12 +6,12 @@ import pandas as pd
 import pytest
 
 import explorer
-from explorer.analysis.comparing import compare
-from explorer.analysis.explaining import nesting, ties_by_layer
-from explorer.analysis.facts import set_facts
 from explorer.community.traits import traits_of
-from explorer.memo import Memo
+from explorer.core.memo import Memo
 from explorer.progress import Cancelled, Progress
+from explorer.results.comparing import compare
+from explorer.results.explaining import nesting, ties_by_layer
+from explorer.results.facts import set_facts
 from tests.helpers import DEMOS
 
 

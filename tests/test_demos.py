@@ -9,7 +9,7 @@ import pytest
 import explorer
 from explorer.case.demos import demos
 from explorer.export.report import groups_of
-from explorer.viewing.view import View
+from explorer.viewmodel.view import View
 from tests.helpers import DEMOS
 
 

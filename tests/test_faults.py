@@ -14,8 +14,8 @@ import pytest
 import xlsxwriter
 
 from benchmarks.logs import write_call_log
-from explorer import folders
-from explorer.errors import InputError
+from explorer.core import folders
+from explorer.core.errors import InputError
 from explorer.export.excel import write_excel
 from explorer.export.files import refuse_to_overwrite
 from explorer.export.tables import write_csv_folder
@@ -178,7 +178,7 @@ from pathlib import Path
 from explorer.app.uploads import Uploads
 from explorer.cli.running import run
 from explorer.export.files import replacing
-from explorer.folders import drafts_folder
+from explorer.core.folders import drafts_folder
 
 def work(progress):
     Uploads(drafts_folder()).begin("calls.csv", 9)
@@ -268,7 +268,7 @@ def test_the_apps_private_folder_goes_when_it_stops(tmp_path, stop):
 def run_small_kernel(folder, first="", **environment):
     """Whether a kernel had to be compiled."""
     (folder / "doubling.py").write_text(
-        "from explorer.kernels import kernel\n@kernel\ndef double(x): return 2 * x\n"
+        "from explorer.core.kernels import kernel\n@kernel\ndef double(x): return 2 * x\n"
     )
     script = f"{first}\nfrom doubling import double as f; print(f(21), len(f.stats.cache_misses))"
     environment = os.environ | {"PYTHONPATH": str(ROOT), "NUMBA_CACHE_DIR": ""} | environment

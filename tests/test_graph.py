@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.errors import InputError
-from explorer.graph import Graph
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
 
 ENDS = st.integers(0, 5)
 WEIGHTS = st.floats(0, 1e300) | st.floats(0, 10) | st.integers(0, 5).map(float)

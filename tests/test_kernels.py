@@ -5,9 +5,9 @@ import threading
 import numpy as np
 import pytest
 
-from explorer import kernels
-from explorer.kernels import in_parallel
-from explorer.sorting import order_by, sort_keys
+from explorer.core import kernels
+from explorer.core.kernels import in_parallel
+from explorer.core.sorting import order_by, sort_keys
 
 
 def test_nested_work_ends_in_order_even_with_more_tasks_than_threads(monkeypatch):

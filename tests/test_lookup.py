@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 import explorer
-from explorer.errors import InputError
-from explorer.lookup import Matcher, find, vertices_named
+from explorer.core.errors import InputError
+from explorer.core.lookup import Matcher, find, vertices_named
 from tests.helpers import DEMOS
 
 SPELLINGS = [

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from explorer.case.core import Case
+from explorer.case.case import Case
 from explorer.case.notes import Notes
-from explorer.case.state import Kept, PageState
-from explorer.errors import InputError
+from explorer.case.state import Lifetime, PageState
+from explorer.core.errors import InputError
+from explorer.core.folders import notes_folder
 from explorer.export.files import replacing
-from explorer.folders import notes_folder
 
 VERSION = 1
 
@@ -34,7 +34,7 @@ def _path(identity: str) -> Path:
 
 
 def save(case: Case, state: PageState) -> None:
-    work = Work(VERSION, case.source.name, state.to_json(Kept.AUTOMATICALLY), case.notes)
+    work = Work(VERSION, case.source.name, state.to_json(Lifetime.AUTOMATICALLY), case.notes)
     with replacing(_path(case.source.identity)) as file:
         file.write(msgspec.json.encode(work))
 

@@ -12,8 +12,8 @@ from explorer.app.session import Place
 from explorer.app.uploads import Uploads
 from explorer.export.downloads import write_download
 from explorer.export.report import Disclosure, groups_of
-from explorer.viewing.markup import render
-from explorer.viewing.view import View
+from explorer.viewmodel.markup import render
+from explorer.viewmodel.view import View
 
 MOST_LISTED = 2000  # in one group of the form
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 from explorer.progress import Cancelled, Progress
 
 EXPECTED = (Cancelled, InputError, OSError, MemoryError)

@@ -20,8 +20,8 @@ import waitress
 
 from explorer.app.guard import Guard
 from explorer.app.uploads import PIECE_SIZE
-from explorer.errors import InputError
-from explorer.folders import drafts_folder
+from explorer.core.errors import InputError
+from explorer.core.folders import drafts_folder
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8050

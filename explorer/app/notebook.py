@@ -6,12 +6,12 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from explorer.api.loading import load
 from explorer.app.listener import in_notebook
 from explorer.app.server import Server
 from explorer.case import Case, PageState
 from explorer.case.sources import graph_source
-from explorer.graph import Graph
-from explorer.loading import load
+from explorer.core.graph import Graph
 
 
 @cache

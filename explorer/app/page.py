@@ -1,15 +1,14 @@
 """The Dash app: the page's fixed frame, which the parts fill, around the Cytoscape view."""
 
-from typing import Any
-
-import dash_cytoscape
 from dash import Dash, html
 from flask import Response, request
 
 import explorer.app.parts  # noqa: F401 - each module registers its parts and commands
+from explorer.app.elements import action, named
 from explorer.app.registry import TABS
-from explorer.kernel_cache import COMPILING
-from explorer.resources import ASSETS
+from explorer.app.stage import stage
+from explorer.core.kernel_cache import COMPILING
+from explorer.core.resources import ASSETS
 
 INDEX = """<!DOCTYPE html>
 <html lang="en">
@@ -23,62 +22,6 @@ LINKS</head>
 SECTIONS = {"filter": ("period", "leads", "comparison", "conditions")}
 
 
-def _named(**attributes: str) -> dict[str, Any]:
-    """Attributes whose names have a hyphen."""
-    return {name.replace("_", "-"): value for name, value in attributes.items()}
-
-
-def _action(text: str, action: str, title: str, **more: Any) -> html.Button:
-    return html.Button(text, title=title, **_named(aria_label=title, data_action=action), **more)
-
-
-def _stage() -> html.Main:
-    scene = dash_cytoscape.Cytoscape(
-        id="graph",
-        elements=[],  # `assets/scene.js` owns them
-        layout={"name": "preset", "fit": False},
-        style={"position": "absolute", "inset": 0},
-        autoRefreshLayout=False,
-        autoungrabify=True,
-        autounselectify=True,
-        boxSelectionEnabled=False,
-    )
-    zooming = [
-        _action("Fit", "fit", "Fit the network to the window", id="fit-button"),
-        _action("+", "zoomIn", "Zoom in; Shift and the arrow keys pan", id="zoom-in-button"),
-        _action("−", "zoomOut", "Zoom out", id="zoom-out-button"),
-    ]
-    bar = html.Progress(id="progress-bar", **_named(aria_label="Progress"))
-    cancel = html.Button("Cancel", id="cancel-button", **_named(data_action="cancel"))
-    progress = [
-        html.P(id="progress-stage", role="status"),
-        html.Div([bar, cancel], className="row"),
-    ]
-    notice = [
-        html.P(id="notice-text", className="grows"),
-        html.Button("Close", **_named(data_action="dismiss")),
-    ]
-    key = [html.Div(id="sampling", className="words"), html.Div(id="legend")]
-    return html.Main(
-        [
-            html.Canvas(id="overview-map", hidden=True),
-            html.Canvas(id="level-map", hidden=True, role="img", **_named(aria_label="Network")),
-            scene,
-            html.Canvas(id="gesture"),
-            html.P("Drop a file here, or choose a network above.", id="empty"),
-            html.Div([html.Div(id="filters"), html.Div(id="picked")], id="changes"),
-            html.Div(id="look", className="corner row"),
-            html.Div(key, id="key", className="corner"),
-            html.Div(zooming, id="zoom-controls", className="corner row"),
-            html.Div(id="tip", className="corner", hidden=True),
-            html.Section(id="reading", **_named(aria_label="How a file is read")),
-            html.Div(progress, id="progress", className="card stack", hidden=True),
-            html.Div(notice, id="notice", className="card row", role="alert", hidden=True),
-        ],
-        id="stage",
-    )
-
-
 def _side() -> html.Aside:
     panels = [
         html.Div(
@@ -88,7 +31,7 @@ def _side() -> html.Aside:
             className="stack",
             tabIndex=0,
             hidden=True,
-            **_named(aria_labelledby=f"{name}-tab"),
+            **named(aria_labelledby=f"{name}-tab"),
         )
         for name in TABS
     ]
@@ -103,7 +46,7 @@ def _levels() -> html.Footer:
     return html.Footer(
         [
             html.Div(id="finding"),
-            _action("", "play", "Play the levels", id="play"),
+            action("", "play", "Play the levels", id="play"),
             html.Div([chart, html.Div(id="track")], id="level-controls"),  # and the slider
             html.Div(id="bounds"),
             html.Div(id="level-summary"),
@@ -140,7 +83,7 @@ def build_page(prefix: str) -> Dash:
     app.renderer = f"delete dash_cytoscape.Cytoscape.defaultProps.wheelSensitivity; {app.renderer}"
     toolbar = html.Header([html.Div(id="menus", className="row"), html.Div(id="matches")], id="top")
     drawer = html.Section(id="drawer")
-    app.layout = html.Div([toolbar, _stage(), drawer, _levels(), _side()], id="page")
+    app.layout = html.Div([toolbar, stage(), drawer, _levels(), _side()], id="page")
 
     # The policy makes the browser itself refuse any request to another host.
     policy = (

@@ -6,7 +6,7 @@ import msgspec
 from flask import Flask, Response
 
 from explorer.app.routes import BINARY, Sessions, body_as, checked_viewport
-from explorer.viewing.playing import window_frame
+from explorer.viewmodel.playing import window_frame
 
 
 class WindowRequest(msgspec.Struct):

@@ -14,13 +14,13 @@ import numpy as np
 
 import explorer
 from explorer.community import communities
+from explorer.core.graph import Graph
+from explorer.core.kernel_cache import has_compiled
+from explorer.core.kernels import CORES
 from explorer.dominant import centrality, dominant_sets
 from explorer.drawing.level_map import draw_level_map
 from explorer.drawing.paint import Paint, by_level
 from explorer.drawing.picture import Picture
-from explorer.graph import Graph
-from explorer.kernel_cache import has_compiled
-from explorer.kernels import CORES
 
 
 def help_with_compiling() -> None:

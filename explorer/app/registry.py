@@ -8,7 +8,7 @@ import msgspec
 
 from explorer.app.session import Session
 from explorer.case import PageState
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 
 Handler = TypeVar("Handler", bound=Callable[..., None])
 Renderer = Callable[[Session], str]

@@ -9,15 +9,15 @@ import msgspec
 from explorer.app.jobs import log_if_unexpected
 from explorer.app.registry import PARTS, run_command
 from explorer.app.session import Place, Session
-from explorer.case.core import unfiltered
-from explorer.case.state import Redoes
+from explorer.case.case import unfiltered
+from explorer.case.state import Invalidates
+from explorer.core.errors import in_words
+from explorer.core.kernel_cache import COMPILING, is_compiling
 from explorer.drawing.picture import bounds_of
-from explorer.errors import in_words
-from explorer.kernel_cache import COMPILING, is_compiling
-from explorer.viewing.frames import paint_key
-from explorer.viewing.listing import filter_list
-from explorer.viewing.outline import outline_of, title_of
-from explorer.viewing.view import View
+from explorer.viewmodel.frames import paint_key
+from explorer.viewmodel.listing import filter_list
+from explorer.viewmodel.outline import outline_of, title_of
+from explorer.viewmodel.view import View
 
 PATIENCE = 0.25  # seconds that a reply waits for a job to end
 
@@ -86,7 +86,7 @@ def _parts(session: Session) -> dict[str, Any]:
 def _shown(session: Session, known_outline: str | None) -> dict[str, Any]:
     view = session.view
     state, source = view.state, view.case.source
-    outline_key = _text(source, state.key(Redoes.GRAPH), state.scope)
+    outline_key = _text(source, state.key(Invalidates.GRAPH), state.scope)
     placed = view if state.layout == "rings" else view.with_state(unfiltered(state))
     return {
         "revision": session.revision,

@@ -13,13 +13,13 @@ from explorer.app.registry import PARTS
 from explorer.app.replies import Request, answer, frame_keys, screen_key
 from explorer.app.session import Session
 from explorer.app.uploads import PIECE_SIZE, Uploads
+from explorer.core.errors import InputError, in_words
+from explorer.core.kernel_cache import is_compiling
 from explorer.drawing.picture import Viewport
-from explorer.errors import InputError, in_words
-from explorer.kernel_cache import is_compiling
 from explorer.progress import Cancelled
-from explorer.viewing.frames import frame_of
-from explorer.viewing.hovering import hover_at
-from explorer.viewing.markup import render
+from explorer.viewmodel.frames import frame_of
+from explorer.viewmodel.hovering import hover_at
+from explorer.viewmodel.markup import render
 
 OVERVIEW = 1200, 800
 BINARY = "application/octet-stream"

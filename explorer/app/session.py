@@ -11,12 +11,12 @@ from explorer.app.store import CaseStore
 from explorer.app.uploads import Uploads
 from explorer.case import Case, PageState
 from explorer.case.rereading import Carried, carried_over, respelt
-from explorer.case.state import Baseline, Bounds, Kept, Redoes
-from explorer.errors import InputError, in_words
+from explorer.case.state import Baseline, Bounds, Invalidates, Lifetime
+from explorer.core.errors import InputError, in_words
 from explorer.progress import Cancelled, Progress
-from explorer.viewing.frames import warm_up
-from explorer.viewing.positions import placement
-from explorer.viewing.view import View
+from explorer.viewmodel.frames import warm_up
+from explorer.viewmodel.positions import placement
+from explorer.viewmodel.view import View
 
 LONGEST_HISTORY = 500
 
@@ -117,7 +117,7 @@ class Session:
         """Change settings: at once, or through a job if the graph or its layout is affected."""
         before = self.intended
         after = before.changed(**changes)
-        if after.key(Redoes.LAYOUT) != before.key(Redoes.LAYOUT):
+        if after.key(Invalidates.LAYOUT) != before.key(Invalidates.LAYOUT):
             self._start(self.view.case, after, keeps_place="level" not in changes)
             return
         if "level" in changes:
@@ -231,7 +231,7 @@ class Session:
         if was:
             self._left_at[was] = old
         if going.is_new:
-            if was and (case, state.key(Redoes.LAYOUT)) != (was, old.key(Redoes.LAYOUT)):
+            if was and (case, state.key(Invalidates.LAYOUT)) != (was, old.key(Invalidates.LAYOUT)):
                 self._record(HistoryEntry(was, old, earlier))
             else:
                 self._way_back = None  # an undo would take back something else
@@ -257,11 +257,11 @@ class Session:
 
     def _show(self, state: PageState) -> None:
         old, self.state = self.state, state
-        wanted = self.case, state.key(Redoes.LAYOUT), state.level, state.dynamics, state.alpha
+        wanted = self.case, state.key(Invalidates.LAYOUT), state.level, state.dynamics, state.alpha
         if wanted != self._scoring[0]:
             self._scoring[1].cancel()
             self._scoring = wanted, Progress()
-        if self.case and state.kept(Kept.AUTOMATICALLY) != old.kept(Kept.AUTOMATICALLY):
+        if self.case and state.kept(Lifetime.AUTOMATICALLY) != old.kept(Lifetime.AUTOMATICALLY):
             self._autosave(self.case)
 
     def _record(self, entry: HistoryEntry) -> None:

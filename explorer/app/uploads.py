@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 
 LARGEST_UPLOAD = 16 << 30
 PIECE_SIZE = 16 << 20

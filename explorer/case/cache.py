@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-from explorer.graph import Graph
-from explorer.memo import Memo
+from explorer.core.graph import Graph
+from explorer.core.memo import Memo
 from explorer.progress import Progress
 
 BUDGET = 12e6  # rows, edges or vertices for each kind of step

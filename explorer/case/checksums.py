@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 from explorer.reading.files import input_files
 
 

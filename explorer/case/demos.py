@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import msgspec
 
-from explorer.case.core import Case
+from explorer.case.case import Case
 from explorer.case.notes import Notes, SavedView
 from explorer.case.nouns import ACCOUNTS, PEOPLE, PHONES, POINTS, VERTICES, Noun
 from explorer.case.rereading import read_with
 from explorer.case.sources import Dataset, Source, computed_source, file_source
 from explorer.case.state import LAST_LEVEL, PageState
-from explorer.graph import Graph
-from explorer.options import ReadOptions, RowFilter
+from explorer.core.graph import Graph
+from explorer.core.options import ReadOptions, RowFilter
+from explorer.core.resources import DEMO_DATA
 from explorer.progress import Progress
-from explorer.resources import DEMO_DATA
 
 Tours = dict[str, tuple[SavedView, ...]]  # by the name of the demo's file
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explorer.case.state import Kept, PageState, VertexSet, parse_settings
-from explorer.lookup import positions_in
+from explorer.case.state import Lifetime, PageState, VertexSet, parse_settings
+from explorer.core.lookup import positions_in
 
 _serials = count()
 
@@ -35,12 +35,12 @@ class SavedView:
     @classmethod
     def of(cls, caption: str, state: PageState) -> "SavedView":
         """How the files are read is no part of a view, so that mending it mends all views."""
-        settings = state.to_json(Kept.IN_VIEWS)
+        settings = state.to_json(Lifetime.IN_VIEWS)
         return cls(caption, {name: settings[name] for name in settings if name != "options"})
 
     def applied_to(self, state: PageState) -> PageState:
         """What a view does not mention has its default."""
-        defaults = PageState(laid_out_by=state.laid_out_by).kept(Kept.IN_VIEWS)
+        defaults = PageState(laid_out_by=state.laid_out_by).kept(Lifetime.IN_VIEWS)
         return state.changed(
             **defaults | parse_settings(self.settings) | {"options": state.options}
         )

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from explorer.case.core import Case, weighting_of
+from explorer.case.case import Case, weighting_of
 from explorer.case.notes import Note, Notes
 from explorer.case.sources import has_points
 from explorer.case.state import LAST_LEVEL, PageState, VertexSet
-from explorer.errors import InputError
-from explorer.lookup import Matcher, positions_in
-from explorer.options import OF_ROWS, OF_VERTICES, ReadOptions, RowFilter
+from explorer.core.errors import InputError
+from explorer.core.lookup import Matcher, positions_in
+from explorer.core.options import OF_ROWS, OF_VERTICES, ReadOptions, RowFilter
 from explorer.progress import Progress
 from explorer.reading import Records
 from explorer.reading.filtering import failing, persons

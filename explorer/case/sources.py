@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 from explorer.case import nouns
 from explorer.case.checksums import Checksum, checksums_of, identity_of, unchanged
 from explorer.case.nouns import VERTICES, Noun
+from explorer.core.errors import InputError, Reading
+from explorer.core.graph import Graph
+from explorer.core.options import POINTS, SKIP, ReadOptions
 from explorer.dominant import point_graph
-from explorer.errors import InputError, Reading
-from explorer.graph import Graph
-from explorer.options import POINTS, SKIP, ReadOptions
 from explorer.progress import Progress
 from explorer.reading import Preview, Records, previews, read_points, read_records
 from explorer.reading.inputs import joint_name

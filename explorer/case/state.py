@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
-from explorer.errors import InputError
-from explorer.options import ReadOptions, RowFilter
+from explorer.core.errors import InputError
+from explorer.core.options import ReadOptions, RowFilter
 
 if TYPE_CHECKING:
-    from explorer.case.core import Case
+    from explorer.case.case import Case
 
 Bounds = tuple[float, float, float, float]  # left, top, right and bottom, in layout units
 LAST_LEVEL = sys.maxsize  # becomes the last level of whichever chain it is used with
@@ -90,7 +90,7 @@ class TableView(NamedTuple):
     descending: bool = False
 
 
-class Kept(IntEnum):
+class Lifetime(IntEnum):
     """How long a setting is kept. Each includes those before it."""
 
     IN_TAB = 0
@@ -98,7 +98,7 @@ class Kept(IntEnum):
     AUTOMATICALLY = 2  # and comes back when the same files are opened
 
 
-class Redoes(IntEnum):
+class Invalidates(IntEnum):
     """What a change of a setting makes necessary. Each includes those before it."""
 
     PANELS = 0
@@ -108,19 +108,23 @@ class Redoes(IntEnum):
 
 
 def setting(
-    default: Any, kept: Kept, redoes: Redoes, lapses_with: tuple[str, ...] = (), typed: bool = False
+    default: Any,
+    kept: Lifetime,
+    redoes: Invalidates,
+    reset_by: tuple[str, ...] = (),
+    typed: bool = False,
 ) -> Any:
     """A field of `PageState`.
 
-    It returns to its default when one of `lapses_with` changes. If it is `typed`, a control may
+    It returns to its default when one of `reset_by` changes. If it is `typed`, a control may
     set it directly; all others change through commands.
     """
-    facts = {"kept": kept, "redoes": redoes, "lapses_with": lapses_with, "typed": typed}
+    facts = {"kept": kept, "redoes": redoes, "reset_by": reset_by, "typed": typed}
     return field(default=default, metadata=facts)
 
 
-_TAB, _VIEWS, _ALWAYS = Kept
-_PANELS, _PAINT, _LAYOUT, _GRAPH = Redoes
+_TAB, _VIEWS, _ALWAYS = Lifetime
+_PANELS, _PAINT, _LAYOUT, _GRAPH = Invalidates
 _NETWORK = ("options", "filter", "scopes")
 _SCORES = (*_NETWORK, "level", "anchor", "dynamics", "alpha", "sort", "side")
 
@@ -148,6 +152,8 @@ class PageState:
 
     colour: str = setting("community", _ALWAYS, _PAINT, typed=True)
     size: str = setting("degree", _ALWAYS, _PAINT, typed=True)
+    folded: bool = setting(False, _VIEWS, _PAINT, typed=True)  # each community is one node
+    all_ties: bool = setting(False, _ALWAYS, _PAINT, typed=True)  # the weak ones are drawn too
     dynamics: str = setting("infection", _ALWAYS, _PANELS, typed=True)
     alpha: float | None = setting(None, _ALWAYS, _PANELS, typed=True)  # None: as the data suggest
     sort: str = setting("centrality", _ALWAYS, _PANELS, typed=True)
@@ -187,25 +193,27 @@ class PageState:
         lapsed: dict[str, Any] = {
             each.name: each.default
             for each in fields(self)
-            if differing.intersection(each.metadata["lapses_with"])
+            if differing.intersection(each.metadata["reset_by"])
         }
         return replace(self, **lapsed | changes)
 
-    def key(self, least: Redoes) -> Hashable:
+    def key(self, least: Invalidates) -> Hashable:
         """Equal for two states if nothing differs that redoes `least` or more."""
         return tuple(getattr(self, name) for name in _names("redoes", least))
 
-    def kept(self, least: Kept) -> dict[str, Any]:
+    def kept(self, least: Lifetime) -> dict[str, Any]:
         """The settings that are kept at least that long, without any path of this machine."""
         values = {name: getattr(self, name) for name in _names("kept", least)}
         return values | {"options": replace(self.options, nodes=None)}
 
     def preferences(self) -> dict[str, Any]:
         """The lasting settings that are no steps of the history, such as the colours."""
-        steps = _names("redoes", Redoes.LAYOUT)
-        return {n: value for n, value in self.kept(Kept.AUTOMATICALLY).items() if n not in steps}
+        steps = _names("redoes", Invalidates.LAYOUT)
+        return {
+            n: value for n, value in self.kept(Lifetime.AUTOMATICALLY).items() if n not in steps
+        }
 
-    def to_json(self, least: Kept) -> dict[str, Any]:
+    def to_json(self, least: Lifetime) -> dict[str, Any]:
         return msgspec.json.decode(msgspec.json.encode(self.kept(least)))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from explorer import temporal
+from explorer.api import logs
 from explorer.cli.inputs import input_paths
 from explorer.export.files import refuse_to_overwrite
 from explorer.export.tables import write_csv_folder
@@ -22,7 +22,7 @@ def changes(
 ) -> None:
     if out:
         refuse_to_overwrite(input_paths(files, options), [out / f"{name}.csv" for name in TABLES])
-    found = temporal.changes(list(files), progress=progress, **options)
+    found = logs.changes(list(files), progress=progress, **options)
     tables = {name: getattr(found, name) for name in TABLES}
     if out:
         write_csv_folder(tables, out, progress)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from explorer.core.options import ReadOptions
 from explorer.dominant import cluster_points
 from explorer.export.files import refuse_to_overwrite
 from explorer.export.tables import as_valid_json, write_csv_folder
-from explorer.options import ReadOptions
 from explorer.progress import Progress
 from explorer.reading import read_points
 

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from explorer import __version__
-from explorer.options import CHOICES
+from explorer.core.options import CHOICES
 
 PATH = click.Path(path_type=Path)
 DECIMAL = click.option("--decimal", type=click.Choice(CHOICES["decimal"]), help="The decimal mark.")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.cli.inputs import case_from, input_paths
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 from explorer.export.files import refuse_to_overwrite
 from explorer.export.saving import checked_suffix, save_case
 from explorer.progress import Progress

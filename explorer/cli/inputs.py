@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from explorer.api.loading import load
 from explorer.case import Case
 from explorer.case.sources import computed_source
-from explorer.loading import load
-from explorer.options import split_options
-from explorer.workspace import open_case
+from explorer.case.workspace import open_case
+from explorer.core.options import split_options
 
 
 def input_paths(files: Sequence[Path], options: dict[str, Any]) -> list[Path]:

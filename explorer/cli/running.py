@@ -9,8 +9,8 @@ import traceback
 from collections.abc import Callable
 from typing import NoReturn
 
-from explorer.errors import InputError, in_words
-from explorer.folders import remove_abandoned_drafts
+from explorer.core.errors import InputError, in_words
+from explorer.core.folders import remove_abandoned_drafts
 from explorer.progress import Cancelled, Progress
 
 GRACE = 2.0  # seconds for interrupted work to tidy up
@@ -19,7 +19,7 @@ QUIET = 0.5  # seconds before stages are shown, so that a quick run prints only 
 
 def run(work: Callable[[Progress], None], stopping_is_normal: bool = False) -> NoReturn:
     """Do `work` on a thread, for a signal reaches neither a kernel nor the compiler."""
-    from explorer.kernel_cache import COMPILING, is_compiling
+    from explorer.core.kernel_cache import COMPILING, is_compiling
 
     progress, status = Progress(), 0
 

@@ -9,8 +9,8 @@ from explorer.app.jobs import Job
 from explorer.app.server import Server
 from explorer.case import Case
 from explorer.cli.inputs import case_from
-from explorer.errors import InputError
-from explorer.options import SKIP
+from explorer.core.errors import InputError
+from explorer.core.options import SKIP
 from explorer.progress import Progress
 
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from explorer.analysis import Analysis, analyze
-from explorer.analysis.finding import finding
+from explorer.api.loading import load
 from explorer.cli.inputs import input_paths
 from explorer.export.files import refuse_to_overwrite
 from explorer.export.tables import as_valid_json, write_csv_folder
-from explorer.loading import load
 from explorer.progress import Progress
+from explorer.results import Analysis, analyze
+from explorer.results.finding import finding
 
 TABLES = ("vertices", "levels", "clusters", "dominant_sets", "communities", "memberships")
 SHOWN_LEVELS = SHOWN_COMMUNITIES = 10

@@ -13,8 +13,8 @@ import math
 
 import numpy as np
 
-from explorer.arrays import FloatArray
-from explorer.kernels import kernel
+from explorer.core.arrays import FloatArray
+from explorer.core.kernels import kernel
 
 MARGIN = math.log(100)  # the odds against chance that a set must reach
 LEAST_EXCESS = 0.3  # over chance; else all that lies outside a community would be one too

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray
 from explorer.community.links import is_weighted
 from explorer.community.sets import Sets
-from explorer.graph import Adjacency, Graph
-from explorer.kernels import kernel
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray
+from explorer.core.graph import Adjacency, Graph
+from explorer.core.kernels import kernel
 from explorer.progress import Progress
 
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.community.hints import prefetch
 from explorer.community.sets import Sets
-from explorer.graph import Graph
-from explorer.kernels import kernel
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.graph import Graph
+from explorer.core.kernels import kernel
 
 # Unsigned indices spare Numba its check for negative ones, which is a third of a pass's time.
 UnsignedArray = NDArray[np.uint32]

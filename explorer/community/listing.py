@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.community.figures import figures, leaders, weights_inside
 from explorer.community.modularity import Partitions, multilevel_partitions
 from explorer.community.search import search
 from explorer.community.sets import Sets
 from explorer.community.traits import summaries
-from explorer.errors import InputError
-from explorer.graph import Graph
-from explorer.kernels import kernel
-from explorer.memo import cached_property
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
+from explorer.core.kernels import kernel
+from explorer.core.memo import cached_property
 from explorer.progress import Progress
 
 

@@ -10,12 +10,12 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IndexArray
 from explorer.community.hints import prefetch
 from explorer.community.links import Links, UnsignedArray
 from explorer.community.sets import Sets
-from explorer.graph import Graph
-from explorer.kernels import kernel
+from explorer.core.arrays import FloatArray, IndexArray
+from explorer.core.graph import Graph
+from explorer.core.kernels import kernel
 from explorer.progress import Progress
 
 FINEST_GROUP = 20  # the first resolution suits groups of about this many vertices

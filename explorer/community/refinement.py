@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.community.evidence import LEAST_RING_SHARE, ONE_MODE, evidence, log_choose
 from explorer.community.hints import short_loop
 from explorer.community.links import Links, UnsignedArray
 from explorer.community.sets import Sets
-from explorer.kernels import kernel
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.kernels import kernel
 from explorer.progress import Progress
 
 LEAST_SIZE = 4

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from explorer.arrays import BoolArray, IndexArray
 from explorer.community.evidence import ONE_MODE
 from explorer.community.figures import weights_inside
 from explorer.community.links import Links, is_weighted
@@ -13,8 +12,9 @@ from explorer.community.modularity import Partitions, local_moving
 from explorer.community.refinement import LEAST_SIZE, Candidates, Layer, refined
 from explorer.community.selection import NEAR_COPY, select
 from explorer.community.sets import Sets
-from explorer.graph import Adjacency, Graph
-from explorer.kernels import in_parallel
+from explorer.core.arrays import BoolArray, IndexArray
+from explorer.core.graph import Adjacency, Graph
+from explorer.core.kernels import in_parallel
 from explorer.progress import Progress
 
 RING_SEED_SHARE = 0.2  # of the possible ties

@@ -15,12 +15,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.community.evidence import MARGIN, evidence, log_choose
 from explorer.community.links import UnsignedArray
 from explorer.community.refinement import Candidates, Layer
 from explorer.community.sets import Sets
-from explorer.kernels import kernel
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.kernels import kernel
 from explorer.progress import Progress
 
 HOLDS = 0.8  # a set lies in another that has this share of its members

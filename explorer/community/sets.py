@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import IndexArray, IntegerArray
-from explorer.kernels import kernel
+from explorer.core.arrays import IndexArray, IntegerArray
+from explorer.core.kernels import kernel
 
 
 class Sets(NamedTuple):

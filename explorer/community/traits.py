@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from explorer.arrays import BoolArray, FloatArray, IntegerArray
 from explorer.community.sets import Sets
-from explorer.measures import is_measure
+from explorer.core.arrays import BoolArray, FloatArray, IntegerArray
+from explorer.core.measures import is_measure
 
 LEAST_SURPRISE = 3.0  # standard errors between a set and the rest
 LEAST_VERTICES = 3  # that must have a value before it is typical

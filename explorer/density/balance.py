@@ -9,9 +9,9 @@ from itertools import chain
 
 import numpy as np
 
-from explorer.arrays import IntegerArray
+from explorer.core.arrays import IntegerArray
+from explorer.core.kernels import Result, kernel
 from explorer.density.edges import Edges, RoughArray, UnsignedArray, for_each, span
-from explorer.kernels import Result, kernel
 from explorer.progress import Progress
 
 # Per stage: its most rounds, and the least relative margin by which one end of an edge must

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import BoolArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
+from explorer.core.kernels import kernel
 from explorer.density.edges import Edges, UnsignedArray, blank_edges
-from explorer.kernels import kernel
 
 
 class Block(NamedTuple):

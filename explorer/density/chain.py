@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from explorer.arrays import FloatArray, IndexArray
+from explorer.core.arrays import FloatArray, IndexArray
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
 from explorer.density.hierarchy import Hierarchy, build_hierarchy
 from explorer.density.precision import solve
-from explorer.errors import InputError
-from explorer.graph import Graph
 from explorer.progress import Progress
 
 MOST_EDGES = 2**31 - 1  # arcs are numbered in 32 bits

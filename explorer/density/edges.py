@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import IntegerArray
-from explorer.kernels import Item, Result, in_parallel
+from explorer.core.arrays import IntegerArray
+from explorer.core.kernels import Item, Result, in_parallel
 
 # Numba tests every signed index for being negative, which doubles the time of a tight loop.
 UnsignedArray = NDArray[np.uint32]

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import BoolArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
+from explorer.core.kernels import kernel
 from explorer.density.edges import Edges, UnsignedArray
 from explorer.density.routing import Sharing, number_along_trees
-from explorer.kernels import kernel
 from explorer.progress import Progress
 
 FAR = 2**31 - 1  # the distance of a vertex that can reach no lack

@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from explorer.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
+from explorer.core.kernels import kernel
+from explorer.core.sorting import order_by
 from explorer.density.edges import UnsignedArray
 from explorer.density.union_find import root_of, singletons, unite
-from explorer.errors import InputError
-from explorer.graph import Graph
-from explorer.kernels import kernel
-from explorer.sorting import order_by
 
 
 class Forest(NamedTuple):

@@ -5,7 +5,8 @@ from itertools import chain
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.kernels import in_parallel, kernel
 from explorer.density.balance import balance
 from explorer.density.block import Block, restrict
 from explorer.density.edges import Edges, joined
@@ -13,7 +14,6 @@ from explorer.density.flow import drain
 from explorer.density.loads import Loads, rank_loads
 from explorer.density.routing import even_out_along_trees, uneven
 from explorer.density.tiles import shuffle_into_tiles
-from explorer.kernels import in_parallel, kernel
 from explorer.progress import Progress
 
 PARTED_EDGES = 200_000  # the two sides of a cut this large go to separate threads

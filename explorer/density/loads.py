@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IndexArray, IntegerArray
-from explorer.kernels import kernel
+from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.kernels import kernel
 
 REMEMBERED = 4096  # a power of two
 

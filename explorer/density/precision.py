@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IndexArray
+from explorer.core.arrays import FloatArray, IndexArray
 from explorer.density.levels import exact_levels
 from explorer.density.rounding import COARSE, rounded_weights, rounding_error
 from explorer.density.units import choose_unit

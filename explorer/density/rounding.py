@@ -5,9 +5,9 @@ import sys
 import numpy as np
 import pandas as pd
 
-from explorer.arrays import FloatArray, IntegerArray
+from explorer.core.arrays import FloatArray, IntegerArray
+from explorer.core.kernels import kernel
 from explorer.density.units import FLOAT_NOISE, Unit
-from explorer.kernels import kernel
 
 COARSE = 1e-6  # a relative error that blurs the levels
 MOST_DISTINCT = 2**17  # with more distinct weights, sums of them seldom tie

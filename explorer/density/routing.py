@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import BoolArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
+from explorer.core.kernels import kernel
 from explorer.density.block import Block
 from explorer.density.edges import Edges, UnsignedArray
 from explorer.density.union_find import singletons, unite
-from explorer.kernels import kernel
 
 EDGES_PER_STUCK = 100_000
 

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.kernels import kernel
 from explorer.density.edges import Edges, blank_edges, for_each, span
-from explorer.kernels import kernel
 
 TILED_EDGES = 4_000_000  # fewer are one tile
 SHUFFLED_EDGES = 65_536  # at a time, so that the loads of their first ends stay in the cache

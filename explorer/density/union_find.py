@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from explorer.arrays import IndexArray
+from explorer.core.arrays import IndexArray
+from explorer.core.graph import Graph
+from explorer.core.kernels import kernel
 from explorer.density.edges import UnsignedArray
-from explorer.graph import Graph
-from explorer.kernels import kernel
 
 
 def singletons(count: int) -> UnsignedArray:

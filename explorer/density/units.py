@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from explorer.arrays import FloatArray, IndexArray
-from explorer.kernels import kernel
+from explorer.core.arrays import FloatArray, IndexArray
+from explorer.core.kernels import kernel
 
 ROOM = 2.0**62  # the most that a vertex's weighted degree times the number of vertices may be
 FLOAT_NOISE = 2.0**-50  # relative error of a weight that was parsed, then scaled

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.kernels import kernel
 from explorer.dominant.matrix import IN_PLACE, Matrix, weight_between
-from explorer.kernels import kernel
 
 # The entries that may be read to compare seeds. A full peeling gets more than a first few sets.
 BUDGET, BUDGET_PER_SET = 40_000_000, 2000

@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
+from explorer.core.kernels import in_parallel, kernel
 from explorer.dominant.matrix import IN_PLACE, VECTORISED
 from explorer.dominant.validation import has_equal_weights
-from explorer.errors import InputError
-from explorer.graph import Graph
-from explorer.kernels import in_parallel, kernel
 from explorer.progress import Progress
 
 MARGIN = 1.1  # α ÷ the largest eigenvalue

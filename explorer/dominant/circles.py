@@ -6,7 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IntegerArray
+from explorer.core.arrays import FloatArray, IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
+from explorer.core.kernels import kernel
 from explorer.dominant.cliques import NO_PARTNER, Clique, count_common, grow_clique, list_neighbours
 from explorer.dominant.equilibrium import settle
 from explorer.dominant.invasion import SearchState, initial_state
@@ -18,9 +21,6 @@ from explorer.dominant.validation import (
     checked_settings,
     default_alpha,
 )
-from explorer.errors import InputError
-from explorer.graph import Graph
-from explorer.kernels import kernel
 from explorer.progress import Progress
 
 MOST_PARTNERS, PARTNER_WORK = 2000, 20_000_000  # limits on growing cliques

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import IndexArray
+from explorer.core.arrays import IndexArray
+from explorer.core.kernels import kernel
 from explorer.dominant.invasion import SearchState
 from explorer.dominant.matrix import (
     IN_PLACE,
@@ -14,7 +15,6 @@ from explorer.dominant.matrix import (
     is_long_row,
     weight_between,
 )
-from explorer.kernels import kernel
 
 TIE = 1e-12  # sums that differ by less, relatively, differ by rounding
 NO_PARTNER = -1

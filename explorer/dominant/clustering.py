@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from explorer.arrays import FloatArray
+from explorer.core.arrays import FloatArray
+from explorer.core.graph import Graph
 from explorer.dominant.distances import Metric
 from explorer.dominant.granularity import point_graph
 from explorer.dominant.points import Sigma, point_affinities
 from explorer.dominant.prototypes import majority_classes, prototypes
 from explorer.dominant.sets import DominantSets, dominant_sets
-from explorer.graph import Graph
 from explorer.progress import Progress
 
 

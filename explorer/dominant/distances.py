@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explorer.arrays import FloatArray, IntegerArray
-from explorer.errors import InputError
-from explorer.kernels import CORES, in_parallel
+from explorer.core.arrays import FloatArray, IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.kernels import CORES, in_parallel
 from explorer.progress import Progress
 
 Metric = str | Callable[[FloatArray, FloatArray], float]

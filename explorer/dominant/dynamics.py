@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from explorer.arrays import BoolArray, FloatArray
+from explorer.core.arrays import BoolArray, FloatArray
+from explorer.core.kernels import kernel
 from explorer.dominant.matrix import (
     IN_PLACE,
     VECTORISED,
@@ -17,7 +18,6 @@ from explorer.dominant.matrix import (
     pay,
 )
 from explorer.dominant.validation import INFECTION, REPLICATOR, Settings
-from explorer.kernels import kernel
 
 EXTINCT = 1e-14  # a loser's share below this becomes 0; it can still invade later
 

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from explorer.arrays import FloatArray
+from explorer.core.arrays import FloatArray
+from explorer.core.kernels import kernel
 from explorer.dominant.dynamics import evolve
 from explorer.dominant.invasion import SearchState, add_invaders, admit, drop_losers
 from explorer.dominant.matrix import IN_PLACE, Matrix, Scratch, game_among, normalise
 from explorer.dominant.pivoting import pivot_to_equilibrium
 from explorer.dominant.repair import climb
 from explorer.dominant.validation import INFECTION, Settings
-from explorer.kernels import kernel
 
 SHORTEST_ROUND = 8
 

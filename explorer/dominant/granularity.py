@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IndexArray
+from explorer.core.arrays import FloatArray, IndexArray
+from explorer.core.graph import Graph
+from explorer.core.kernels import in_parallel
 from explorer.dominant.centralities import largest_eigenvalue
 from explorer.dominant.distances import Metric, checked_points, distances
 from explorer.dominant.points import Neighbours, Sigma, nearest_others, tie_neighbours
 from explorer.dominant.sets import dominant_sets
-from explorer.graph import Graph
-from explorer.kernels import in_parallel
 from explorer.progress import Progress
 
 FEW_NEIGHBOURS, MOST_TIES = 10, 400_000

@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.kernels import kernel
 from explorer.dominant.dynamics import evolve
 from explorer.dominant.matrix import Matrix, Scratch, add_rows, game_among, scratch_for
 from explorer.dominant.sets import DominantSets
@@ -16,8 +18,6 @@ from explorer.dominant.validation import (
     checked_settings,
     require_count,
 )
-from explorer.errors import InputError
-from explorer.kernels import kernel
 from explorer.progress import Progress
 
 MOST_ROWS, MOST_STEPS, WORK = 150, 100_000, 100_000_000

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.kernels import kernel
 from explorer.dominant.matrix import IN_PLACE, Game, Matrix, add_rows, dot, head_of, pay
 from explorer.dominant.validation import Settings
-from explorer.kernels import kernel
 
 
 class SearchState(NamedTuple):

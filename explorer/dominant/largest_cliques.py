@@ -12,9 +12,9 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from explorer.arrays import BoolArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
+from explorer.core.kernels import kernel
 from explorer.dominant.matrix import IN_PLACE, degrees
-from explorer.kernels import kernel
 
 # The entries and words that the search may read. Sparse graphs need only a part of this.
 BUDGET, BUDGET_PER_EDGE = 100_000_000, 300

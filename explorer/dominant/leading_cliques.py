@@ -6,10 +6,10 @@ are tied to a whole clique are then let in, until each clique is maximal in the 
 
 import numpy as np
 
-from explorer.arrays import BoolArray, IndexArray
+from explorer.core.arrays import BoolArray, IndexArray
+from explorer.core.kernels import kernel
 from explorer.dominant.largest_cliques import peel_largest_cliques
 from explorer.dominant.matrix import degrees
-from explorer.kernels import kernel
 
 SEARCHED_EDGES, SAMPLED_EDGES = 500_000, 20_000
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IndexArray, IntegerArray
-from explorer.kernels import kernel
+from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.kernels import kernel
 
 # No kernel here allocates, so none needs reference counts, and those that only other kernels
 # call need no Python wrapper. Both would cost compile time, and the counts also run time.

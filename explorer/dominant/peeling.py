@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.kernels import kernel
 from explorer.dominant.cliques import TIE, ceiling, list_neighbours
 from explorer.dominant.equilibrium import Outcome, settle
 from explorer.dominant.invasion import SearchState, add_invaders, spread
 from explorer.dominant.matrix import IN_PLACE, Matrix, Scratch, head_of
 from explorer.dominant.seeding import Tournament, as_key, best_clique, given_start, set_key, winner
 from explorer.dominant.validation import Settings
-from explorer.kernels import kernel
 
 
 class Peeled(NamedTuple):

@@ -1,8 +1,8 @@
 """An equilibrium of an asymmetric game, around which the dynamics may circle for ever."""
 
-from explorer.arrays import BoolArray, FloatArray
+from explorer.core.arrays import BoolArray, FloatArray
+from explorer.core.kernels import kernel
 from explorer.dominant.matrix import IN_PLACE, Game, add_row, irregular, normalise
-from explorer.kernels import kernel
 
 LEAST_PIVOT = 1e-9
 ROUNDED_ZERO = 1e-13

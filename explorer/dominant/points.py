@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IntegerArray
+from explorer.core.arrays import FloatArray, IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
+from explorer.core.kernels import in_parallel
 from explorer.dominant.distances import Metric, blocks, checked_points, distances, nearest
 from explorer.dominant.validation import dense_limit, require_count, require_number
-from explorer.errors import InputError
-from explorer.graph import Graph
-from explorer.kernels import in_parallel
 from explorer.progress import Progress
 
 Sigma = float | str | None

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from explorer.arrays import FloatArray
+from explorer.core.arrays import FloatArray
+from explorer.core.errors import InputError
 from explorer.dominant.distances import Metric, checked_points, nearest
 from explorer.dominant.points import point_affinities
 from explorer.dominant.sets import DominantSets, dominant_sets
-from explorer.errors import InputError
 from explorer.progress import Progress
 
 

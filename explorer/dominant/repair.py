@@ -5,7 +5,8 @@ A face is the part of the simplex where the current members, and only they, may 
 
 import math
 
-from explorer.arrays import BoolArray, FloatArray
+from explorer.core.arrays import BoolArray, FloatArray
+from explorer.core.kernels import kernel
 from explorer.dominant.matrix import (
     IN_PLACE,
     VECTORISED,
@@ -17,7 +18,6 @@ from explorer.dominant.matrix import (
     pay,
 )
 from explorer.dominant.validation import Settings
-from explorer.kernels import kernel
 
 TOP, BOUNDARY, UPHILL, UNFINISHED = range(4)
 SLOPE, STEP, DIRECTION, PAYOFF, IMAGE = range(5)  # the rows of the game's vectors

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.graph import Graph
 from explorer.dominant.bicliques import disjoint_bicliques
 from explorer.dominant.invasion import initial_state
 from explorer.dominant.largest_cliques import peel_largest_cliques
@@ -11,7 +12,6 @@ from explorer.dominant.matrix import scratch_for
 from explorer.dominant.peeling import Peeled, Replay, enter_seeds, peel
 from explorer.dominant.seeding import empty_tournament
 from explorer.dominant.validation import ROUNDING, Affinities, Settings, has_equal_weights
-from explorer.graph import Graph
 from explorer.progress import Progress
 
 MOST_LISTED = 20_000_000  # a matrix with more entries than this is not copied into a list of edges

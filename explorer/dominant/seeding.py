@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import FloatArray, IndexArray
+from explorer.core.arrays import FloatArray, IndexArray
+from explorer.core.kernels import kernel
 from explorer.dominant.cliques import (
     NO_PARTNER,
     Clique,
@@ -15,7 +16,6 @@ from explorer.dominant.cliques import (
 from explorer.dominant.invasion import SearchState, spread
 from explorer.dominant.matrix import IN_PLACE, Matrix, normalise
 from explorer.dominant.validation import Settings
-from explorer.kernels import kernel
 
 # The entries that may be read to compare seeds, which keeps peeling near-linear on any graph.
 CREDIT, CREDIT_PER_VERTEX = 40_000_000, 4000

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.errors import InputError
 from explorer.dominant.search import find_sets
 from explorer.dominant.validation import (
     Affinities,
@@ -17,7 +18,6 @@ from explorer.dominant.validation import (
     require_count,
     require_number,
 )
-from explorer.errors import InputError
 from explorer.progress import Progress
 
 SAME_SHARE = 1e-7

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
 from explorer.dominant.matrix import Matrix, degrees
-from explorer.errors import InputError
-from explorer.graph import Graph
 
 DYNAMICS = ("infection", "replicator", "exponential")
 INFECTION, REPLICATOR, EXPONENTIAL = range(3)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IntegerArray
+from explorer.core.arrays import FloatArray, IntegerArray
 from explorer.drawing.picture import Picture
 
 MOST_ARROWS = 800  # ties; more would hide each other, and a slider step would outlast a frame

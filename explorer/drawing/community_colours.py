@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import coo_array
 
-from explorer.arrays import IntegerArray
 from explorer.community import Communities
+from explorer.core.arrays import IntegerArray
+from explorer.core.graph import Graph
 from explorer.drawing.paint import NEUTRAL, PALETTE, Colouring, Inks
-from explorer.graph import Graph
 
 COLOURS = [*PALETTE, NEUTRAL]
 NONE = len(PALETTE)

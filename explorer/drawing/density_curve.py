@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import FloatArray
+from explorer.core.arrays import FloatArray
 
 MOST_POINTS, MOST_TICKS = 400, 8
 STEEP = 30  # times the median; a chain that falls further is drawn on a logarithmic scale

@@ -3,7 +3,7 @@
 import html
 from typing import Any
 
-from explorer.arrays import FloatArray, IntegerArray
+from explorer.core.arrays import FloatArray, IntegerArray
 from explorer.drawing.labels import shortened
 from explorer.drawing.paint import NEUTRAL
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from explorer.arrays import FloatArray, IntegerArray
+from explorer.core.arrays import FloatArray, IntegerArray
 from explorer.drawing.picture import Picture, Positions, Viewport
 
 Names = Callable[[pd.Index], list[str]]  # from ids to what the user calls them

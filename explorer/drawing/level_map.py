@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.kernels import CORES, in_parallel, kernel
 from explorer.drawing.paint import Paint
 from explorer.drawing.picture import SURE_EDGES, Picture, Positions, Viewport
-from explorer.kernels import CORES, in_parallel, kernel
 
 Plane = NDArray[np.float32]
 Pixels = NDArray[np.uint32]

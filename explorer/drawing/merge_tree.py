@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import IntegerArray
+from explorer.core.arrays import IntegerArray
 from explorer.density import Hierarchy
 from explorer.drawing.paint import absorptions
 

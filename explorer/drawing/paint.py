@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.memo import cached_property
 from explorer.density import Hierarchy
 from explorer.drawing.arrows import Arrows
-from explorer.memo import cached_property
 
 # After Okabe and Ito, evened out in lightness so that one palette serves both themes.
 PALETTE = ["#f0a01e", "#46aaeb", "#14b284", "#dc7db4", "#e8602c", "#8c82f5", "#b4b428"]

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
-from explorer.graph import Graph
-from explorer.memo import cached_property
-from explorer.sorting import order_by
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.graph import Graph
+from explorer.core.memo import cached_property
+from explorer.core.sorting import order_by
 
 Positions = NDArray[np.float32]
 

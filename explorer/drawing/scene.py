@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.arrays import IntegerArray
+from explorer.core.arrays import IntegerArray
 from explorer.drawing.labels import Label, Names, place_labels
 from explorer.drawing.paint import Paint
 from explorer.drawing.picture import Picture, Positions, Viewport

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IntegerArray
+from explorer.core.arrays import FloatArray, IntegerArray
 from explorer.drawing.figures import Figure, plain_figure
 from explorer.drawing.paint import PALETTE
 

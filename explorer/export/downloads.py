@@ -6,21 +6,21 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
-from explorer.case.core import unfiltered
-from explorer.errors import InputError
+from explorer.case.case import unfiltered
+from explorer.case.workspace import write_workspace
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
+from explorer.core.options import TIES
+from explorer.core.provenance import WORKSPACE
 from explorer.export.graph_files import write_gexf, write_graphml
 from explorer.export.report import Disclosure, write_report
 from explorer.export.results import TABLE_WRITERS, Results, write_results
-from explorer.graph import Graph
-from explorer.options import TIES
-from explorer.provenance import WORKSPACE
 from explorer.temporal import Log, weight_each_way
-from explorer.viewing.frames import paint_of
-from explorer.viewing.listing import filter_list
-from explorer.viewing.positions import placement
-from explorer.viewing.tables import table_of
-from explorer.viewing.view import View
-from explorer.workspace import write_workspace
+from explorer.viewmodel.frames import paint_of
+from explorer.viewmodel.listing import filter_list
+from explorer.viewmodel.positions import placement
+from explorer.viewmodel.tables import table_of
+from explorer.viewmodel.view import View
 
 GRAPH_WRITERS = {".graphml": write_graphml, ".gexf": write_gexf}
 SPACING = 40  # the least distance in a graph file: Gephi's discs are 20 across, and Cytoscape's 35

@@ -14,9 +14,9 @@ import pandas as pd
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
-from explorer.errors import InputError
-from explorer.folders import drafts_folder
-from explorer.provenance import EXCEL_MARK
+from explorer.core.errors import InputError
+from explorer.core.folders import drafts_folder
+from explorer.core.provenance import EXCEL_MARK
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT, LONGEST_NAME = 1_048_575, 16_384, 32_767, 31
 ROUNDED_FROM = 10**15  # Excel keeps 15 digits of a number

@@ -7,9 +7,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
-from explorer.errors import InputError
-from explorer.folders import draft_beside
-from explorer.provenance import is_own_output
+from explorer.core.errors import InputError
+from explorer.core.folders import draft_beside
+from explorer.core.provenance import is_own_output
 
 
 @contextmanager

@@ -19,7 +19,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.provenance import GEXF_MARK, GRAPHML_MARK, ORIGINAL_ID
+from explorer.core.provenance import GEXF_MARK, GRAPHML_MARK, ORIGINAL_ID
 
 ROWS_AT_A_TIME = 500_000
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}

@@ -6,11 +6,11 @@ from typing import IO, Any, NamedTuple
 import pandas as pd
 
 from explorer import __version__
-from explorer.analysis import Analysis, Scores, Scoring
+from explorer.core.provenance import CREATOR
 from explorer.export.excel import MOST_ROWS, write_excel
 from explorer.export.tables import write_csv, write_parquet
 from explorer.progress import Progress
-from explorer.provenance import CREATOR
+from explorer.results import Analysis, Scores, Scoring
 
 EXCEL = ".xlsx"
 TABLE_WRITERS: dict[str, Callable[[pd.DataFrame, IO[bytes]], None]] = {

@@ -5,17 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from explorer.analysis import Scoring, analyze
 from explorer.case import Case, PageState, Scope, VertexSet
-from explorer.case.core import weighting_of
+from explorer.case.case import weighting_of
 from explorer.case.sources import Dataset, graph_source
-from explorer.errors import InputError
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
+from explorer.core.lookup import names_of, positions_in
+from explorer.core.provenance import WORKSPACE
 from explorer.export.files import replacing
 from explorer.export.results import TABLE_WRITERS, Results, write_results
-from explorer.graph import Graph
-from explorer.lookup import names_of, positions_in
 from explorer.progress import Progress
-from explorer.provenance import WORKSPACE
+from explorer.results import Scoring, analyze
 from explorer.temporal import Log
 
 WITH_SLIDER = (".html", WORKSPACE)
@@ -129,7 +129,7 @@ def save_case(
     # Imported here, since saving a table of a graph needs no drawing code.
     from explorer.export.downloads import write_download
     from explorer.export.report import Disclosure, usual_disclosure
-    from explorer.viewing.view import View
+    from explorer.viewmodel.view import View
 
     given = {name: value for name, value in scoring.items() if value is not None}
     view = View.of(case, case.start.changed(**given), progress)

@@ -12,9 +12,9 @@ import pyarrow.csv
 from pandas.api.types import infer_dtype
 
 from explorer import __version__
+from explorer.core.provenance import CSV_MARK, PARQUET_MARK, is_own_table
 from explorer.export.files import replacing_all
 from explorer.progress import Progress
-from explorer.provenance import CSV_MARK, PARQUET_MARK, is_own_table
 
 _FORMULA_START = r"^[=+\-@\t\r]"
 _PLAIN_NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"

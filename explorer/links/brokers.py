@@ -11,10 +11,10 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
-from explorer.graph import Graph
-from explorer.kernels import in_parallel, kernel
-from explorer.lookup import vertex_table
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.graph import Graph
+from explorer.core.kernels import in_parallel, kernel
+from explorer.core.lookup import vertex_table
 from explorer.progress import Progress
 
 BUDGET = 500_000_000  # sources times arcs

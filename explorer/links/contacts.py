@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from explorer.arrays import IntegerArray
-from explorer.errors import InputError
-from explorer.graph import Graph
-from explorer.lookup import vertex_table, vertices_named
+from explorer.core.arrays import IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
+from explorer.core.lookup import vertex_table, vertices_named
 
 
 def shared_contacts(graph: Graph, ids: Iterable[str | int]) -> pd.DataFrame:

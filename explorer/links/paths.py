@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from explorer.arrays import FloatArray, IndexArray, IntegerArray
-from explorer.errors import InputError
-from explorer.graph import Graph
-from explorer.kernels import kernel
-from explorer.lookup import vertices_named
+from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
+from explorer.core.kernels import kernel
+from explorer.core.lookup import vertices_named
 from explorer.progress import Progress
 
 MOST_ENDS = 100

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from explorer.options import ReadOptions
-from explorer.pairs import Pairs
+from explorer.core.options import ReadOptions
+from explorer.core.pairs import Pairs
 from explorer.progress import Progress
 from explorer.reading.building import Network
 from explorer.reading.inputs import Input, Inputs

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from explorer.arrays import BoolArray, FloatArray, IntegerArray
-from explorer.graph import Account, Graph, Sides
-from explorer.options import COUNT, OF_VERTICES, TIES, RowFilter
-from explorer.pairs import ROWS, Pairs
+from explorer.core.arrays import BoolArray, FloatArray, IntegerArray
+from explorer.core.graph import Account, Graph, Sides
+from explorer.core.options import COUNT, OF_VERTICES, TIES, RowFilter
+from explorer.core.pairs import ROWS, Pairs
 from explorer.reading.filtering import dropped_rows, excluded_vertices, failing, persons
 from explorer.reading.inputs import chosen_weight, joint_name
 from explorer.reading.records import Records

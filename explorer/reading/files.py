@@ -20,8 +20,8 @@ from typing import IO, Any
 
 import pyarrow as pa
 
-from explorer.errors import InputError
-from explorer.provenance import is_own_output
+from explorer.core.errors import InputError
+from explorer.core.provenance import is_own_output
 from explorer.reading import limits
 
 BLOCK_BYTES = 1 << 21

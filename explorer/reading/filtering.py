@@ -8,13 +8,13 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from explorer.arrays import BoolArray, IndexArray, IntegerArray
-from explorer.errors import InputError
-from explorer.graph import Sides
-from explorer.lookup import Matcher, Named, vertices_named
-from explorer.measures import is_measure
-from explorer.options import OF_ROWS, OF_VERTICES, Condition, RowFilter
-from explorer.pairs import ROWS, Pairs
+from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.graph import Sides
+from explorer.core.lookup import Matcher, Named, vertices_named
+from explorer.core.measures import is_measure
+from explorer.core.options import OF_ROWS, OF_VERTICES, Condition, RowFilter
+from explorer.core.pairs import ROWS, Pairs
 from explorer.reading.records import Records
 from explorer.reading.weighing import Scale, period_of
 

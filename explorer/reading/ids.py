@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.arrays import BoolArray, IntegerArray
-from explorer.errors import InputError
+from explorer.core.arrays import BoolArray, IntegerArray
+from explorer.core.errors import InputError
 from explorer.progress import Progress
 from explorer.reading.text import (
     Text,

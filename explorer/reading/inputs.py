@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from explorer.errors import InputError
-from explorer.options import COUNT, POINTS, SKIP, TIES, VERTICES, ReadOptions
+from explorer.core.errors import InputError
+from explorer.core.options import COUNT, POINTS, SKIP, TIES, VERTICES, ReadOptions
 from explorer.reading.names import column_called, named_like, squashed
 from explorer.reading.numbers import seconds_per_unit
 from explorer.reading.questions import posed

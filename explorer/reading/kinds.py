@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 import pyarrow.compute as pc
 
-from explorer.arrays import FloatArray, IntegerArray
+from explorer.core.arrays import FloatArray, IntegerArray
 from explorer.reading.ids import EMAIL, HIDDEN, PARTY_TAG
 from explorer.reading.names import INCOMING, OUTGOING, named_like, names_an_end, topic, words
 from explorer.reading.numbers import CURRENCY, flags_as_digits, parse_numbers

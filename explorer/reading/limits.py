@@ -4,7 +4,7 @@ So that a small file stays cheap, what it may declare or unpack to follows its a
 that it takes on disk, plus `FREE_BYTES`. The files in an archive share the archive's allowance.
 """
 
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 
 FREE_BYTES = 20_000
 DECLARED_PER_BYTE = 10  # vertices, or other things that a file counts without listing them

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.options import GROUPS, ReadOptions
+from explorer.core.options import GROUPS, ReadOptions
 from explorer.reading import limits
 from explorer.reading.ids import EMAIL
 from explorer.reading.kinds import Column, Kind

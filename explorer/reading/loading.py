@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from explorer.arrays import FloatArray
-from explorer.errors import InputError
-from explorer.graph import Graph
-from explorer.options import ReadOptions, RowFilter
+from explorer.core.arrays import FloatArray
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
+from explorer.core.options import ReadOptions, RowFilter
 from explorer.progress import Progress
 from explorer.reading.accumulating import PairAccumulator
 from explorer.reading.building import assemble, build_graph

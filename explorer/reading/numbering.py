@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import IndexArray, IntegerArray
-from explorer.kernels import kernel
+from explorer.core.arrays import IndexArray, IntegerArray
+from explorer.core.kernels import kernel
 from explorer.reading.text import ByteArray, Text, from_buffers, to_buffers
 
 HashArray = NDArray[np.uint64]

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.arrays import FloatArray
-from explorer.errors import InputError, Reading
+from explorer.core.arrays import FloatArray
+from explorer.core.errors import InputError, Reading
 from explorer.reading.names import words
 from explorer.reading.table import Piece, Table
 from explorer.reading.text import (

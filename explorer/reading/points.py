@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from explorer.errors import InputError
-from explorer.options import POINTS, ReadOptions
+from explorer.core.errors import InputError
+from explorer.core.options import POINTS, ReadOptions
 from explorer.reading.inputs import answered
 from explorer.reading.kinds import Column
 from explorer.reading.names import named_like

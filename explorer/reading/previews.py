@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from explorer.errors import InputError
-from explorer.options import EDGES, ReadOptions
+from explorer.core.errors import InputError
+from explorer.core.options import EDGES, ReadOptions
 from explorer.reading.kinds import SEARCHED_COLUMNS
 from explorer.reading.questions import network_in_words, posed
 from explorer.reading.roles import numeric_columns

@@ -6,8 +6,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.errors import InputError, Reading
-from explorer.options import (
+from explorer.core.errors import InputError, Reading
+from explorer.core.options import (
     ALL_SHEETS,
     EDGES,
     FILE_NAME,

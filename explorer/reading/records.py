@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from explorer.arrays import FloatArray, IndexArray, IntegerArray
-from explorer.errors import InputError, Reading
-from explorer.graph import MOST_VERTICES, Graph, Sides
-from explorer.options import COUNT, TIES, ReadOptions, RowFilter
+from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.errors import InputError, Reading
+from explorer.core.graph import MOST_VERTICES, Graph, Sides
+from explorer.core.options import COUNT, TIES, ReadOptions, RowFilter
 from explorer.reading.files import refusing
 from explorer.reading.table import ID, SECOND
 from explorer.reading.weighing import DROPS, has_period

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from explorer.arrays import IntegerArray
-from explorer.options import ReadOptions
+from explorer.core.arrays import IntegerArray
+from explorer.core.options import ReadOptions
 from explorer.progress import Progress
 from explorer.reading.inputs import Inputs
 from explorer.reading.numbering import HashArray, repeated

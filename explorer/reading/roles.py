@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 
 import pyarrow.compute as pc
 
-from explorer.errors import InputError
-from explorer.options import COUNT, EDGES, FILE_NAME, TIES, ReadOptions
+from explorer.core.errors import InputError
+from explorer.core.options import COUNT, EDGES, FILE_NAME, TIES, ReadOptions
 from explorer.reading.ends import Pair, are_linked, find_ends, likely_parties, may_be_party
 from explorer.reading.ids import HIDDEN, HIDDEN_NAMES, MISSING
 from explorer.reading.kinds import CONTACTS, NUMBERS, SEARCHED_COLUMNS, Column, Kind

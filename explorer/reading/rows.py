@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.arrays import BoolArray, FloatArray, IntegerArray
-from explorer.errors import InputError, Reading, about
-from explorer.options import ReadOptions
+from explorer.core.arrays import BoolArray, FloatArray, IntegerArray
+from explorer.core.errors import InputError, Reading, about
+from explorer.core.options import ReadOptions
 from explorer.reading.ids import phone_endings, without_tags
 from explorer.reading.kinds import FLAG
 from explorer.reading.lists import one_party_per_row

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.arrays import BoolArray, IntegerArray
+from explorer.core.arrays import BoolArray, IntegerArray
 from explorer.reading.ids import HIDDEN
 from explorer.reading.kinds import CONTACTS, Column, Kind
 from explorer.reading.names import TOTAL

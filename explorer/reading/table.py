@@ -10,9 +10,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.arrays import IntegerArray
-from explorer.errors import InputError
-from explorer.options import ReadOptions
+from explorer.core.arrays import IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.options import ReadOptions
 from explorer.reading.names import named_like
 from explorer.reading.text import Text, as_text, text_of
 

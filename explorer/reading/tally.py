@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from explorer.arrays import IntegerArray
-from explorer.errors import about
-from explorer.pairs import Pairs
+from explorer.core.arrays import IntegerArray
+from explorer.core.errors import about
+from explorer.core.pairs import Pairs
 from explorer.reading.numbering import HashArray, Numbering, hashes
 from explorer.reading.rows import Plan, Values
 from explorer.reading.table import Part

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from explorer.arrays import BoolArray, FloatArray, IntegerArray
+from explorer.core.arrays import BoolArray, FloatArray, IntegerArray
 
 Text: TypeAlias = pa.LargeStringArray
 ByteArray = NDArray[np.uint8]

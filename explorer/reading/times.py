@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.arrays import FloatArray
-from explorer.errors import InputError, Reading
+from explorer.core.arrays import FloatArray
+from explorer.core.errors import InputError, Reading
 from explorer.reading.numbers import SECONDS, parse_numbers
 from explorer.reading.table import Table
 from explorer.reading.text import (

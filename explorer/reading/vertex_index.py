@@ -7,9 +7,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.arrays import BoolArray, IndexArray
-from explorer.graph import Sides
-from explorer.pairs import Pairs
+from explorer.core.arrays import BoolArray, IndexArray
+from explorer.core.graph import Sides
+from explorer.core.pairs import Pairs
 from explorer.progress import Progress
 from explorer.reading import ids as spelling
 from explorer.reading.numbering import Numbering

@@ -5,8 +5,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.errors import InputError, about
-from explorer.options import ReadOptions
+from explorer.core.errors import InputError, about
+from explorer.core.options import ReadOptions
 from explorer.reading.ids import ends_in_point_zero, phone_endings, without_point_zero
 from explorer.reading.names import named_like
 from explorer.reading.numbers import decimal_mark, parse_numbers, piece_mark

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.arrays import BoolArray, FloatArray, IntegerArray
-from explorer.errors import InputError
-from explorer.options import RowFilter
-from explorer.pairs import ROWS, Pairs, weight_digits
+from explorer.core.arrays import BoolArray, FloatArray, IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.options import RowFilter
+from explorer.core.pairs import ROWS, Pairs, weight_digits
 from explorer.reading.times import parse_bound
 
 SIGNATURE = "signature"  # the sum of a hash of each row's weight, by which mirrors are known

@@ -8,8 +8,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from explorer.errors import InputError
-from explorer.kernels import CORES
+from explorer.core.errors import InputError
+from explorer.core.kernels import CORES
 from explorer.reading.formats.objects import Partition
 from explorer.reading.table import Part
 

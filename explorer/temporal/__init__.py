@@ -2,8 +2,8 @@
 
 from explorer.temporal.comparison import Comparison, compare, compare_periods
 from explorer.temporal.direction import flows, tie_flows, weight_each_way
-from explorer.temporal.findings import Changes, changes
-from explorer.temporal.log import Log, load_log
+from explorer.temporal.leads import Changes, find_changes
+from explorer.temporal.log import Log
 from explorer.temporal.paths import directed_paths, directed_paths_among
 from explorer.temporal.windows import (
     activity,
@@ -21,13 +21,12 @@ __all__ = [
     "activity",
     "activity_of",
     "activity_strips",
-    "changes",
     "compare",
     "compare_periods",
     "directed_paths",
     "directed_paths_among",
+    "find_changes",
     "flows",
-    "load_log",
     "tie_flows",
     "time_bins",
     "weight_each_way",

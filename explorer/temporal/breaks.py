@@ -14,8 +14,8 @@ from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 from scipy.special import xlogy
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
-from explorer.kernels import in_parallel, kernel
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.kernels import in_parallel, kernel
 from explorer.progress import Progress
 from explorer.temporal.log import DAY, WEEK, Log
 

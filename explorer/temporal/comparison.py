@@ -14,11 +14,11 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from explorer.arrays import IntegerArray
 from explorer.community import communities
-from explorer.errors import InputError
-from explorer.graph import Graph
-from explorer.lookup import names_of, positions_in
+from explorer.core.arrays import IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
+from explorer.core.lookup import names_of, positions_in
 from explorer.progress import Progress
 from explorer.temporal.log import Log
 from explorer.temporal.windows import window

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from explorer.arrays import FloatArray, IndexArray, IntegerArray
-from explorer.errors import InputError
-from explorer.kernels import kernel
-from explorer.lookup import vertex_table
+from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.kernels import kernel
+from explorer.core.lookup import vertex_table
 from explorer.temporal.log import DAY, Log
 
 SOON = 2 * DAY

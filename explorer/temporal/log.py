@@ -7,14 +7,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from explorer.arrays import FloatArray, IndexArray, IntegerArray
-from explorer.errors import InputError
-from explorer.graph import Graph
-from explorer.kernels import kernel
-from explorer.loading import load_records
-from explorer.lookup import positions_in
-from explorer.options import RowFilter, split_options
-from explorer.progress import Progress
+from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
+from explorer.core.kernels import kernel
+from explorer.core.lookup import positions_in
+from explorer.core.options import RowFilter
 from explorer.reading import Records, build_graph
 from explorer.reading.filtering import kept_rows, persons
 from explorer.reading.times import parse_bound
@@ -130,28 +128,6 @@ class Log:
         if isinstance(given, int | float | np.number):
             return float(given)
         return parse_bound(str(given), bound, self.records.calendar)
-
-
-def load_log(sources: Any, /, *, progress: Progress | None = None, **options: Any) -> Log:
-    """Read a network and keep its rows, with their times and directions.
-
-    Parameters
-    ----------
-    sources, progress, **options
-        As for `explorer.load`, but for `scheduler`: all rows are held in this machine's memory.
-
-    Returns
-    -------
-    Log
-
-    Examples
-    --------
-    >>> load_log(pd.DataFrame({"caller": ["ora", "pim"], "callee": ["pim", "ora"]}))
-    <Log: 2 rows among 2 vertices>
-    """
-    if options.pop("scheduler", None):
-        raise InputError("Time and direction need all rows here. Leave out the scheduler.")
-    return Log(*load_records(sources, *split_options(options), progress))
 
 
 @kernel

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
 
-from explorer.arrays import IntegerArray
+from explorer.core.arrays import IntegerArray
+from explorer.core.lookup import vertices_named
 from explorer.links.contacts import arcs_from
 from explorer.links.paths import LISTED, PairPaths, Paths, collect_paths, pair_search, walks
-from explorer.lookup import vertices_named
 from explorer.progress import Progress
 from explorer.temporal.direction import weight_each_way
 from explorer.temporal.log import Log

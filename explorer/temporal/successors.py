@@ -12,8 +12,8 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
-from explorer.kernels import in_parallel, kernel
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.kernels import in_parallel, kernel
 from explorer.links.contacts import arcs_from
 from explorer.progress import Progress
 from explorer.temporal.log import Histories, Log, bisect

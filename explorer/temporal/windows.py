@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from explorer.arrays import FloatArray, IntegerArray
-from explorer.errors import InputError
-from explorer.graph import Account, Graph
+from explorer.core.arrays import FloatArray, IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.graph import Account, Graph
+from explorer.core.lookup import vertices_named
+from explorer.core.options import TIES
 from explorer.links.contacts import arcs_from
-from explorer.lookup import vertices_named
-from explorer.options import TIES
 from explorer.temporal.direction import weight_each_way
 from explorer.temporal.log import DAY, HOUR, Log
 

@@ -12,10 +12,10 @@ import pytest
 import explorer
 from explorer.app.store import CaseStore
 from explorer.case.sources import file_source
+from explorer.case.workspace import open_case
+from explorer.core.options import ReadOptions
 from explorer.export.downloads import write_download
-from explorer.options import ReadOptions
 from explorer.progress import Progress
-from explorer.workspace import open_case
 from tests.app.page import Page
 from tests.helpers import DEMOS, ROOT, refusal
 

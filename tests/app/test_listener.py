@@ -14,7 +14,7 @@ import IPython.display
 import pytest
 
 from explorer.app.listener import Listener
-from explorer.resources import ASSETS
+from explorer.core.resources import ASSETS
 
 HUB = {"Host": "hub.example", "Origin": "https://hub.example"}
 

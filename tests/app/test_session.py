@@ -17,14 +17,14 @@ from explorer.app.store import CaseStore
 from explorer.case import Case, PageState
 from explorer.case.sources import computed_source, file_source
 from explorer.case.state import TableView
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 from explorer.export.downloads import write_download
 from explorer.progress import Cancelled, Progress
-from explorer.viewing.frames import warm_up
-from explorer.viewing.listing import community_rows
-from explorer.viewing.outline import level_at_density, outline_of
-from explorer.viewing.tables import table_of
-from explorer.viewing.view import View
+from explorer.viewmodel.frames import warm_up
+from explorer.viewmodel.listing import community_rows
+from explorer.viewmodel.outline import level_at_density, outline_of
+from explorer.viewmodel.tables import table_of
+from explorer.viewmodel.view import View
 from tests.app.page import Page
 from tests.helpers import DEMOS
 
@@ -242,8 +242,8 @@ def test_play_lingers_where_the_rings_begin(page):
 
 
 def test_a_large_network_shows_a_draft_and_settles_once(page, monkeypatch):
-    monkeypatch.setattr("explorer.viewing.positions.wants_draft", lambda graph: True)
-    monkeypatch.setattr("explorer.viewing.positions.MOST_EDGES_AWAITED", 0)
+    monkeypatch.setattr("explorer.viewmodel.positions.wants_draft", lambda graph: True)
+    monkeypatch.setattr("explorer.viewmodel.positions.MOST_EDGES_AWAITED", 0)
     draft = page.open_demo("Karate")["shown"]
     page.session.settle_layout()
     assert page.session._settling.done.wait(120)

@@ -11,14 +11,14 @@ from explorer.app.store import CaseStore
 from explorer.case import Case, PageState
 from explorer.case.sources import file_source
 from explorer.case.state import TableView
+from explorer.core.options import ReadOptions, RowFilter
 from explorer.drawing.picture import Viewport
-from explorer.options import ReadOptions, RowFilter
-from explorer.viewing.frames import frame_of, paint_of
-from explorer.viewing.hovering import hover_at
-from explorer.viewing.listing import filter_list, located_rows
-from explorer.viewing.playing import ACTIVE, playback_of, window_frame
-from explorer.viewing.tables import table_of
-from explorer.viewing.timeline import changes_of, seconds_of
+from explorer.viewmodel.frames import frame_of, paint_of
+from explorer.viewmodel.hovering import hover_at
+from explorer.viewmodel.listing import filter_list, located_rows
+from explorer.viewmodel.playing import ACTIVE, playback_of, window_frame
+from explorer.viewmodel.tables import table_of
+from explorer.viewmodel.timeline import changes_of, seconds_of
 from tests.app.page import Page
 from tests.helpers import DEMOS
 

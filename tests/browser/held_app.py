@@ -7,8 +7,8 @@ import sys
 import time
 from pathlib import Path
 
-from explorer.analysis import core
 from explorer.cli import main
+from explorer.results import core
 
 DEMO_VERTICES = 595
 

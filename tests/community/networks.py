@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.graph import Graph, Sides
+from explorer.core.graph import Graph, Sides
 
 
 def random_pairs(members, share, random):

@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import explorer
-from explorer import kernels
 from explorer.community import communities
 from explorer.community.modularity import multilevel_partitions
-from explorer.errors import InputError
-from explorer.graph import Graph
+from explorer.core import kernels
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
 from explorer.progress import Cancelled, Progress
 from tests.community.networks import graph_of, member_sets, nested_pairs, two_mode
 

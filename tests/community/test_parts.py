@@ -13,7 +13,7 @@ from scipy.stats import chi2_contingency
 from explorer.community.evidence import MARGIN, ONE_MODE, evidence
 from explorer.community.links import Links
 from explorer.community.modularity import multilevel_partitions
-from explorer.graph import Graph
+from explorer.core.graph import Graph
 from tests.community.networks import graph_of, nested_pairs
 
 PAIRS = nested_pairs(np.random.default_rng(0))[0]

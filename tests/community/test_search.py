@@ -9,7 +9,7 @@ import pytest
 
 import explorer
 from explorer.community import communities, selection
-from explorer.graph import Graph
+from explorer.core.graph import Graph
 from tests.community.networks import (
     best_match,
     graph_of,

@@ -7,7 +7,8 @@ import pytest
 from benchmarks.certificate import flaw
 from benchmarks.inputs import heavy_tailed
 from benchmarks.shapes import FORMS, SHAPES, THIN_SHAPES, calls, path, random_graph, weighted_grid
-from explorer import Graph, decompose, kernels
+from explorer import Graph, decompose
+from explorer.core import kernels
 from explorer.density import balance, edges, flow, levels, routing, tiles
 from explorer.density.loads import Loads, rank_loads
 

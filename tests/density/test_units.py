@@ -6,9 +6,9 @@ import pytest
 from benchmarks.certificate import flaw
 from benchmarks.inputs import heavy_tailed
 from explorer import Graph, decompose
+from explorer.core.errors import InputError
 from explorer.density.rounding import rounded_weights
 from explorer.density.units import choose_unit
-from explorer.errors import InputError
 
 SCALES = [1e-300, 1e-9, 1 / 130, 0.01, np.pi, 1e15, 1e290]
 

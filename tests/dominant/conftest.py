@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from scipy.linalg import null_space
 
-from explorer.graph import Graph
+from explorer.core.graph import Graph
 
 
 @pytest.fixture(scope="session")

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse.linalg import eigsh
 
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
 from explorer.dominant import centralities, centrality
 from explorer.dominant.centralities import largest_eigenvalue
-from explorer.errors import InputError
-from explorer.graph import Graph
 from explorer.progress import Cancelled, Progress
 
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
 from explorer.dominant import DYNAMICS, circle
-from explorer.errors import InputError
-from explorer.graph import Graph
 
 
 @pytest.mark.parametrize("network", [nx.karate_club_graph(), nx.les_miserables_graph()])

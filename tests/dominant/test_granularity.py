@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
+from explorer.core.errors import InputError
 from explorer.dominant import affinities, cluster_points, dominant_sets, point_graph
 from explorer.dominant.granularity import silhouette
-from explorer.errors import InputError
 
 
 def same_partition(labels, truth):

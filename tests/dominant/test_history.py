@@ -2,8 +2,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from explorer.core.errors import InputError
 from explorer.dominant import DYNAMICS, affinities, dominant_sets, share_history
-from explorer.errors import InputError
 
 
 @pytest.mark.parametrize("alpha", [0, 0.5])

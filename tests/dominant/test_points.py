@@ -4,8 +4,8 @@ import pytest
 from scipy import sparse
 from scipy.spatial.distance import pdist, squareform
 
+from explorer.core.errors import InputError
 from explorer.dominant import affinities, affinity_graph, dominant_sets
-from explorer.errors import InputError
 
 METRICS = ["euclidean", "cityblock", "chebyshev", "cosine", "seuclidean", "mahalanobis"]
 

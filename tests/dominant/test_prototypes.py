@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from explorer.core.errors import InputError
 from explorer.dominant import affinities, dominant_sets, select_prototypes
-from explorer.errors import InputError
 
 LINE = np.array([0, 1, 2, 50, 51, 200.0])
 

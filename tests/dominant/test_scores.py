@@ -4,11 +4,11 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from explorer.analysis import scores as scores_module
-from explorer.analysis.scores import Scoring, score_level
+from explorer.core.graph import Sides
 from explorer.density import decompose
-from explorer.graph import Sides
 from explorer.progress import Progress
+from explorer.results import scores as scores_module
+from explorer.results.scores import Scoring, score_level
 
 
 def last_level(graph, scoring):

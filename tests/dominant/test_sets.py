@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from explorer.core.graph import Graph
 from explorer.dominant import DYNAMICS, ConvergenceWarning, affinities, dominant_sets
-from explorer.graph import Graph
 from explorer.progress import Cancelled, Progress
 
 pytestmark = pytest.mark.filterwarnings("error::explorer.dominant.ConvergenceWarning")

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from explorer.core.graph import Graph, Sides
 from explorer.dominant import centrality, circle, dominant_sets
-from explorer.graph import Graph, Sides
 
 
 def two_mode(table):

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from explorer.core.errors import InputError
 from explorer.dominant import dominant_sets
-from explorer.errors import InputError
 
 PAIR = [[0, 1], [1, 0]]
 

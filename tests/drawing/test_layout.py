@@ -11,8 +11,9 @@ from scipy.spatial.distance import cdist, pdist
 
 from benchmarks.inputs import as_igraph, heavy_tailed, reference_graph
 from benchmarks.layout import neighbourhood_score
-from explorer import Graph, decompose, hierarchy, kernels
+from explorer import Graph, decompose, hierarchy
 from explorer.community import communities
+from explorer.core import kernels
 from explorer.drawing.layout import concentric_layout, draft_layout, network_layout, tree
 from explorer.progress import Cancelled, Progress
 

@@ -14,12 +14,12 @@ import pytest
 import explorer
 from explorer.case import Scope, VertexSet
 from explorer.case.state import TableView
+from explorer.case.workspace import open_case
+from explorer.core.options import RowFilter
+from explorer.core.provenance import is_own_output
 from explorer.export.downloads import SPACING, write_download
 from explorer.export.tables import write_csv
-from explorer.options import RowFilter
-from explorer.provenance import is_own_output
-from explorer.viewing.view import View
-from explorer.workspace import open_case
+from explorer.viewmodel.view import View
 from tests.helpers import DEMOS, ROOT, run
 
 NAMES = ["<script>", "=1+1", '"; DROP', "0071", "+1555", "{=A1}", "a&b", "林\n雨", "@x", "NA"]

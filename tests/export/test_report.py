@@ -14,10 +14,10 @@ import pytest
 import explorer
 from explorer.case import Case, Note, Notes, SavedView, Scope, VertexSet
 from explorer.case.sources import graph_source
+from explorer.case.workspace import open_case
+from explorer.core.options import Condition, ReadOptions, RowFilter
 from explorer.export.report import Disclosure, groups_of, usual_disclosure, write_report
-from explorer.options import Condition, ReadOptions, RowFilter
-from explorer.viewing.view import View
-from explorer.workspace import open_case
+from explorer.viewmodel.view import View
 from tests.helpers import DEMOS, refusal, run
 
 NAMES = pd.read_csv(DEMOS / "subscribers.csv", dtype=str).set_index("phone")["name"]

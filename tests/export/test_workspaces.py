@@ -15,10 +15,10 @@ from explorer.app.session import Session
 from explorer.app.store import CaseStore
 from explorer.app.uploads import Uploads
 from explorer.case import Note, Notes, PageState, SavedView, Scope, VertexSet
+from explorer.case.workspace import open_case
+from explorer.core.options import Condition, ReadOptions, RowFilter
 from explorer.export.downloads import write_download
-from explorer.options import Condition, ReadOptions, RowFilter
-from explorer.viewing.view import View
-from explorer.workspace import open_case
+from explorer.viewmodel.view import View
 from tests.helpers import DEMOS
 
 HERE = Path(__file__).parent

@@ -14,13 +14,13 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import explorer
-from explorer.errors import InputError
+from explorer.core.errors import InputError
+from explorer.core.provenance import ORIGINAL_ID, is_own_output, unescaped_id
 from explorer.export import graph_files
 from explorer.export.excel import write_excel
 from explorer.export.graph_files import write_gexf, write_graphml
 from explorer.export.saving import SUFFIXES
 from explorer.export.tables import write_csv, write_parquet
-from explorer.provenance import ORIGINAL_ID, is_own_output, unescaped_id
 from tests.helpers import DEMOS, run
 
 VERTICES = pd.DataFrame(

@@ -4,8 +4,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from explorer.errors import InputError
-from explorer.graph import Graph
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
 from explorer.links import (
     betweenness,
     betweenness_scores,

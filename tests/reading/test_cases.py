@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from explorer.api.loading import load
 from explorer.cli.commands import analyze
-from explorer.errors import InputError, in_words
-from explorer.loading import load
-from explorer.options import split_options
+from explorer.core.errors import InputError, in_words
+from explorer.core.options import split_options
 from explorer.reading import build_graph, previews, read_graph, read_records
 from tests.reading.support import CASES, FIELD_CASES, assert_same
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.errors import InputError
-from explorer.loading import load
+from explorer.api.loading import load
+from explorer.core.errors import InputError
 from explorer.reading import read_records
 from explorer.reading.formats.cells import split_cells
 from explorer.reading.numbering import Numbering

@@ -6,8 +6,8 @@ import signal
 import pandas as pd
 import pytest
 
-from explorer.errors import InputError
-from explorer.loading import load
+from explorer.api.loading import load
+from explorer.core.errors import InputError
 from explorer.progress import Progress
 from explorer.reading import files
 from tests.reading.support import CASES, DEMOS, assert_same

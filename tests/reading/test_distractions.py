@@ -7,8 +7,8 @@ from collections import Counter
 import pandas as pd
 import pytest
 
-from explorer.errors import InputError
-from explorer.loading import load
+from explorer.api.loading import load
+from explorer.core.errors import InputError
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "150"))
 SYLLABLES = ["ka", "lo", "mi", "ru", "ven", "tor", "sha", "pel", "dri", "gun"]

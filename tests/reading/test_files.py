@@ -9,8 +9,8 @@ import pytest
 import xlsxwriter
 
 import explorer
-from explorer.errors import InputError
-from explorer.loading import load
+from explorer.api.loading import load
+from explorer.core.errors import InputError
 from explorer.reading import read_records
 from explorer.reading.files import input_files
 from explorer.reading.formats.workbooks import OLD_EXCEL_MAGIC

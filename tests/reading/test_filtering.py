@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 import explorer
-from explorer.errors import InputError
-from explorer.options import Condition, ReadOptions, RowFilter
+from explorer.core.errors import InputError
+from explorer.core.options import Condition, ReadOptions, RowFilter
 from explorer.reading import build_graph, read_records
 from explorer.reading.filtering import filter_columns, kept_rows
 

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 import scipy.sparse
 
-from explorer.errors import InputError
-from explorer.loading import load
+from explorer.api.loading import load
+from explorer.core.errors import InputError
 from explorer.reading import read_records
 from tests.reading import writers
 from tests.reading.support import edges_of

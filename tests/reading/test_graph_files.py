@@ -8,9 +8,9 @@ import igraph
 import networkx as nx
 import pytest
 
-from explorer.errors import InputError
-from explorer.loading import load
-from explorer.options import ReadOptions
+from explorer.api.loading import load
+from explorer.core.errors import InputError
+from explorer.core.options import ReadOptions
 from explorer.reading import read_records
 from explorer.reading.formats import sheets_of
 from tests.reading import writers

@@ -3,10 +3,10 @@
 import pandas as pd
 import pytest
 
-from explorer.errors import InputError, in_words
+from explorer.api.loading import load
+from explorer.core.errors import InputError, in_words
+from explorer.core.options import ReadOptions
 from explorer.export.tables import write_csv
-from explorer.loading import load
-from explorer.options import ReadOptions
 from explorer.reading import build_graph, previews, read_graph, read_points, read_records
 from tests.reading.support import FIELD_CASES, edges_of
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 
 import pytest
 
-from explorer.errors import InputError
-from explorer.loading import load
-from explorer.options import RowFilter
+from explorer.api.loading import load
+from explorer.core.errors import InputError
+from explorer.core.options import RowFilter
 from explorer.reading import Records, build_graph, previews, read_points, read_records
 from tests.reading import writers
 from tests.reading.support import CASES, DEMOS, edges_of

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from explorer.errors import InputError
-from explorer.loading import load
-from explorer.options import ReadOptions, RowFilter
+from explorer.api.loading import load
+from explorer.core.errors import InputError
+from explorer.core.options import ReadOptions, RowFilter
 from explorer.progress import Cancelled, Progress
 from explorer.reading import (
     Records,

@@ -5,9 +5,9 @@ import zipfile
 import numpy as np
 import pytest
 
-from explorer.errors import InputError
-from explorer.loading import load
-from explorer.options import ReadOptions
+from explorer.api.loading import load
+from explorer.core.errors import InputError
+from explorer.core.options import ReadOptions
 from explorer.reading import previews, read_points
 from tests.reading.support import CASES, edges_of
 

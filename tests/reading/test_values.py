@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from explorer.errors import InputError
-from explorer.loading import load
-from explorer.options import ReadOptions, RowFilter
+from explorer.api.loading import load
+from explorer.core.errors import InputError
+from explorer.core.options import ReadOptions, RowFilter
 from explorer.reading import build_graph, read_records
 from explorer.reading.numbers import parse_numbers
 from explorer.reading.text import text_of

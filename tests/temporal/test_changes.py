@@ -7,7 +7,7 @@ import pytest
 import explorer
 from benchmarks import stories
 from benchmarks.stories import DAY, MONDAY, dated, is_planted, swapped, town, with_ring
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 from tests.helpers import DEMOS, refusal, run
 
 TOWNS = [{}, {"churn": 0.4}, {"replies": 2}, {"days": 10, "first_day": 3}, {"rate": 0.05}]

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import explorer
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 from explorer.reading import Records
 from explorer.temporal import Log
 from tests.helpers import DEMOS

@@ -7,8 +7,8 @@ import pytest
 
 import explorer
 from benchmarks.stories import DAY, dated, town
-from explorer.errors import InputError
-from explorer.graph import Graph
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
 from explorer.temporal import Log, activity_strips, time_bins
 from tests.helpers import DEMOS
 

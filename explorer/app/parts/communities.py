@@ -3,8 +3,8 @@
 from explorer.app.parts.scopes import enter
 from explorer.app.registry import command, part
 from explorer.app.session import Session
-from explorer.viewing.listing import community_rows, page_of
-from explorer.viewing.markup import render
+from explorer.viewmodel.listing import community_rows, page_of
+from explorer.viewmodel.markup import render
 
 PAGE = 50
 

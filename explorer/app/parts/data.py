@@ -9,12 +9,12 @@ import msgspec
 from explorer.app.parts.opening import takes_names
 from explorer.app.registry import command, part
 from explorer.app.session import Session
-from explorer.errors import InputError
-from explorer.options import FILE_NAME, POINTS, SKIP, ReadOptions
+from explorer.core.errors import InputError
+from explorer.core.options import FILE_NAME, POINTS, SKIP, ReadOptions
 from explorer.reading import Preview
-from explorer.viewing import reading_fields
-from explorer.viewing.markup import render
-from explorer.viewing.readings import answers_to, corrected, in_page_words, tables_of
+from explorer.viewmodel import reading_fields
+from explorer.viewmodel.markup import render
+from explorer.viewmodel.readings import answers_to, corrected, in_page_words, tables_of
 
 # The page can never set `nodes`, which is a path on this machine.
 _SETTABLE: dict[str, Any] = {

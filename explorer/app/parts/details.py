@@ -2,23 +2,23 @@
 
 import numpy as np
 
-from explorer.analysis.explaining import ties_by_layer
-from explorer.analysis.facts import set_facts
-from explorer.analysis.finding import about_set
 from explorer.app.registry import part
 from explorer.app.session import Session
-from explorer.arrays import IntegerArray
 from explorer.case.state import TableView
 from explorer.community.traits import traits_of
+from explorer.core.arrays import IntegerArray
+from explorer.core.lookup import vertex_with
 from explorer.links.paths import MOST_ENDS
-from explorer.lookup import vertex_with
-from explorer.viewing.direction import path_choices, paths_follow, picked_paths, weight_across
-from explorer.viewing.listing import Row, community_rows, id_rows, located_rows, named_rows
-from explorer.viewing.logs import has_direction, log_of
-from explorer.viewing.markup import render
-from explorer.viewing.tables import table_of
-from explorer.viewing.timeline import axis_of, changes_at_hand, strip_of, strips_of
-from explorer.viewing.view import View
+from explorer.results.explaining import ties_by_layer
+from explorer.results.facts import set_facts
+from explorer.results.finding import about_set
+from explorer.viewmodel.direction import path_choices, paths_follow, picked_paths, weight_across
+from explorer.viewmodel.listing import Row, community_rows, id_rows, located_rows, named_rows
+from explorer.viewmodel.logs import has_direction, log_of
+from explorer.viewmodel.markup import render
+from explorer.viewmodel.tables import table_of
+from explorer.viewmodel.timeline import axis_of, changes_at_hand, strip_of, strips_of
+from explorer.viewmodel.view import View
 
 FEW = 6  # rows of each list; the drawer has them all
 MOST_LISTED_ENDS, PATHS_PER_PAIR = 6, 3

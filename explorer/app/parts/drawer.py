@@ -5,11 +5,11 @@ import pandas as pd
 
 from explorer.app.registry import command, part
 from explorer.app.session import Session
-from explorer.lookup import positions_in
-from explorer.viewing.listing import Row, page_of
-from explorer.viewing.markup import render
-from explorer.viewing.tables import chosen_columns, column_choices, table_of
-from explorer.viewing.timeline import seconds_of, strips_of
+from explorer.core.lookup import positions_in
+from explorer.viewmodel.listing import Row, page_of
+from explorer.viewmodel.markup import render
+from explorer.viewmodel.tables import chosen_columns, column_choices, table_of
+from explorer.viewmodel.timeline import seconds_of, strips_of
 
 PAGE = 100
 

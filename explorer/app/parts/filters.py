@@ -7,12 +7,12 @@ from explorer.app.parts.levels import typed_number
 from explorer.app.registry import command, part
 from explorer.app.session import Session
 from explorer.case import PageState
-from explorer.errors import InputError
-from explorer.options import Condition, RowFilter
+from explorer.core.errors import InputError
+from explorer.core.options import Condition, RowFilter
 from explorer.reading.filtering import FilterColumn, filter_columns
-from explorer.viewing.listing import filter_list, id_rows, page_of
-from explorer.viewing.markup import render
-from explorer.viewing.view import View
+from explorer.viewmodel.listing import filter_list, id_rows, page_of
+from explorer.viewmodel.markup import render
+from explorer.viewmodel.view import View
 
 VALUES_PER_PAGE = 24
 MOST_CHIPS = 200

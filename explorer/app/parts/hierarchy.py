@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from explorer.analysis.explaining import nesting
 from explorer.app.parts.picking import pick_set
 from explorer.app.registry import command, part
 from explorer.app.session import Session
-from explorer.case.core import set_of
+from explorer.case.case import set_of
 from explorer.drawing.labels import shortened
 from explorer.drawing.merge_tree import Line, MergeTree, merge_tree
-from explorer.viewing.frames import cluster_colour
-from explorer.viewing.listing import Row, community_rows, page_of
-from explorer.viewing.markup import render
-from explorer.viewing.view import View
+from explorer.results.explaining import nesting
+from explorer.viewmodel.frames import cluster_colour
+from explorer.viewmodel.listing import Row, community_rows, page_of
+from explorer.viewmodel.markup import render
+from explorer.viewmodel.view import View
 
 PAGE, MOST_TICKS, LONGEST_NAME = 60, 7, 12
 

@@ -4,10 +4,10 @@ import math
 
 from explorer.app.registry import command, part
 from explorer.app.session import Session
+from explorer.core.errors import InputError
 from explorer.drawing.density_curve import density_curve
-from explorer.errors import InputError
-from explorer.viewing.markup import render
-from explorer.viewing.outline import level_at_density, level_at_size
+from explorer.viewmodel.markup import render
+from explorer.viewmodel.outline import level_at_density, level_at_size
 
 
 @part("finding")

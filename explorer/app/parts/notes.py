@@ -7,9 +7,9 @@ from explorer.app import autosave
 from explorer.app.parts.picking import pick_set
 from explorer.app.registry import command, part
 from explorer.app.session import Session
-from explorer.errors import InputError
-from explorer.viewing.listing import located_rows
-from explorer.viewing.markup import render
+from explorer.core.errors import InputError
+from explorer.viewmodel.listing import located_rows
+from explorer.viewmodel.markup import render
 
 MOST_WATCHED = 200  # the drawer has them all
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from explorer.app.registry import command
 from explorer.app.session import Session
 from explorer.case.sources import has_points
-from explorer.errors import InputError
-from explorer.workspace import open_case
+from explorer.case.workspace import open_case
+from explorer.core.errors import InputError
 
 
 @command

@@ -9,13 +9,13 @@ from explorer.app.parts.scopes import grown
 from explorer.app.registry import command, part
 from explorer.app.session import Session
 from explorer.case import VertexSet
-from explorer.case.core import set_of
+from explorer.case.case import set_of
+from explorer.core.errors import InputError
 from explorer.dominant import circle
-from explorer.errors import InputError
 from explorer.links import shared_by
-from explorer.viewing.direction import picked_paths
-from explorer.viewing.hovering import vertex_at
-from explorer.viewing.markup import as_cell, render
+from explorer.viewmodel.direction import picked_paths
+from explorer.viewmodel.hovering import vertex_at
+from explorer.viewmodel.markup import as_cell, render
 
 
 @part("picked", is_slow=True, is_shown=lambda state: state.picked or state.chosen_set)

@@ -3,11 +3,11 @@
 from explorer.app.registry import command
 from explorer.app.session import Session
 from explorer.case import Scope, VertexSet
-from explorer.case.core import set_of
+from explorer.case.case import set_of
 from explorer.case.state import LAST_LEVEL
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 from explorer.links import within_hops
-from explorer.viewing.view import View
+from explorer.viewmodel.view import View
 
 
 def enter(session: Session, members: VertexSet) -> None:

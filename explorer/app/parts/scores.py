@@ -4,13 +4,13 @@ import numpy as np
 
 from explorer.app.registry import command, part
 from explorer.app.session import Session
+from explorer.core.lookup import vertex_with
 from explorer.dominant import DYNAMICS, share_history
 from explorer.drawing.figures import Figure, shares_figure
-from explorer.lookup import vertex_with
-from explorer.viewing.frames import set_colour
-from explorer.viewing.listing import cluster_rows, page_of, score_rows, set_rows
-from explorer.viewing.markup import render
-from explorer.viewing.view import View
+from explorer.viewmodel.frames import set_colour
+from explorer.viewmodel.listing import cluster_rows, page_of, score_rows, set_rows
+from explorer.viewmodel.markup import render
+from explorer.viewmodel.view import View
 
 PAGE, SET_PAGE, MOST_CLUSTERS = 40, 20, 100
 ALPHAS = [0.0, 0.02, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0]

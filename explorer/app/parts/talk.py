@@ -5,7 +5,7 @@ from dataclasses import replace
 from explorer.app.registry import command
 from explorer.app.session import Session
 from explorer.case import SavedView
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 
 
 def _saved(session: Session, number: int) -> SavedView:

@@ -10,17 +10,17 @@ from explorer.app.registry import command, part
 from explorer.app.session import Session
 from explorer.case import Case, VertexSet
 from explorer.case.state import Contrast
+from explorer.core.errors import InputError, in_words
 from explorer.drawing.time_figure import time_figure
-from explorer.errors import InputError, in_words
 from explorer.reading.weighing import period_of
 from explorer.temporal import activity_of
-from explorer.viewing.contrasting import around_break, beside_period, comparison_of
-from explorer.viewing.listing import Row, named_rows
-from explorer.viewing.logs import full_log_of
-from explorer.viewing.markup import render
-from explorer.viewing.playing import active_level, playback_of
-from explorer.viewing.timeline import axis_of, changes_of, seconds_of
-from explorer.viewing.view import View
+from explorer.viewmodel.contrasting import around_break, beside_period, comparison_of
+from explorer.viewmodel.listing import Row, named_rows
+from explorer.viewmodel.logs import full_log_of
+from explorer.viewmodel.markup import render
+from explorer.viewmodel.playing import active_level, playback_of
+from explorer.viewmodel.timeline import axis_of, changes_of, seconds_of
+from explorer.viewmodel.view import View
 
 FEW = 3  # rows of each list; the drawer has them all
 MOST_SUCCESSORS = 20

@@ -7,11 +7,11 @@ from explorer.app.registry import TABS, command, part
 from explorer.app.session import Session
 from explorer.case import Case
 from explorer.case.state import TYPED, parse_settings
-from explorer.errors import InputError
-from explorer.viewing.frames import SIZES, colour_choices
-from explorer.viewing.listing import located_rows
-from explorer.viewing.markup import render
-from explorer.viewing.positions import LAYOUTS
+from explorer.core.errors import InputError
+from explorer.viewmodel.frames import SIZES, colour_choices
+from explorer.viewmodel.listing import located_rows
+from explorer.viewmodel.markup import render
+from explorer.viewmodel.positions import LAYOUTS
 
 MOST_MATCHES = 8
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from explorer.arrays import BoolArray, FloatArray, IndexArray
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray
+from explorer.core.graph import Graph
 from explorer.drawing.layout.links import Links, SingleArray
 from explorer.drawing.layout.style import Style
-from explorer.graph import Graph
 
 HEAVIEST = 16  # times the median weight; a wider range would let light ends drift away
 MOST_PROMINENT = 5

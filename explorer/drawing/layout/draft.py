@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.sorting import order_by
 from explorer.drawing.layout.forces import Forces
 from explorer.drawing.layout.links import Links, SingleArray
 from explorer.drawing.layout.multilevel import Scale, coarsen, descend, settling
@@ -11,7 +12,6 @@ from explorer.drawing.layout.spacing import GOLDEN_ANGLE
 from explorer.drawing.layout.stress import SMALL_COMPONENT, stress_layout
 from explorer.drawing.layout.style import style_for
 from explorer.progress import Progress
-from explorer.sorting import order_by
 
 DISC_AREA = 4.0  # per vertex
 PULL = 0.02  # the strength of the links between regions, per vertex

@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import IndexArray, IntegerArray
+from explorer.core.arrays import IndexArray, IntegerArray
+from explorer.core.kernels import in_parallel, kernel
 from explorer.drawing.layout.links import Links, SingleArray
 from explorer.drawing.layout.style import Style
 from explorer.drawing.layout.tree import (
@@ -28,7 +29,6 @@ from explorer.drawing.layout.tree import (
     build_tree,
     gather_sources,
 )
-from explorer.kernels import in_parallel, kernel
 
 CHUNK = 128 * LEAF_SIZE
 # Single-precision constants keep the loops in single precision, which doubles their speed.

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import IndexArray, IntegerArray
 from explorer.community import links as whole
+from explorer.core.arrays import IndexArray, IntegerArray
 
 SingleArray = NDArray[np.float32]
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IndexArray
 from explorer.community.modularity import local_moving
+from explorer.core.arrays import FloatArray, IndexArray
 from explorer.drawing.layout.forces import Forces, step
 from explorer.drawing.layout.links import Links, SingleArray
 from explorer.drawing.layout.shape import fit_into_frame

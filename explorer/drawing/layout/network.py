@@ -6,8 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IndexArray, IntegerArray
 from explorer.community.modularity import Partitions, multilevel_partitions
+from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.graph import Graph
+from explorer.core.sorting import order_by
 from explorer.drawing.layout.affinity import (
     affinities,
     loosened,
@@ -24,9 +26,7 @@ from explorer.drawing.layout.shape import ASPECT
 from explorer.drawing.layout.spacing import separate
 from explorer.drawing.layout.stress import SMALL_COMPONENT, stress_layout
 from explorer.drawing.layout.style import style_for
-from explorer.graph import Graph
 from explorer.progress import Progress
-from explorer.sorting import order_by
 
 STAGE = "Laying out the network"
 BATCH = 256  # small components between two looks at the progress

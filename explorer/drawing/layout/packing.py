@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IntegerArray
+from explorer.core.arrays import FloatArray, IntegerArray
+from explorer.core.kernels import kernel
 from explorer.drawing.layout.links import SingleArray
 from explorer.drawing.layout.shape import ASPECT
-from explorer.kernels import kernel
 
 MARGIN = 1.6
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IndexArray
+from explorer.core.arrays import FloatArray, IndexArray
 from explorer.drawing.layout.forces import Forces
 from explorer.drawing.layout.links import Links, SingleArray
 from explorer.drawing.layout.multilevel import Scale, coarsen, descend, scattered, settling

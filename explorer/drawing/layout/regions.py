@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import IndexArray, IntegerArray
 from explorer.community.modularity import Partitions
+from explorer.core.arrays import IndexArray, IntegerArray
+from explorer.core.graph import Graph
+from explorer.core.sorting import sort_keys
 from explorer.density.union_find import components
-from explorer.graph import Graph
-from explorer.sorting import sort_keys
 
 CHANCE_MODULARITY = 0.4  # a random graph has groups too, but none that deserve to be drawn
 SAMPLED_EDGES = 200_000

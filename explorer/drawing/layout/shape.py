@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.arrays import FloatArray, IntegerArray
+from explorer.core.arrays import FloatArray, IntegerArray
 from explorer.drawing.layout.links import SingleArray
 from explorer.drawing.layout.tree import MASS, RADIUS, X, Y
 

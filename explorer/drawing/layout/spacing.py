@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from explorer.arrays import BoolArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
+from explorer.core.kernels import kernel
 from explorer.drawing.layout.links import SingleArray
-from explorer.kernels import kernel
 
 CLEARANCE = 1.01  # a little over 1, which rounding must not undo when components are moved
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))

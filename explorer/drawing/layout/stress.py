@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from explorer.arrays import IndexArray, IntegerArray
+from explorer.core.arrays import IndexArray, IntegerArray
+from explorer.core.kernels import kernel
 from explorer.drawing.layout.links import Links, SingleArray
 from explorer.drawing.layout.shape import make_landscape
-from explorer.kernels import kernel
 
 SMALL_COMPONENT = 120  # vertices; the cost grows with the cube
 SWEEPS = 60

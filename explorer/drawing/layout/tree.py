@@ -7,9 +7,9 @@ Vertices are sorted along a Hilbert curve, so every run of them is a compact pat
 
 import numpy as np
 
-from explorer.arrays import IntegerArray
+from explorer.core.arrays import IntegerArray
+from explorer.core.kernels import kernel
 from explorer.drawing.layout.links import SingleArray
-from explorer.kernels import kernel
 
 LEAF_SIZE = 16
 CURVE_BITS = 15

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from explorer.analysis.finding import about_set, percentage
-from explorer.case.core import set_of
+from explorer.case.case import set_of
 from explorer.case.nouns import TIE, counted
+from explorer.core.lookup import positions_in
 from explorer.export.report.naming import DiscreetView
-from explorer.lookup import positions_in
-from explorer.viewing.listing import (
+from explorer.results.finding import about_set, percentage
+from explorer.viewmodel.listing import (
     Row,
     cluster_rows,
     filter_list,
@@ -15,7 +15,7 @@ from explorer.viewing.listing import (
     score_rows,
     set_rows,
 )
-from explorer.viewing.view import View
+from explorer.viewmodel.view import View
 
 MOST_CLUSTERS, MOST_ROWS, MOST_SETS = 6, 15, 5
 SHARED_BY = 5

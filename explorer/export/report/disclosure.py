@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 from explorer.export.report.contents import singled_out
 from explorer.export.report.naming import mentions
 from explorer.reading.filtering import excluded_vertices
-from explorer.viewing.view import View
+from explorer.viewmodel.view import View
 
 FEW_PICKED = 30  # a larger set is named only if the sender says so
 

@@ -7,8 +7,8 @@ from string import ascii_uppercase
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.lookup import positions_in
-from explorer.viewing.view import View
+from explorer.core.lookup import positions_in
+from explorer.viewmodel.view import View
 
 MOST_PIECES = 40  # in an id or a name that is looked for in a text
 _PIECE = re.compile(r"\d+|[^\W\d_]+|\S")

@@ -8,17 +8,17 @@ from typing import IO
 
 from explorer import __version__
 from explorer.case import Note, Notes
-from explorer.errors import InputError
+from explorer.core.errors import InputError
+from explorer.core.lookup import positions_in
+from explorer.core.resources import ASSETS
 from explorer.export.report import contents
 from explorer.export.report.disclosure import Disclosure
 from explorer.export.report.naming import DiscreetView
 from explorer.export.report.pictures import picture_of
-from explorer.lookup import positions_in
-from explorer.resources import ASSETS
-from explorer.viewing.listing import Row
-from explorer.viewing.markup import as_cell, render
-from explorer.viewing.outline import outline_of
-from explorer.viewing.view import View
+from explorer.viewmodel.listing import Row
+from explorer.viewmodel.markup import as_cell, render
+from explorer.viewmodel.outline import outline_of
+from explorer.viewmodel.view import View
 
 SHARPNESS, VIEW_SHARPNESS = 2.0, 1.5
 MODULES = ("dom.js", "theme.js", "colours.js", "summary.js", "level_map.js", "report/report.js")

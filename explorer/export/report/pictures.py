@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from explorer.core.lookup import positions_in
 from explorer.drawing.frame import map_frame
 from explorer.drawing.labels import place_labels
 from explorer.drawing.picture import Viewport
 from explorer.export.report.naming import DiscreetView
-from explorer.lookup import positions_in
-from explorer.viewing.frames import ATTRIBUTE, paint_of
-from explorer.viewing.listing import Row
-from explorer.viewing.view import View
+from explorer.viewmodel.frames import ATTRIBUTE, paint_of
+from explorer.viewmodel.listing import Row
+from explorer.viewmodel.view import View
 
 WIDTH, HEIGHT, MARGIN = 1100, 640, 36
 TEXT_SCALES = {"wide": 1.25, "narrow": 2.7}  # `report.css` shows one of the two sets of labels

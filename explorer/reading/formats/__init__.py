@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from explorer.errors import InputError
-from explorer.options import POINTS, VERTICES, ReadOptions
+from explorer.core.errors import InputError
+from explorer.core.options import POINTS, VERTICES, ReadOptions
 from explorer.reading.files import ZIP_MAGIC, File, files_in
 from explorer.reading.formats import lists, neo4j, unread
 from explorer.reading.formats.delimited import delimited_table

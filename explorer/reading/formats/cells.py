@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.arrays import BoolArray, IntegerArray
-from explorer.errors import InputError
-from explorer.kernels import kernel
+from explorer.core.arrays import BoolArray, IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.kernels import kernel
 from explorer.reading.text import ByteArray, Text, as_text, from_buffers, holds, text_of, to_buffers
 
 TAB, LF, CR, SPACE, QUOTE, BRACE = b'\t\n\r "{'

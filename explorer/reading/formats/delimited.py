@@ -8,8 +8,8 @@ from functools import partial
 import numpy as np
 import pyarrow.compute as pc
 
-from explorer.errors import InputError
-from explorer.options import ReadOptions
+from explorer.core.errors import InputError
+from explorer.core.options import ReadOptions
 from explorer.reading import limits
 from explorer.reading.files import File
 from explorer.reading.formats.cells import CR, LF, Grid, split_cells

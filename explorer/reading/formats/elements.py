@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 from explorer.reading import limits
 from explorer.reading.formats.spells import ALWAYS, Spells, row_per_spell
 from explorer.reading.names import named_like

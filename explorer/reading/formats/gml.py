@@ -4,7 +4,7 @@ import html
 import re
 from typing import Any
 
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 from explorer.reading.files import File
 from explorer.reading.formats.elements import (
     are_ids,

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from itertools import chain, takewhile
 
-from explorer.errors import InputError, Reading
-from explorer.options import GROUPS, NEIGHBOURS, ReadOptions
+from explorer.core.errors import InputError, Reading
+from explorer.core.options import GROUPS, NEIGHBOURS, ReadOptions
 from explorer.reading import limits
 from explorer.reading.formats.cells import Grid
 from explorer.reading.formats.layouts import Layout, comments, is_value

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 from explorer.reading.files import File, refusing
 from explorer.reading.formats import neo4j
 from explorer.reading.formats.elements import (

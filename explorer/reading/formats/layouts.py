@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from explorer.arrays import BoolArray
+from explorer.core.arrays import BoolArray
 from explorer.reading.formats.cells import Grid
 from explorer.reading.names import TOTAL
 from explorer.reading.table import Piece

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 from explorer.reading import limits
 from explorer.reading.files import File
 from explorer.reading.formats.elements import (

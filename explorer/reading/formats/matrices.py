@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.errors import InputError
-from explorer.options import ReadOptions
+from explorer.core.errors import InputError
+from explorer.core.options import ReadOptions
 from explorer.reading import limits
 from explorer.reading.files import File, refusing
 from explorer.reading.formats.elements import ROW_COLUMN

@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 from explorer.reading.formats.elements import by_column, graph_table, with_cells_changed
 from explorer.reading.table import Table, column_names
 from explorer.reading.text import is_blank, prefixed

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 from explorer.reading.formats.elements import are_ids, by_column, graph_table
 from explorer.reading.formats.matrices import sparse_table
 from explorer.reading.table import (

@@ -13,7 +13,7 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 from explorer.reading import limits
 from explorer.reading.files import File
 from explorer.reading.formats.elements import Edge, malformed, matrix_edges, numbered_table

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from explorer.arrays import IntegerArray
+from explorer.core.arrays import IntegerArray
 from explorer.reading import limits
 
 Spells = list[tuple[float, float]]  # closed intervals; a bound that is not given is infinite

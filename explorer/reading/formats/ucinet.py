@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 from explorer.reading import limits
 from explorer.reading.files import File, refusing
 from explorer.reading.formats.elements import (

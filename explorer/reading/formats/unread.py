@@ -2,7 +2,7 @@
 
 import re
 
-from explorer.errors import InputError
+from explorer.core.errors import InputError
 from explorer.reading.files import File
 
 _EXPORT = "Export the edges as CSV, GraphML or GML."

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from explorer.errors import InputError
-from explorer.options import POINTS, VERTICES, ReadOptions
+from explorer.core.errors import InputError
+from explorer.core.options import POINTS, VERTICES, ReadOptions
 from explorer.reading import limits
 from explorer.reading.files import ARCHIVE_DAMAGE, ZIP_MAGIC, File, refusing
 from explorer.reading.formats.cells import Grid

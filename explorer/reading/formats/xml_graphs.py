@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import Any
 from xml.parsers import expat
 
-from explorer.errors import InputError
-from explorer.provenance import ORIGINAL_ID, unescaped_id
+from explorer.core.errors import InputError
+from explorer.core.provenance import ORIGINAL_ID, unescaped_id
 from explorer.reading import limits
 from explorer.reading.files import File, refusing
 from explorer.reading.formats.elements import by_column, check_depth, check_one_graph, graph_table

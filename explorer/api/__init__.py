@@ -1,0 +1,1 @@
+"""The functions that users call, which take any kind of input."""

@@ -1,0 +1,83 @@
+"""A case, and the way from a page's state to the analysis that it shows."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from explorer.case.cache import Cache
+from explorer.case.notes import Notes
+from explorer.case.sources import Dataset, Source
+from explorer.case.state import PageState, VertexSet
+from explorer.core.arrays import IntegerArray
+from explorer.core.errors import InputError
+from explorer.core.graph import Graph
+from explorer.core.lookup import positions_in
+from explorer.core.options import RowFilter
+from explorer.progress import Progress
+from explorer.reading import build_graph
+from explorer.results.analysis import Analysis, analyze_with_communities
+
+
+@dataclass(eq=False)
+class Case:
+    source: Source
+    start: PageState = field(default_factory=PageState)  # how it opens in a new browser tab
+    notes: Notes = field(default_factory=Notes)
+    cache: Cache = field(default_factory=Cache)
+
+    def dataset(self, state: PageState, progress: Progress) -> Dataset:
+        def read() -> Dataset:
+            return self.source.read(state.options, progress)
+
+        return self.cache.get("rows", (self.source, state.options), read, progress)
+
+    def graph(self, state: PageState, progress: Progress) -> Graph:
+        def build() -> Graph:
+            records = self.dataset(state, progress).records
+            progress.report("Building the graph")
+            return build_graph(records, state.filter)
+
+        return self.cache.get("graph", (self.source, state.options, state.filter), build, progress)
+
+    def whole(self, state: PageState, progress: Progress) -> Analysis:
+        """The whole network under the state's filter."""
+
+        def make() -> Analysis:
+            return analyze_with_communities(self.graph(state, progress), progress)
+
+        return self.cache.get("whole", (self.source, state.options, state.filter), make, progress)
+
+    def analysis(self, state: PageState, progress: Progress) -> Analysis:
+        """The scope: what the picture, the slider, the scores and all exports are about."""
+        whole, scope = self.whole(state, progress), state.scope
+        if scope is None:
+            return whole
+
+        def make() -> Analysis:
+            vertices = vertices_in(whole.graph, scope)
+            if not len(vertices):
+                raise InputError("Nobody of the scope would be left. Go back to all first.")
+            return whole.within(vertices, progress)
+
+        key = self.source, state.options, state.filter, scope
+        return self.cache.get("scope", key, make, progress)
+
+
+def unfiltered(state: PageState) -> PageState:
+    """The state whose graph gives the positions and the colours."""
+    return replace(state, filter=state.laid_out_by)
+
+
+def weighting_of(row_filter: RowFilter) -> RowFilter:
+    """A layout ignores the filters, so that what they hide has a place when they are lifted."""
+    return RowFilter(weight=row_filter.weight, log_weights=row_filter.log_weights)
+
+
+def vertices_in(graph: Graph, members: VertexSet) -> IntegerArray:
+    """The ascending numbers of those members that `graph` has."""
+    found = positions_in(graph.ids, members.ids)
+    return np.sort(found[found >= 0])
+
+
+def set_of(graph: Graph, vertices: np.ndarray, name: str = "") -> VertexSet:
+    return VertexSet.of(graph.ids[vertices].tolist(), name)

@@ -1,0 +1,1 @@
+"""What every other package builds on: the graph, kernels, options, errors and folders."""

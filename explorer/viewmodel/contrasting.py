@@ -1,0 +1,61 @@
+"""What changed: between two periods of a case, or from another case to this one."""
+
+import numpy as np
+
+from explorer.case.state import Contrast, Period
+from explorer.core.errors import InputError
+from explorer.reading.weighing import period_of
+from explorer.temporal import Comparison, compare, window
+from explorer.viewmodel.logs import at_all_times, full_log_of, log_of
+from explorer.viewmodel.timeline import axis_of, changes_of, period_between, seconds_of
+from explorer.viewmodel.view import View
+
+
+def around_break(view: View, time: float) -> Contrast:
+    """Each side reaches to the next break, so that the comparison tells of one change alone."""
+    log, axis = full_log_of(view), axis_of(view)
+    log.require_times()
+    assert axis
+    breaks = seconds_of(changes_of(view).breaks["time"])
+    first, end = (
+        breaks[breaks < time].max(initial=-np.inf),
+        breaks[breaks > time].min(initial=np.inf),
+    )
+    periods = period_between(log, first, time), period_between(log, time, end)
+    return Contrast(f"Before and after {axis.in_words(time)}", periods)
+
+
+def beside_period(view: View) -> dict[str, Contrast]:
+    """The chosen period with all time "before" it, and with all "after" it, where there is any."""
+    row_filter = view.state.filter
+    if not (period := period_of(row_filter, view.records.calendar)):
+        return {}
+    log, chosen, found = full_log_of(view), Period(row_filter.since, row_filter.until), {}
+    title = f"{chosen.since or 'The start'} to {chosen.until or 'the end'}"
+    if len(log.time) and log.time[0] < period[0]:
+        earlier = period_between(log, -np.inf, period[0])
+        found["before"] = Contrast(f"{title}, and before", (earlier, chosen))
+    if len(log.time) and log.time[-1] > period[1]:
+        later = period_between(log, np.nextafter(period[1], np.inf), np.inf)
+        found["after"] = Contrast(f"{title}, and after", (chosen, later))
+    return found
+
+
+def comparison_of(view: View) -> Comparison:
+    """The state's contrast, over the whole network."""
+    contrast, progress = view.state.contrast, view.progress
+    if contrast is None:
+        raise InputError("Nothing is being compared. Choose what to compare in the Filter tab.")
+    state = view.state if contrast.other else at_all_times(view.state)
+
+    def make() -> Comparison:
+        if contrast.other:
+            case, other_state = contrast.other
+            graphs = [case.graph(other_state, progress), view.case.graph(state, progress)]
+        else:
+            log = log_of(view.with_state(state))
+            graphs = [window(log, *period) for period in contrast.periods]
+        return compare(*graphs, progress=progress)
+
+    key = view.case.source, state.options, state.filter, contrast
+    return view.case.cache.get("comparison", key, make, progress)

@@ -1,0 +1,129 @@
+"""When things happened: activity on one time axis, the breaks, and who may have replaced whom."""
+
+import math
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from explorer.case.state import Period
+from explorer.core.arrays import FloatArray, IntegerArray
+from explorer.reading.weighing import period_of
+from explorer.temporal import Changes, activity_of, activity_strips, find_changes, time_bins
+from explorer.temporal.log import DAY, WEEK
+from explorer.viewmodel.logs import PageLog, at_all_times, full_log_of
+from explorer.viewmodel.view import View
+
+STRIP_HEIGHT = 20
+
+
+class Axis(NamedTuple):
+    """The bounds of the bins that every chart and strip of a case shares."""
+
+    bounds: FloatArray
+    calendar: bool
+
+    def along(self, times: ArrayLike) -> list[float]:
+        """Where times lie, from 0 to 1."""
+        return np.interp(np.asarray(times, float), self.bounds[[0, -1]], [0, 1]).round(4).tolist()
+
+    def in_words(self, time: float, is_exact: bool = True) -> str:
+        """Unless it `is_exact`, the time of day is given only in a log of a few days."""
+        if not self.calendar:
+            return f"{time:.12g}"
+        moment = pd.Timestamp(np.datetime64(math.floor(time), "s"))
+        has_clock = is_exact or np.ptp(self.bounds) < WEEK
+        return f"{moment.day} {moment:%b %Y}" + f", {moment:%H:%M}" * bool(has_clock)
+
+    @property
+    def ends(self) -> list[str]:
+        """The last bound is the first moment that is no longer in the log."""
+        first, end = self.bounds[[0, -1]]
+        return [self.in_words(time, False) for time in (first, end - self.calendar)]
+
+
+class Strip(NamedTuple):
+    """Activity through time as an SVG path, one unit wide for each bin."""
+
+    path: str
+    bins: int
+    rows: int
+    period: list[float] | None  # where the chosen one begins and ends, from 0 to 1
+
+
+def axis_of(view: View) -> Axis | None:
+    """None if the rows have no times. No filter changes it."""
+    records = view.records
+
+    def make() -> Axis | None:
+        if records.time is None or records.time_fault:
+            return None
+        times = records.time[np.isfinite(records.time)]
+        return Axis(time_bins(times), records.calendar) if len(times) else None
+
+    return view.case.cache.get("axis", (view.case.source, view.state.options), make, view.progress)
+
+
+def period_between(log: PageLog, first: float, end: float) -> Period:
+    """The filter's texts for the times from `first` to just before `end`. Either may be open."""
+    in_days = log.records.calendar and all(math.isinf(t) or t % DAY == 0 for t in (first, end))
+    if log.has_whole_periods:
+        first, last = np.ceil([first, end - (DAY if in_days else 1)])
+    else:
+        last = end if math.isinf(end) else np.nextafter(end, first)
+
+    def text(time: float, fraction: str = "") -> str | None:
+        if math.isinf(time):
+            return None
+        if not log.records.calendar:
+            return np.format_float_positional(time, trim="-")
+        day, clock = str(np.datetime64(int(time), "s")).split("T")
+        return day if in_days else f"{day} {clock}{fraction}"
+
+    return Period(text(first), text(last, "" if log.has_whole_times else ".999999"))
+
+
+def strip_of(view: View, vertices: IntegerArray) -> Strip | None:
+    """The rows that name any of some vertices of the whole network."""
+    axis = axis_of(view)
+    return axis and _strip(view, axis, activity_of(full_log_of(view), vertices, axis.bounds))
+
+
+def strips_of(view: View, vertices: IntegerArray) -> list[Strip | None]:
+    """A strip for each vertex, and None for each -1. The list is empty without times."""
+    if not (axis := axis_of(view)):
+        return []
+    counts = iter(activity_strips(full_log_of(view), vertices[vertices >= 0], axis.bounds))
+    return [_strip(view, axis, next(counts)) if vertex >= 0 else None for vertex in vertices]
+
+
+def _strip(view: View, axis: Axis, counts: IntegerArray) -> Strip:
+    heights = np.ceil(STRIP_HEIGHT * counts / max(counts.max(), 1)).astype(int)
+    bars = (f"M{at} {STRIP_HEIGHT}v-{heights[at]}h.8V{STRIP_HEIGHT}" for at in counts.nonzero()[0])
+    period = period_of(view.state.filter, axis.calendar)
+    return Strip("".join(bars), len(counts), int(counts.sum()), period and axis.along(period))
+
+
+def changes_of(view: View) -> Changes:
+    """The breaks and successors of the whole network, whatever the period and the scope."""
+
+    def make() -> Changes:
+        return find_changes(full_log_of(view), view.progress)
+
+    return view.case.cache.get("changes", _changes_key(view), make, view.progress)
+
+
+def changes_at_hand(view: View) -> Changes | None:
+    return view.case.cache.peek("changes", _changes_key(view))
+
+
+def _changes_key(view: View) -> Hashable:
+    return view.case.source, view.state.options, at_all_times(view.state).filter
+
+
+def seconds_of(times: pd.Series) -> FloatArray:
+    """A column of `Changes` as times of the log."""
+    values = times.to_numpy()
+    return (values.astype("datetime64[s]") if values.dtype.kind == "M" else values).astype(float)

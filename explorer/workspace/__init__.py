@@ -1,6 +1,0 @@
-"""Workspaces: a whole case in one file. `docs/workspace.md` has the format."""
-
-from explorer.workspace.archive import read_workspace, write_workspace
-from explorer.workspace.opening import open_case
-
-__all__ = ["open_case", "read_workspace", "write_workspace"]
