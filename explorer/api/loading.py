@@ -21,6 +21,10 @@ def load(
     time: str | None = None,
     direction: str | None = None,
     owner: str | None = None,
+    shared: str | Sequence[str] = (),
+    within: float | None = None,
+    largest_group: int | None = None,
+    periods: bool = False,
     weight: str | None = None,
     log_weights: bool = False,
     min_weight: float = 0.0,
@@ -28,8 +32,9 @@ def load(
     until: str | None = None,
     exclude: Sequence[str] = (),
     where: Mapping[str, Any] | None = None,
+    words: str = "",
     merged: Sequence[tuple[str, str]] = (),
-    nodes: str | PathLike[str] | None = None,
+    nodes: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
     two_mode: bool | None = None,
     phone_region: str | None = None,
     drop_duplicates: bool = False,
@@ -61,6 +66,15 @@ def load(
         The column that says "incoming" or "outgoing". Incoming rows are turned round.
     owner : str, optional
         Whose log it is, if only the other party has a column. "{file}" stands for the file's name.
+    shared : str or sequence of str, optional
+        Tie the people in `source` who have the same value in one of these columns. A pair weighs
+        the number of different things that it shares. "{row}" ties those whom one row lists.
+    within : float, optional
+        With `shared`, tie two people only if their rows are at most this many seconds apart.
+    largest_group : int, optional
+        Leave out the things and rows that have more people than this.
+    periods : bool
+        Whether the files are the phases of one network, in the order of their names.
     weight : str, optional
         "ties" (each pair weighs 1), "count" (its number of rows) or a column of numbers.
     log_weights : bool
@@ -75,10 +89,12 @@ def load(
         What to keep, by columns of the rows or attributes of the vertices: a value, a list, or a
         slice with both bounds included, as in ``{"type": "sms", "age": slice(18, 30)}``.
         With this option all rows are held in memory.
+    words : str
+        Keep the rows that hold these words, in any column.
     merged : sequence of pairs of str, optional
         Ids that are one person, who keeps the first of them.
-    nodes : path, optional
-        A table with a row of names and attributes for each vertex.
+    nodes : path or list of paths, optional
+        Tables with a row of names and attributes for each vertex.
     two_mode : bool, optional
         Whether the two ends are different kinds of thing, such as people and events. If an id
         occurs on both sides, every id gets its side's name in front.

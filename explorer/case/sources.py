@@ -80,12 +80,12 @@ def file_source(paths: Sequence[Path], sha256: Mapping[Path, str] | None = None)
     hasher.shutdown(wait=False)
 
     def read(options: ReadOptions, progress: Progress) -> Dataset:
-        tables = previews(paths, replace(options, nodes=None)) if has_points(options) else []
+        tables = previews(paths, replace(options, nodes=())) if has_points(options) else []
         if any(table.layout == POINTS for table in tables):
             dataset = _points(paths, tables, options, progress)
         else:
             records = read_records(list(paths), options, progress)
-            names = checksums_of([Path(options.nodes)] if options.nodes else [])
+            names = checksums_of(list(map(Path, options.nodes)))
             dataset = Dataset(records, names, noun=nouns.noun_of(records))
         every = checksums.result() + dataset.checksums
         check()

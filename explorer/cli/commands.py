@@ -2,6 +2,7 @@
 
 import gc
 import io
+import re
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -26,6 +27,14 @@ INPUT_OPTIONS = [
     click.option("--time", metavar="COL", help="The column of times."),
     click.option("--direction", metavar="COL", help='The column that says "in" or "out".'),
     click.option("--owner", metavar="ID", help="Whose log it is; {file} is the file's name."),
+    click.option(
+        "--shared", metavar="COL", multiple=True, help="Tie people who share a value; repeatable."
+    ),
+    click.option("--within", type=float, metavar="SECONDS", help="Only if this close in time."),
+    click.option(
+        "--largest-group", type=int, metavar="N", help="Leave out what more people share."
+    ),
+    click.option("--periods", is_flag=True, help="The files are phases of one network."),
     click.option("--layout", type=click.Choice(CHOICES["layout"]), help="What a row holds."),
     click.option(
         "--per-file",
@@ -38,7 +47,20 @@ INPUT_OPTIONS = [
     click.option("--weight", metavar="ties|count|COL", help="What a pair weighs."),
     click.option("--log-weights", is_flag=True, help="Use log(1 + weight)."),
     click.option("--min-weight", type=float, default=0.0, help="Leave out lighter pairs."),
-    click.option("--nodes", metavar="FILE", help="A table of names and attributes."),
+    click.option(
+        "--nodes",
+        metavar="FILE",
+        multiple=True,
+        help="A table of names and attributes; repeatable.",
+    ),
+    click.option(
+        "--where",
+        metavar="COL=VALUE|COL=LOW..HIGH",
+        multiple=True,
+        callback=lambda _context, _option, given: _conditions(given),
+        help="Keep these rows or vertices; repeatable.",
+    ),
+    click.option("--words", default="", help="Keep the rows that hold these words."),
     click.option("--exclude", metavar="ID", multiple=True, help="Leave out a vertex; repeatable."),
     click.option("--since", metavar="T", help="Keep rows from this time on."),
     click.option("--until", metavar="T", help="Keep rows up to this time or through this day."),
@@ -85,6 +107,23 @@ def _by_file(given: tuple[tuple[str, str, str], ...]) -> dict[str, dict[str, Any
         meant = click.BOOL(value) if option == "header" else value
         files.setdefault(file, {})[option.lstrip("-").replace("-", "_")] = meant
     return files
+
+
+def _conditions(given: tuple[str, ...]) -> dict[str, Any]:
+    """As `explorer.load` takes them. Values that are given for one column add up."""
+    conditions: dict[str, Any] = {}
+    for condition in given:
+        column, equals, value = condition.partition("=")
+        bounds = re.fullmatch(r"(-?\d+(?:\.\d+)?)?\.\.(-?\d+(?:\.\d+)?)?", value)
+        if not equals:
+            raise click.BadParameter(f'Write "{condition}" like type=sms or age=18..30.')
+        if column in conditions and (bounds or isinstance(conditions[column], slice)):
+            raise click.BadParameter(f'Give "{column}" either values or one range.')
+        if bounds:
+            conditions[column] = slice(*(bound and float(bound) for bound in bounds.groups()))
+        else:
+            conditions.setdefault(column, []).append(value)
+    return conditions
 
 
 def input_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
-from os import fspath
+from os import PathLike, fspath
 from typing import Any
 
 from explorer.core.errors import InputError
@@ -11,6 +11,7 @@ TIES = "ties"
 COUNT = "count"
 ALL_SHEETS = "*"  # which Excel forbids in a sheet's name
 FILE_NAME = "{file}"  # as the owner of a log
+ROW = "{row}"  # as the thing that is shared: the people whom one row lists are tied
 LAYOUTS = EDGES, MATRIX, NEIGHBOURS, GROUPS, VERTICES, POINTS, SKIP = (
     "edges",
     "matrix",
@@ -53,7 +54,7 @@ class ReadOptions:
     source: str | None = None
     target: str | None = None
     time: str | None = None
-    nodes: str | None = None
+    nodes: tuple[str, ...] = ()
     phone_region: str | None = None
     drop_duplicates: bool = False
     skip_bad_rows: bool = False
@@ -68,9 +69,19 @@ class ReadOptions:
     owner: str | None = None
     layout: str | None = None
     overrides: tuple[tuple[str, str, str | bool], ...] = ()
+    shared: tuple[str, ...] = ()
+    within: float | None = None
+    largest_group: int | None = None
+    periods: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "overrides", tuple(map(tuple, self.overrides)))  # JSON has lists
+        object.__setattr__(self, "nodes", _texts(self.nodes or ()))
+        object.__setattr__(self, "shared", _texts(self.shared or ()))
+        if self.within is not None and not self.within >= 0:
+            raise InputError(f"within must be 0 or more seconds, not {self.within}.")
+        if self.largest_group is not None and self.largest_group < 2:
+            raise InputError(f"The largest group must be 2 or more, not {self.largest_group}.")
         for option in (*CHOICES, "header", "two_mode"):
             _check(option, getattr(self, option))
         for table, option, value in self.overrides:
@@ -143,6 +154,7 @@ class RowFilter:
     `weight` is "ties", "count" or a column. `since` and `until` are ISO dates or times, or
     numbers; both are inclusive. `min_weight` applies to a pair's total, before the logarithm.
     Every condition in `where` must hold. Each pair in `merged` is one person, under the first id.
+    With `words`, only the rows are kept that hold all of them, in any column.
     """
 
     weight: str | None = None
@@ -153,6 +165,7 @@ class RowFilter:
     min_weight: float = 0.0
     where: tuple[Condition, ...] = ()
     merged: tuple[tuple[str, str], ...] = ()
+    words: str = ""
 
     def __post_init__(self) -> None:
         where = (Condition(**each) if isinstance(each, dict) else each for each in self.where)
@@ -169,8 +182,6 @@ def split_options(keywords: Mapping[str, Any]) -> tuple[ReadOptions, RowFilter]:
     """What the keywords of `explorer.load` say about reading, and about filtering."""
     given = dict(keywords)
     per_file = given.pop("per_file", None) or {}
-    if given.get("nodes") is not None:
-        given["nodes"] = fspath(given["nodes"])
     given["where"] = [
         Condition(column, low=kept.start, high=kept.stop)
         if isinstance(kept, slice)
@@ -186,4 +197,5 @@ def split_options(keywords: Mapping[str, Any]) -> tuple[ReadOptions, RowFilter]:
 
 def _texts(given: Any) -> tuple[str, ...]:
     is_one = isinstance(given, str) or not isinstance(given, Iterable)
-    return tuple(map(str, [given] if is_one else given))
+    listed = [given] if is_one else given
+    return tuple(fspath(each) if isinstance(each, PathLike) else str(each) for each in listed)

@@ -30,9 +30,11 @@ def read_graph(
 ) -> Graph:
     """Reduce the rows to pairs as they are read, on this machine or on a Dask cluster."""
     reading, selection = options or ReadOptions(), row_filter or RowFilter()
-    if selection.where:
+    if selection.where or selection.words or reading.shared or reading.periods:
         if scheduler:
-            raise InputError("Filtering by columns needs all rows here. Leave out the scheduler.")
+            raise InputError(
+                "These options need all rows on this machine. Leave out the scheduler."
+            )
         return build_graph(read_records(sources, reading, progress), selection)
     scheduler = scheduler or current_client(sources)
     with cluster(scheduler) if scheduler else threads() as workers:

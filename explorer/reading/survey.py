@@ -113,7 +113,7 @@ def survey(sources: Any, options: ReadOptions) -> list[Entry]:
     _follow_twins(entries)
     _find_vertex_tables(entries)
     _choose_among_sheets(entries)
-    if options.nodes is not None:
+    if options.nodes:
         own = ReadOptions(layout=VERTICES, overrides=options.overrides)
         own = replace(own, encoding=options.encoding, decimal=options.decimal)
         described = survey(options.nodes, replace(own, phone_region=options.phone_region))

@@ -39,7 +39,7 @@ def data(session: Session) -> str:
         tables=tables,
         asking={table.name for table in tables if _question_of(session, table)},
         shown=_shown(session, tables),
-        names=Path(state.options.nodes).name if state.options.nodes else None,
+        names=", ".join(Path(path).name for path in state.options.nodes),
         fields=reading_fields.network_fields(state.options, has_sides),
         layouts=reading_fields.LAYOUTS,
         in_page_words=in_page_words,
