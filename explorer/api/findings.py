@@ -1,0 +1,43 @@
+"""`explorer.findings`: what is most worth a look in any input."""
+
+from typing import Any
+
+import pandas as pd
+
+from explorer.api.logs import load_log
+from explorer.core.graph import Graph
+from explorer.progress import Progress
+from explorer.results.analysis import analyze_with_communities
+from explorer.results.findings import findings_of, findings_table
+from explorer.temporal import Log
+
+
+def findings(network: Any, /, *, progress: Progress | None = None) -> pd.DataFrame:
+    """List the few things in a network that are most worth a look. They are leads, not proof.
+
+    Parameters
+    ----------
+    network : Graph, Log, or what `explorer.load` takes
+        A `Graph` has no times, so it gives no breaks and no replaced ids.
+    progress : Progress, optional
+        Is told of each stage, and can cancel the work.
+
+    Returns
+    -------
+    DataFrame
+        The most telling first: its `kind`, a `sentence`, the ids of its `members` as a list, and
+        the `evidence` in words.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> u, v = np.triu_indices(6, 1)
+    >>> findings(Graph.from_edges([*u, *u + 6, 0], [*v, *v + 6, 6]))["kind"][0]
+    'division'
+    """
+    progress = progress or Progress()
+    if not isinstance(network, Graph | Log):
+        network = load_log(network, progress=progress)
+    graph = network.graph if isinstance(network, Log) else network
+    analysis = analyze_with_communities(graph, progress)
+    return findings_table(analysis, findings_of(analysis, ("vertex", "vertices"), progress))

@@ -1,0 +1,57 @@
+"""A finding: a lead in plain words, with its members and its evidence.
+
+Its words never hold a name. They hold references, and whoever shows a finding says what each is
+called, so that a report can show it without naming anybody.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class VertexRef:
+    id: str
+
+
+@dataclass(frozen=True)
+class CommunityRef:
+    number: int
+
+
+@dataclass(frozen=True)
+class ValueRef:
+    """A value of an attribute, which may identify somebody as well as a name does."""
+
+    attribute: str
+    value: str
+
+
+Reference = VertexRef | CommunityRef | ValueRef
+Words = tuple[str | Reference, ...]
+Naming = Callable[[Reference], str]
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str  # `docs/findings.md` lists them
+    words: Words  # one sentence
+    members: tuple[str, ...] = ()  # ids, the most important first
+    evidence: Words = ()  # the figures behind it, in a further sentence or two
+    time: float | None = None  # of a break, as in `Log.time`
+
+
+def spelled(words: Words, name: Naming) -> str:
+    """The words as text, with a name for each reference."""
+    return "".join(part if isinstance(part, str) else name(part) for part in words)
+
+
+def listed(items: Iterable[str | Reference]) -> Words:
+    """The items with commas between them, and "and" before the last.
+
+    >>> listed("abc")
+    ('a', ', ', 'b', ' and ', 'c')
+    """
+    words = [part for item in items for part in (", ", item)][1:]
+    if len(words) > 1:
+        words[-2] = " and "
+    return tuple(words)
