@@ -89,6 +89,11 @@ def warm_up(view: View) -> None:
     frame_of(view, Viewport(1e6, 1e6, 1.0, 1, 1), 1)
 
 
+def community_swatch(view: View, community: int) -> str:
+    """A CSS background for a community's row, or "" while colours mean something else."""
+    return view.colours.of_community(community) if view.state.colour == "community" else ""
+
+
 def cluster_colour(view: View, cluster: int) -> str:
     """The colour that a cluster's core has in the picture, unless that is by something else."""
     forest = view.analysis.hierarchy

@@ -1,15 +1,39 @@
 """What lies under the pointer. The server decides, since the scene holds only some vertices."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 
+from explorer.core.errors import InputError
+from explorer.core.lookup import positions_in
 from explorer.viewmodel.frames import paint_of
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.view import View
 
 REACH, ARROW_REACH = 7, 4  # pixels
 DRAGGABLE_FROM = 5  # pixels per layout unit; further out, every press would land on a vertex
+
+Members = Callable[[View, Any], Iterable[str]]
+LIGHTS: dict[str, Members] = {}
+
+
+def lights(members: Members) -> Members:
+    """Let an element with `data-lights='["name", value]'` light the ids `name(view, value)`."""
+    LIGHTS[members.__name__] = members
+    return members
+
+
+@lights
+def ids(view: View, given: list[str]) -> list[str]:
+    return view.persons(given)
+
+
+def lit_by(view: View, kind: str, value: Any) -> dict[str, Any]:
+    if kind not in LIGHTS:
+        raise InputError(f'Nothing of the kind "{kind}" can be lit.')
+    vertices = positions_in(view.picture.graph.ids, list(LIGHTS[kind](view, value)))
+    return {"position": view.picture.positions[vertices[vertices >= 0]].tolist()}
 
 
 def vertex_at(view: View, x: float, y: float, scale: float) -> int | None:
