@@ -66,6 +66,38 @@ def test_a_subgraph_keeps_ids_and_inner_edges():
     assert inner.weight.tolist() == [7]
 
 
+def test_repeats_are_the_strength_of_unweighted_edges():
+    graph = Graph.from_edges([0, 1, 0, 1, 2, 3], [1, 0, 1, 2, 3, 2])
+    assert (graph.weight.tolist(), graph.strength.tolist()) == ([1, 1, 1], [3, 1, 2])
+    assert graph.strength_adjacency.weight.tolist() == [3, 3, 1, 1, 2, 2]
+    assert graph.subgraph([1, 2, 3]).repeats.tolist() == [1, 2]
+    assert Graph.from_edges([0, 1, 1, 2], [1, 0, 2, 1]).repeats is None
+    assert Graph.from_edges([0, 1, 1], [1, 0, 2], [1, 1, 7]).strength.tolist() == [2, 7]
+
+
+# Its ids are 1 to 4, so that no vertex's number is its id.
+PATH = Graph.from_edges([1, 2, 3], [2, 3, 4]).subgraph(np.arange(5) > 0)
+
+
+@pytest.mark.parametrize(
+    "keep",
+    [[False, True, True, False], np.array([2, 1], np.int32), ["3", "2"], {"2", "3"}, PATH.ids[1:3]],
+)
+def test_a_subgraph_takes_a_mask_numbers_or_ids(keep):
+    assert PATH.subgraph(keep).ids.tolist() == ["2", "3"]
+
+
+@pytest.mark.parametrize("keep", [[True], [4], [-1], ["0"], [1.0], [0, 1, 1, 0], ["1", 2], None])
+def test_a_subgraph_refuses_what_may_mean_other_vertices(keep):
+    with pytest.raises(InputError):
+        PATH.subgraph(keep)
+
+
+def test_a_graph_has_a_length_and_holds_ids():
+    assert len(PATH) == 4 and "4" in PATH and "0" not in PATH
+    assert len(empty := PATH.subgraph([])) == 0 and empty
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -1,8 +1,9 @@
 """The undirected, weighted graph that every computation starts from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,8 @@ from numpy.typing import ArrayLike
 from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.kernels import kernel
-from explorer.core.pairs import Pairs, weight_digits
+from explorer.core.lookup import positions_in
+from explorer.core.pairs import ROWS, Pairs, weight_digits
 
 if TYPE_CHECKING:
     import networkx
@@ -53,6 +55,8 @@ class Graph:
 
     That order makes every result independent of the order of the input's rows. Weights are
     positive and finite. `attributes` has a row per vertex, and its `name` column is the label.
+    `repeats` counts the rows behind each edge, where the weights leave them out and they differ.
+    `len(graph)` is the number of vertices, and `id in graph` tells whether one has that id.
     """
 
     ids: pd.Index
@@ -62,6 +66,7 @@ class Graph:
     attributes: pd.DataFrame
     account: Account = field(default_factory=Account)
     sides: Sides | None = None
+    repeats: FloatArray | None = None
 
     @classmethod
     def from_edges(
@@ -69,7 +74,8 @@ class Graph:
     ) -> "Graph":
         """Build a graph from integer arrays; vertex i is number i.
 
-        Loops are dropped. A repeated pair weighs 1 without `weight`, and else the sum.
+        Loops are dropped. A repeated pair weighs the sum of its `weight`. Without that it weighs 1,
+        and `repeats` counts it.
 
         Parameters
         ----------
@@ -99,7 +105,9 @@ class Graph:
         pairs = pairs.merged()
         summed = np.ones(len(pairs)) if weight is None else pairs.weight()
         ids = pd.Index(pa.array(np.arange(count)).cast(pa.large_string()), dtype="str")
-        return cls(ids, pairs.source, pairs.target, summed, pd.DataFrame(index=range(count)))
+        repeats = repeats_of(pairs) if weight is None else None
+        attributes = pd.DataFrame(index=range(count))
+        return cls(ids, pairs.source, pairs.target, summed, attributes, repeats=repeats)
 
     @property
     def vertex_count(self) -> int:
@@ -113,35 +121,92 @@ class Graph:
     def total_weight(self) -> float:
         return float(self.weight.sum())
 
+    @property
+    def strength(self) -> FloatArray:
+        """Each edge's repeats, or else its weight. Communities and the layout follow it."""
+        return self.weight if self.repeats is None else self.repeats
+
+    @cached_property
+    def total_strengths(self) -> FloatArray:
+        """The summed `strength` of each vertex's edges."""
+        at_u, at_v = (np.bincount(end, self.strength, len(self)) for end in (self.u, self.v))
+        return at_u + at_v
+
     @cached_property
     def adjacency(self) -> Adjacency:
+        return self._adjacency_of(self.weight)
+
+    @cached_property
+    def strength_adjacency(self) -> Adjacency:
+        """The `adjacency` with `strength` in place of the weights."""
+        if self.repeats is None:
+            return self.adjacency
+        return self.adjacency._replace(weight=self._adjacency_of(self.repeats).weight)
+
+    def _adjacency_of(self, values: FloatArray) -> Adjacency:
         # NumPy asks for huge pages, which Numba's own arrays do not get.
         arcs, start = 2 * self.edge_count, np.zeros(self.vertex_count + 2, np.int64)
         neighbour, weight = np.empty(arcs, np.int32), np.empty(arcs)
-        _both_directions(self.u, self.v, self.weight, Adjacency(start, neighbour, weight))
+        _both_directions(self.u, self.v, values, Adjacency(start, neighbour, weight))
         return Adjacency(start[:-1], neighbour, weight)
 
-    def subgraph(self, keep: BoolArray) -> "Graph":
-        """The kept vertices, in their order, and the edges among them.
+    def subgraph(self, keep: Iterable[str] | ArrayLike) -> "Graph":
+        """The kept vertices, in the graph's order, and the edges among them.
 
         Parameters
         ----------
-        keep : array of bool
-            An entry for each vertex.
+        keep : array of bool, array of int, or ids
+            A mask with an entry for each vertex, vertex numbers as the results give them, or ids.
+            Ids are text, even where they look like numbers.
 
         Examples
         --------
-        >>> Graph.from_edges([0, 1], [1, 2]).subgraph(np.array([True, True, False]))
+        >>> path = Graph.from_edges([0, 1], [1, 2])
+        >>> path.subgraph(np.array([True, True, False]))
         <Graph: 2 vertices, 1 edges, total weight 1>
+        >>> path.subgraph(["2", "0"]).ids.tolist()
+        ['0', '2']
         """
-        if keep.all():
+        is_kept = self._mask(keep)
+        if is_kept.all():
             return self
-        number = np.cumsum(keep, dtype=np.int32) - np.int32(1)
-        inside = np.flatnonzero(keep[self.u] & keep[self.v])
-        u, v = number[self.u[inside]], number[self.v[inside]]
-        attributes = self.attributes[keep].reset_index(drop=True)
-        sides = self.sides and Sides(self.sides.names, self.sides.is_second[keep])
-        return Graph(self.ids[keep], u, v, self.weight[inside], attributes, sides=sides)
+        number = np.cumsum(is_kept, dtype=np.int32) - np.int32(1)
+        inside = np.flatnonzero(is_kept[self.u] & is_kept[self.v])
+        return Graph(
+            self.ids[is_kept],
+            number[self.u[inside]],
+            number[self.v[inside]],
+            self.weight[inside],
+            self.attributes[is_kept].reset_index(drop=True),
+            sides=self.sides and Sides(self.sides.names, self.sides.is_second[is_kept]),
+            repeats=None if self.repeats is None else self.repeats[inside],
+        )
+
+    def _mask(self, vertices: Any) -> BoolArray:
+        """Which vertices a mask, vertex numbers or ids stand for."""
+        count = self.vertex_count
+        if not hasattr(vertices, "shape"):
+            vertices = list(vertices) if pd.api.types.is_list_like(vertices) else [vertices]
+        given, kind = np.ravel(vertices), pd.api.types.infer_dtype(vertices, skipna=False)
+        if kind == "boolean":
+            if len(given) != count:
+                raise InputError(f"A mask needs {count:,} entries, not {len(given):,}.")
+            return given.astype(bool, copy=False)
+        if kind == "string":
+            numbers = positions_in(self.ids, given.tolist())
+            if (numbers < 0).any():
+                raise InputError(f'There is no vertex "{given[numbers < 0][0]}".')
+        elif kind == "integer" or not len(given):
+            numbers = given.astype(np.int64)
+            if len(wrong := numbers[(numbers < 0) | (numbers >= count)]):
+                raise InputError(f"There is no vertex number {wrong[0]}. Give ids as text.")
+            if len(numbers) == count > 2 and numbers.max() <= 1:
+                raise InputError("These numbers look like a mask. Give a mask as True and False.")
+        else:
+            raise InputError("Give vertices as a mask, as vertex numbers, or as ids in text.")
+        is_meant = np.zeros(count, bool)
+        is_meant[numbers] = True
+        return is_meant
 
     def to_scipy(self) -> "csr_array":
         """The symmetric matrix of the weights, with the vertices in the order of `ids`.
@@ -179,11 +244,27 @@ class Graph:
         graph.add_weighted_edges_from(zip(*ends, self.weight.tolist(), strict=True))
         return graph
 
+    def __len__(self) -> int:
+        return self.vertex_count
+
+    def __bool__(self) -> bool:
+        """A graph without vertices is still a graph, so that `graph or other` keeps it."""
+        return True
+
+    def __contains__(self, vertex_id: object) -> bool:
+        return str(vertex_id) in self.ids
+
     def __repr__(self) -> str:
         return (
             f"<Graph: {self.vertex_count:,} vertices, {self.edge_count:,} edges, "
             f"total weight {self.total_weight:,.10g}>"
         )
+
+
+def repeats_of(pairs: Pairs) -> FloatArray | None:
+    """The number of rows behind each merged pair, or None if all have as many."""
+    rows = pairs.total(ROWS)
+    return rows.astype(np.float64) if len(rows) and rows.min() < rows.max() else None
 
 
 def _vertex_numbers(given: ArrayLike, name: str) -> IndexArray:
