@@ -1,5 +1,6 @@
 """The ranked list of a graph's communities."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from numbers import Integral
 from typing import NamedTuple
@@ -9,9 +10,10 @@ import pandas as pd
 
 from explorer.community.figures import figures, leaders, weights_inside
 from explorer.community.modularity import Partitions, multilevel_partitions
+from explorer.community.naming import CommunityName, community_names
 from explorer.community.search import search
 from explorer.community.sets import Sets
-from explorer.community.traits import summaries
+from explorer.community.traits import Trait, summaries, traits_of_sets
 from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
@@ -44,6 +46,8 @@ class Communities:
     table: pd.DataFrame
     memberships: Memberships
     primary: IndexArray
+    _graph: Graph
+    _traits: dict[int, list[Trait]]  # by row of the table
 
     def __len__(self) -> int:
         return len(self.table)
@@ -70,6 +74,30 @@ class Communities:
                 "numbered from 0, in the order of graph.ids."
             )
         return self.memberships.community[self.memberships.vertex == vertex]
+
+    def names(
+        self,
+        numbers: Iterable[int],
+        display: Callable[[list[str]], Iterable[str]] | None = None,
+    ) -> list[CommunityName]:
+        """Name each community by a trait that nearly all members have, or by leading members.
+
+        Parameters
+        ----------
+        numbers : iterable of int
+            The communities.
+        display : function, optional
+            From a list of ids to what they are called. By default, their names in the graph.
+
+        Examples
+        --------
+        >>> u, v = np.triu_indices(6, 1)
+        >>> found = communities(Graph.from_edges([*u, *u + 6, 0], [*v, *v + 6, 6]))
+        >>> print(*found.names([2]))
+        Community 2 (with 7 and 8)
+        """
+        members = {int(number): self.members(number) for number in numbers}
+        return community_names(self._graph, members, self._traits, display)
 
     def __repr__(self) -> str:
         return f"<Communities: {len(self):,}, with {np.count_nonzero(self.primary):,} vertices>"
@@ -113,11 +141,12 @@ def communities(
     (sets, score, inside), parent = search(graph, partitions, progress)
     measured = figures(graph, sets, progress, inside[0])
     number = np.arange(1, len(score) + 1, dtype=np.int32)
-    traits = pd.array(summaries(graph.attributes, sets), dtype="str")
-    columns = {"community": number, "parent": parent, **measured, "score": score, "traits": traits}
+    traits = traits_of_sets(graph.attributes, sets)
+    columns = {"community": number, "parent": parent, **measured, "score": score}
+    columns |= {"loose": score <= 0, "traits": pd.array(summaries(traits, len(score)), dtype="str")}
     memberships = Memberships(number.repeat(sets.sizes), sets.transposed().transposed().vertex)
     primary = _primary(sets, partitions.at(1))
-    return Communities(pd.DataFrame(columns, copy=False), memberships, primary)
+    return Communities(pd.DataFrame(columns, copy=False), memberships, primary, graph, traits)
 
 
 def deputies(graph: Graph, found: Communities, numbers: list[int]) -> list[str]:

@@ -16,6 +16,11 @@ class Sets(NamedTuple):
     vertex: IndexArray
 
     @classmethod
+    def of(cls, vertices: np.ndarray) -> "Sets":
+        """One set alone."""
+        return cls.of_sizes(np.array([len(vertices)]), vertices)
+
+    @classmethod
     def of_sizes(cls, sizes: IntegerArray, vertex: np.ndarray) -> "Sets":
         start = np.zeros(len(sizes) + 1, np.int64)
         sizes.cumsum(out=start[1:])

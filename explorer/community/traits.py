@@ -22,6 +22,8 @@ class Trait(NamedTuple):
     value: str | None
     inside: float
     outside: float
+    holders: int  # the set's members that have the value, or any number
+    all_holders: int  # the same in the whole network
 
     def __str__(self) -> str:
         if self.value is None:
@@ -50,10 +52,10 @@ def traits_of(attributes: pd.DataFrame, inside: BoolArray) -> list[Trait]:
     return traits_of_sets(attributes, Sets.of_sizes(np.array([len(members)]), members)).get(0, [])
 
 
-def summaries(attributes: pd.DataFrame, sets: Sets) -> list[str]:
+def summaries(found: dict[int, list[Trait]], count: int) -> list[str]:
     """Each set's three most striking traits as one line of text, which may be empty."""
-    lines = [""] * len(sets.sizes)
-    for number, traits in traits_of_sets(attributes, sets).items():
+    lines = [""] * count
+    for number, traits in found.items():
         typical = [trait for trait in traits if trait.value is None or trait.inside >= LEAST_SHARE]
         lines[number] = "; ".join(map(str, typical[:3]))
     return lines
@@ -85,7 +87,8 @@ def _compare_means(values: pd.Series, sets: Sets) -> tuple[np.ndarray, ...]:
     here, there = total / size, (known.sum() - total) / (len(known) - size)
     surprise = abs(here - there) / known.std(ddof=1) / _error_scale(size, len(known))
     kept = np.flatnonzero((surprise >= LEAST_SURPRISE) & (size >= LEAST_VERTICES))
-    return kept, surprise[kept], np.full(len(kept), None), here[kept], there[kept]
+    no_value, everywhere = np.full(len(kept), None), np.full(len(kept), len(known))
+    return kept, surprise[kept], no_value, here[kept], there[kept], size[kept], everywhere
 
 
 def _compare_frequencies(values: pd.Series, sets: Sets) -> tuple[np.ndarray, ...]:
@@ -104,4 +107,5 @@ def _compare_frequencies(values: pd.Series, sets: Sets) -> tuple[np.ndarray, ...
     # Whole numbers are floats in a column with gaps.
     ending = ".0" if pd.api.types.is_float_dtype(values) else ""
     text = np.array([str(v).removesuffix(ending) for v in distinct[value[kept]]], dtype=object)
-    return number[kept], surprise[kept], text, here[kept], there[kept]
+    holders = count[kept], everywhere[value[kept]]
+    return number[kept], surprise[kept], text, here[kept], there[kept], *holders
