@@ -74,7 +74,7 @@ onReply((reply) => {
     shownKeys.delete(name);
   }
   for (const panel of document.querySelectorAll("[role=tabpanel]")) {
-    panel.toggleAttribute("hidden", panel.id !== reply.panel);
+    panel.toggleAttribute("hidden", panel.id !== `${reply.panel}-panel`);
   }
   slowParts = reply.slowParts;
   if (slowParts.some((name) => shownKeys.get(name) !== reply.key)) refreshParts();

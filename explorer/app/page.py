@@ -18,15 +18,18 @@ LINKS</head>
 <script type="module" src="assets/main.js"></script></body>
 </html>"""
 
-# The parts of a tab whose slower ones must not hold up the rest.
-SECTIONS = {"filter": ("period", "leads", "comparison", "conditions")}
+# A tab holds the part of its own name. These hold several, so that a slow one holds up no other.
+SECTIONS = {
+    "filter": ("period", "leads", "comparison", "conditions"),
+    "data": ("inputs", "data"),
+}
 
 
 def _side() -> html.Aside:
     panels = [
         html.Div(
-            [html.Div(id=each, className="stack") for each in SECTIONS.get(name, ())],
-            id=name,
+            [html.Div(id=each, className="stack") for each in SECTIONS.get(name, [name])],
+            id=f"{name}-panel",
             role="tabpanel",
             className="stack",
             tabIndex=0,
@@ -37,7 +40,8 @@ def _side() -> html.Aside:
     ]
     compiling = html.P(COMPILING, id="compiling", className="card", role="status", hidden=True)
     tabs = html.Div(id="tabs", role="tablist")
-    return html.Aside([html.Section(id="communities"), tabs, *panels, compiling], id="side")
+    lists = [html.Section(id="findings"), html.Section(id="communities")]
+    return html.Aside([*lists, tabs, *panels, compiling], id="side")
 
 
 def _levels() -> html.Footer:

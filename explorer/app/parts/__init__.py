@@ -1,37 +1,10 @@
-"""One module for each region of the page, with the commands that its controls run."""
+"""One module for each region of the page, with the commands that its controls run.
 
-from explorer.app.parts import (
-    communities,
-    data,
-    details,
-    drawer,
-    filters,
-    hierarchy,
-    levels,
-    notes,
-    opening,
-    picking,
-    scopes,
-    scores,
-    talk,
-    timeline,
-    toolbar,
-)
+Importing this package imports them all, which registers their parts and commands.
+"""
 
-__all__ = [
-    "communities",
-    "data",
-    "details",
-    "drawer",
-    "filters",
-    "hierarchy",
-    "levels",
-    "notes",
-    "opening",
-    "picking",
-    "scopes",
-    "scores",
-    "talk",
-    "timeline",
-    "toolbar",
-]
+import importlib
+import pkgutil
+
+for _module in pkgutil.iter_modules(__path__, prefix=f"{__name__}."):
+    importlib.import_module(_module.name)
