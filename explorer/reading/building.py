@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from explorer.core.arrays import BoolArray, FloatArray, IntegerArray
-from explorer.core.graph import Account, Graph, Sides
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.graph import Account, Graph, Sides, repeats_of
 from explorer.core.options import COUNT, OF_VERTICES, TIES, RowFilter
 from explorer.core.pairs import ROWS, Pairs
-from explorer.reading.filtering import dropped_rows, excluded_vertices, failing, persons
+from explorer.reading.filtering import dropped_rows, excluded_vertices, failing, persons, selected
 from explorer.reading.inputs import chosen_weight, joint_name
 from explorer.reading.records import Records
+from explorer.reading.sharing import Visits, meetings, shared_pairs
 from explorer.reading.table import no_edges
 from explorer.reading.weighing import EMPTY, SIGNATURE, Scale, period_of, scrambled
 
@@ -36,13 +37,7 @@ def build_graph(records: Records, selection: RowFilter | None = None) -> Graph:
     name = joint_name(records.files)
     weight = chosen_weight(selection.weight or records.default_weight, records.weight_choices, name)
     records.raise_fault(weight, selection)
-    tests_mirrors = records.time is None and records.mirrored is None
-    scale = Scale(period_of(selection, records.calendar), tests_mirrors)
-    rows = Pairs(records.source, records.target, {})
-    dropped = dropped_rows(records, selection)
-    pairs, skipped = scale.weigh(
-        rows, records.numbers.get(weight), records.time, dropped, records.until
-    )
+    left_out = np.flatnonzero(failing(records, selection, OF_VERTICES))
     network = Network(
         name,
         records.ids,
@@ -52,8 +47,22 @@ def build_graph(records: Records, selection: RowFilter | None = None) -> Graph:
         records.phone_region,
         records.sides,
     )
-    left_out = np.flatnonzero(failing(records, selection, OF_VERTICES))
+    if records.sharing:
+        return _sharing_graph(records, network, weight, selection, left_out)
+    pairs, skipped = _weighed(records, weight, selection)
     return assemble(network, pairs, skipped, weight, selection, left_out)
+
+
+def _weighed(records: Records, weight: str, selection: RowFilter) -> tuple[Pairs, Counter[str]]:
+    tests_mirrors = records.time is None and records.mirrored is None
+    scale = Scale(period_of(selection, records.calendar), tests_mirrors)
+    rows, dropped = Pairs(records.source, records.target, {}), dropped_rows(records, selection)
+    return scale.weigh(rows, records.numbers.get(weight), records.time, dropped, records.until)
+
+
+def lists_both_directions(records: Records) -> bool:
+    """Whether the rows are a symmetric export, in which each has a mirror of equal weight."""
+    return _is_symmetric(_weighed(records, records.default_weight, RowFilter())[0])
 
 
 def assemble(
@@ -78,7 +87,7 @@ def assemble(
     if not len(pairs):
         raise no_edges(network.name)
     once = network.mirrored == "once" and weight != TIES
-    if SIGNATURE in pairs.totals and _is_symmetric(pairs):
+    if _is_symmetric(pairs):
         once = True
         notes.append(
             "Every row has a mirror of equal weight, so each pair counts once. "
@@ -91,10 +100,7 @@ def assemble(
     if selection.merged:
         pairs = pairs.renumbered(person, person)
         pairs = without("loop", pairs.source == pairs.target)
-    excluded = person != np.arange(len(person))
-    excluded[person[excluded_vertices(network, selection)]] = True
-    if left_out is not None:
-        excluded[left_out] = True
+    excluded = _excluded(network, selection, person, left_out)
     if excluded.any():
         pairs = without("excluded vertex", excluded[pairs.source] | excluded[pairs.target])
     heavier = _heavier_direction(pairs, weight) if once else None
@@ -105,9 +111,87 @@ def assemble(
         pairs, total = without("below the least weight", light), total[~light]
     used = read - skipped.total()
     account = Account(read, used, used - len(pairs), dict(sorted((+skipped).items())), tuple(notes))
-    total = np.log1p(total) if selection.log_weights else total
+    return _graph(network, pairs, total, weight, selection, excluded, account)
+
+
+def _sharing_graph(
+    records: Records, network: Network, weight: str, selection: RowFilter, left_out: IntegerArray
+) -> Graph:
+    person = persons(network, selection)
+    excluded = _excluded(network, selection, person, left_out)
+    is_kept, skipped = selected(records, selection)
+    person_of_row = np.where(is_kept, np.append(person, np.int32(-1))[records.source], -1)
+    is_excluded = is_kept & excluded[person_of_row]
+    person_of_row[is_excluded] = -1
+    skipped["excluded vertex"] += int(is_excluded.sum())
+    pairs, total = shared_edges(records.things.visits.by(person_of_row), weight)
+    if (light := total < selection.min_weight).any():
+        pairs, total = pairs.where(~light), total[~light]
+    notes = (*network.notes, *_crowd_notes(records))
+    if not len(pairs) and selection == RowFilter():
+        raise InputError(" ".join([f"{network.name}: no two people share anything.", *notes]))
+    used = len(records) - skipped.total()
+    account = Account(len(records), used, 0, dict(sorted((+skipped).items())), notes)
+    return _graph(network, pairs, total, weight, selection, excluded, account)
+
+
+def shared_edges(visits: Visits, weight: str) -> tuple[Pairs, FloatArray]:
+    """The pairs that share something, and what each weighs."""
+    if weight == COUNT:
+        pairs = Pairs(*meetings(visits)[1:], {}).undirected().merged()
+    else:
+        pairs = shared_pairs(visits)
+    return pairs, _weights(pairs, TIES if weight == TIES else COUNT)
+
+
+def _crowd_notes(records: Records) -> list[str]:
+    assert records.sharing
+    crowded = records.things.crowded
+    if not len(crowded):
+        return []
+    _, first, rows = np.unique(crowded.thing, return_index=True, return_counts=True)
+    largest = np.argsort(-rows, kind="stable")[:3]
+    named = records.name_things(crowded.take(first[largest]))
+    listed = ", ".join(
+        f'{column} "{thing[:80]}" ({count:,} rows)'
+        for column, thing, count in zip(named["column"], named["thing"], rows[largest], strict=True)
+    )
+    more = f" and {len(rows) - len(largest):,} more" if len(rows) > len(largest) else ""
+    at_once = "" if records.sharing.within is None else " at one time"
+    return [
+        f"What more than {records.sharing.largest_group:,} people share{at_once} ties nobody: "
+        f"{listed}{more}. To include it, raise the largest group."
+    ]
+
+
+def _excluded(
+    network: Network, selection: RowFilter, person: IndexArray, left_out: IntegerArray | None
+) -> BoolArray:
+    """The vertices that leave the graph, with those that were merged into others."""
+    excluded = person != np.arange(len(person))
+    excluded[person[excluded_vertices(network, selection)]] = True
+    if left_out is not None:
+        excluded[left_out] = True
+    return excluded
+
+
+def _graph(
+    network: Network,
+    pairs: Pairs,
+    total: FloatArray,
+    weight: str,
+    selection: RowFilter,
+    excluded: BoolArray,
+    account: Account,
+) -> Graph:
     graph = Graph(
-        network.ids, pairs.source, pairs.target, total, network.attributes, sides=network.sides
+        network.ids,
+        pairs.source,
+        pairs.target,
+        np.log1p(total) if selection.log_weights else total,
+        network.attributes,
+        sides=network.sides,
+        repeats=repeats_of(pairs) if weight == TIES else None,
     )
     return replace(graph.subgraph(~excluded), account=account)
 
@@ -120,6 +204,8 @@ def _weights(pairs: Pairs, weight: str) -> FloatArray:
 
 def _is_symmetric(pairs: Pairs) -> bool:
     """Whether each row cancels against its mirror in a 64-bit checksum."""
+    if SIGNATURE not in pairs.totals:
+        return False
     source, target = pairs.source.astype(np.int64), pairs.target.astype(np.int64)
     direction = scrambled(source << 32 | target) - scrambled(target << 32 | source)
     signature = pairs.totals[SIGNATURE]

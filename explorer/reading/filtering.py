@@ -1,22 +1,26 @@
-"""What a `RowFilter` does to rows and vertices: conditions on columns, exclusions and merges."""
+"""What a `RowFilter` does to rows and vertices: conditions, words, exclusions and merges."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.graph import Sides
-from explorer.core.lookup import Matcher, Named, vertices_named
+from explorer.core.lookup import Matcher, Named, _folded, vertices_named
 from explorer.core.measures import is_measure
 from explorer.core.options import OF_ROWS, OF_VERTICES, Condition, RowFilter
-from explorer.core.pairs import ROWS, Pairs
 from explorer.reading.records import Records
-from explorer.reading.weighing import Scale, period_of
+from explorer.reading.sharing import meetings
+from explorer.reading.text import Text, mask, text_of
+from explorer.reading.weighing import BAD_TIME, CROWDED, period_of, select_rows
 
 
 class FilterColumn(NamedTuple):
@@ -45,17 +49,86 @@ def filter_columns(records: Records) -> list[FilterColumn]:
 
 def dropped_rows(records: Records, row_filter: RowFilter) -> dict[str, IntegerArray]:
     """By reason, the rows that are unusable or that fail a condition."""
-    return records.dropped | {"filtered out": np.flatnonzero(failing(records, row_filter, OF_ROWS))}
+    dropped = dict(records.dropped)
+    if records.sharing:
+        is_idle, crowded = np.ones(len(records), np.bool_), records.things.crowded.row
+        is_idle[records.things.visits.row] = False
+        if records.sharing.within is not None and records.time is not None:
+            dropped[BAD_TIME] = np.flatnonzero(~np.isfinite(records.time))
+        dropped[CROWDED] = np.unique(crowded[is_idle[crowded]]).astype(np.int64)
+        dropped["nothing to share"] = np.flatnonzero(is_idle)
+    fails = failing(records, row_filter, OF_ROWS)
+    if row_filter.words:
+        fails |= ~holding_words(records, row_filter.words)
+    return dropped | {"filtered out": np.flatnonzero(fails)}
+
+
+def selected(records: Records, row_filter: RowFilter) -> tuple[BoolArray, Counter[str]]:
+    """Which rows are usable, in the period and meet the conditions; and why the others are not."""
+    weight = row_filter.weight or records.default_weight
+    return select_rows(
+        len(records),
+        dropped_rows(records, row_filter),
+        None if records.sharing else records.numbers.get(weight),
+        period_of(row_filter, records.calendar),
+        records.time,
+        records.until,
+    )
 
 
 def kept_rows(records: Records, row_filter: RowFilter) -> IntegerArray:
-    """The usable rows that are in the period and meet the conditions on rows."""
-    scale = Scale(period_of(row_filter, records.calendar), tests_mirrors=False)
-    weight = records.numbers.get(row_filter.weight or records.default_weight)
-    rows = Pairs(records.source, records.target, {})
-    dropped = dropped_rows(records, row_filter)
-    weighed, _ = scale.weigh(rows, weight, records.time, dropped, records.until)
-    return np.flatnonzero(weighed.total(ROWS))
+    return np.flatnonzero(selected(records, row_filter)[0])
+
+
+def events(records: Records, row_filter: RowFilter) -> tuple[IntegerArray, IndexArray, IndexArray]:
+    """The kept rows, and who stands at their two ends; -1 is an empty end.
+
+    Where people share things, a row comes once for each other person who had its thing before.
+    """
+    person = np.append(persons(records, row_filter), np.int32(-1))
+    is_kept, _ = selected(records, row_filter)
+    if records.sharing:
+        visits = records.things.visits.by(np.where(is_kept, person[records.source], -1))
+        row, source, target = meetings(visits)
+        return row.astype(np.int64), source, target
+    rows = np.flatnonzero(is_kept)
+    return rows, person[records.source[rows]], person[records.target[rows]]
+
+
+def holding_words(records: Records, query: str) -> BoolArray:
+    """Which rows hold every word or "quoted phrase" of the query, each in any column.
+
+    Case and accents are ignored. The ids and names at a row's ends count as its columns.
+    """
+    query = _folded(text_of([query]))[0].as_py()
+    words = [quoted or bare for quoted, bare in re.findall(r'"([^"]+)"|([^\s"]+)', query)]
+    found = np.zeros((len(words), len(records)), np.bool_)
+    for codes, texts in _searched_columns(records):
+        for word, is_found in zip(words, found, strict=True):
+            if (holds := _holds_word(texts, word)).any():
+                is_found |= np.append(holds, False)[codes]
+    return found.all(axis=0)
+
+
+def _searched_columns(records: Records) -> Iterator[tuple[np.ndarray, Text]]:
+    """Each column as its rows' numbers into some folded texts."""
+    names = [records.attributes["name"]] if "name" in records.attributes else []
+    for labels in (records.ids, *names):
+        texts = _folded(text_of(labels.astype("str").fillna("")))
+        yield records.source, texts
+        yield records.target, texts
+    for _, cells in records.columns.items():
+        codes, distinct = _categories(cells)
+        yield codes, _folded(text_of(distinct))
+
+
+def _holds_word(texts: Text, word: str) -> BoolArray:
+    """Latin letters must begin a word, so that "arise" is not found in "summarised"."""
+    holds = mask(pc.match_substring(texts, word))
+    if "a" <= word[0] <= "z" and holds.any():
+        at_start = "(?:^|[^a-z])" + re.escape(word).replace(r"\ ", " ")
+        holds[holds] = mask(pc.match_substring_regex(texts.filter(holds), at_start))
+    return holds
 
 
 def failing(records: Records, row_filter: RowFilter, of: str) -> BoolArray:

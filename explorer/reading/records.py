@@ -10,8 +10,10 @@ from numpy.typing import ArrayLike
 from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
 from explorer.core.errors import InputError, Reading
 from explorer.core.graph import MOST_VERTICES, Graph, Sides
-from explorer.core.options import COUNT, TIES, ReadOptions, RowFilter
+from explorer.core.memo import cached_property
+from explorer.core.options import COUNT, ROW, TIES, ReadOptions, RowFilter
 from explorer.reading.files import refusing
+from explorer.reading.sharing import SHARED, Sharing, Things, Visits, things_in
 from explorer.reading.table import ID, SECOND
 from explorer.reading.weighing import DROPS, has_period
 
@@ -44,6 +46,7 @@ class Records:
     columns: pd.DataFrame  # every column but the ends and the time, as text; "" where blank
     in_utc: bool  # whether the times came with a zone, and so were converted to UTC
     until: FloatArray | None  # the ends of rows that last for a time; an open end is infinite
+    sharing: Sharing | None = None  # if set, `source` is a row's person and `target` is -1
 
     @classmethod
     def of_graph(cls, name: str, graph: Graph) -> "Records":
@@ -82,7 +85,48 @@ class Records:
 
     @property
     def weight_choices(self) -> list[str]:
-        return [TIES, COUNT, *self.numbers]
+        return [TIES, COUNT, SHARED] if self.sharing else [TIES, COUNT, *self.numbers]
+
+    @cached_property
+    def origin(self) -> IntegerArray:
+        """A key for each row's file and line. The rows made from one list have the same."""
+        return self.line * len(self.files) + self.file
+
+    @cached_property
+    def things(self) -> Things:
+        """What the people share, in all usable rows. No filter changes the size of a thing."""
+        assert self.sharing
+        person = self.source.copy()
+        for unusable in self.dropped.values():
+            person[unusable] = -1
+        if self.sharing.within is not None and self.time is not None:
+            person[~np.isfinite(self.time)] = -1
+        columns = [
+            pd.Series(self.origin) if name == ROW else self.columns[name]
+            for name in self.sharing.columns
+        ]
+        return things_in(columns, person, self.time, self.sharing)
+
+    def name_things(self, visits: Visits) -> pd.DataFrame:
+        """The `column` and the `thing` of each visit, as they are written."""
+        assert self.sharing
+        names, column = self.sharing.columns, self.things.column[visits.thing]
+        thing = np.empty(len(visits), object)
+        for number, name in enumerate(names):
+            rows = visits.row[column == number]
+            if name == ROW:
+                cells = [f"{self.files[self.file[row]]}, line {self.line[row]}" for row in rows]
+            else:
+                cells = self.columns[name].iloc[rows].astype("str").tolist()
+            thing[column == number] = cells
+        titles = np.array(["row" if name == ROW else name for name in names])
+        return pd.DataFrame({"column": titles[column], "thing": thing}, dtype="str")
+
+    def shown_times(self, rows: IntegerArray | slice) -> np.ndarray:
+        """The rows' times as dates, unless the input had plain numbers."""
+        assert self.time is not None
+        time = np.where(np.isinf(self.time[rows]), np.nan, self.time[rows])
+        return (time * 1e6).round().astype("datetime64[us]") if self.calendar else time
 
     def raise_fault(self, weight: str, selection: RowFilter) -> None:
         fault = self.faults.get(weight) or (self.time_fault if has_period(selection) else None)
@@ -98,9 +142,10 @@ class Records:
             "source": self.ids.array.take(self.source[chosen], allow_fill=True, fill_value=""),
             "target": self.ids.array.take(self.target[chosen], allow_fill=True, fill_value=""),
         }
+        if self.sharing:
+            shown["person"], _ = shown.pop("source"), shown.pop("target")
         if self.time is not None:
-            time = np.where(np.isinf(self.time[chosen]), np.nan, self.time[chosen])
-            shown["time"] = (time * 1e6).round().astype("datetime64[us]") if self.calendar else time
+            shown["time"] = self.shown_times(chosen)
         others: dict[str, Any] = {str(name): cells.array for name, cells in self.columns.items()}
         others |= {name: values for name, values in self.numbers.items() if name not in others}
         for name, values in others.items():
@@ -133,6 +178,7 @@ class Records:
             "sides": self.sides and list(self.sides.names),
             "directed": self.directed,
             "in_utc": self.in_utc,
+            "sharing": self.sharing and self.sharing._asdict(),
         }
         return {"vertices": vertices, "rows": pd.DataFrame(rows, copy=False)}, facts
 
@@ -155,7 +201,7 @@ class Records:
             for name, (low, high) in ranges.items():
                 if not rows[name].between(low, high - 1).all():
                     raise ValueError(f"a row's {name} is out of range")
-            if facts["default_weight"] not in (TIES, *numbers):
+            if facts["default_weight"] not in (TIES, SHARED, *numbers):
                 raise ValueError("its weight column is missing")
             region, sides = facts["phone_region"], None
             if facts["sides"]:
@@ -163,7 +209,17 @@ class Records:
                 sides = Sides((first, second), _array(vertices[SECOND], np.bool_))
                 vertices = vertices.drop(columns=SECOND)
             written = [name for name in rows.columns if name.startswith(_WRITTEN)]
+            sharing = None
+            if stored := facts.get("sharing"):
+                within = None if stored["within"] is None else float(stored["within"])
+                sharing = Sharing(tuple(stored["columns"]), within, int(stored["largest_group"]))
+                known = {ROW, *(name.removeprefix(_WRITTEN) for name in written)}
+                if not sharing.columns or not known.issuperset(sharing.columns):
+                    raise ValueError("a shared column is missing")
+                if within is not None and not within >= 0:
+                    raise ValueError("its span of time is negative")
             return cls(
+                sharing=sharing,
                 ids=ids,
                 attributes=vertices.drop(columns=ID).reset_index(drop=True),
                 time=_array(rows["time"], np.float64) if "time" in rows else None,
