@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.errors import InputError
 from explorer.core.graph import Account, Graph, Sides, repeats_of
 from explorer.core.options import COUNT, OF_VERTICES, TIES, RowFilter
 from explorer.core.pairs import ROWS, Pairs

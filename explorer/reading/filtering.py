@@ -18,7 +18,7 @@ from explorer.core.lookup import Matcher, Named, _folded, vertices_named
 from explorer.core.measures import is_measure
 from explorer.core.options import OF_ROWS, OF_VERTICES, Condition, RowFilter
 from explorer.reading.records import Records
-from explorer.reading.sharing import meetings
+from explorer.reading.sharing import Visits, meetings
 from explorer.reading.text import Text, mask, text_of
 from explorer.reading.weighing import BAD_TIME, CROWDED, period_of, select_rows
 
@@ -80,18 +80,23 @@ def kept_rows(records: Records, row_filter: RowFilter) -> IntegerArray:
     return np.flatnonzero(selected(records, row_filter)[0])
 
 
+def kept_visits(records: Records, row_filter: RowFilter) -> Visits:
+    """Who had which thing in the kept rows. Ids that were merged are one person."""
+    is_kept, _ = selected(records, row_filter)
+    person = persons(records, row_filter)
+    return records.things.visits.by(np.where(is_kept, person[records.source], -1))
+
+
 def events(records: Records, row_filter: RowFilter) -> tuple[IntegerArray, IndexArray, IndexArray]:
     """The kept rows, and who stands at their two ends; -1 is an empty end.
 
     Where people share things, a row comes once for each other person who had its thing before.
     """
-    person = np.append(persons(records, row_filter), np.int32(-1))
-    is_kept, _ = selected(records, row_filter)
     if records.sharing:
-        visits = records.things.visits.by(np.where(is_kept, person[records.source], -1))
-        row, source, target = meetings(visits)
+        row, source, target = meetings(kept_visits(records, row_filter))
         return row.astype(np.int64), source, target
-    rows = np.flatnonzero(is_kept)
+    rows = kept_rows(records, row_filter)
+    person = np.append(persons(records, row_filter), np.int32(-1))
     return rows, person[records.source[rows]], person[records.target[rows]]
 
 

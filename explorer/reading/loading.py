@@ -16,6 +16,7 @@ from explorer.reading.accumulating import PairAccumulator
 from explorer.reading.building import assemble, build_graph
 from explorer.reading.inputs import chosen_weight, open_inputs
 from explorer.reading.records import NO_WEIGHT, Records
+from explorer.reading.regrouping import regrouped
 from explorer.reading.rows import Values
 from explorer.reading.weighing import DROPS, Scale, has_period, period_of
 from explorer.reading.workers import cluster, current_client, threads
@@ -89,11 +90,11 @@ def read_records(
     time_faults = [inputs.lack_of_time(), *(piece.time_fault for piece in pieces)]
     sizes = [sum(map(len, table)) for table in accumulator.values]
     has_spells = any(piece.until is not None for piece in pieces)
-    return Records(
+    records = Records(
         ids=network.ids,
         attributes=network.attributes,
         source=pairs.source,
-        target=pairs.target,
+        target=np.full_like(pairs.source, -1) if options.shared else pairs.target,
         time=column([piece.time for piece in pieces]) if inputs.are_timed else None,
         calendar=any(plan.calendar for plan in plans),
         numbers=numbers,
@@ -121,6 +122,7 @@ def read_records(
         in_utc=any(plan.in_utc for plan in plans),
         until=column([_until(piece) for piece in pieces]) if has_spells else None,
     )
+    return regrouped(records, options)
 
 
 def _until(piece: Values) -> FloatArray | None:

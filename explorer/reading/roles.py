@@ -168,6 +168,8 @@ def _ends(
     is_timed: bool,
 ) -> tuple[Column | None, Column]:
     """The ends, of which the source is None if the owner of the log stands in for it."""
+    if source and options.shared:
+        return source, source
     if source and source is target:
         raise InputError(f"{table.name}: the two ends are the same column.", "target", readings=())
     if source and target:
