@@ -18,7 +18,7 @@ from explorer.core.kernel_cache import is_compiling
 from explorer.drawing.picture import Viewport
 from explorer.progress import Cancelled
 from explorer.viewmodel.frames import frame_of
-from explorer.viewmodel.hovering import hover_at
+from explorer.viewmodel.hovering import hover_at, lit_by
 from explorer.viewmodel.markup import render
 
 OVERVIEW = 1200, 800
@@ -144,6 +144,10 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
     def hover(key: str) -> dict[str, Any]:
         point = body_as(Point)
         return {"hover": hover_at(sessions.snapshot(key).view, point.x, point.y, point.scale)}
+
+    @server.post("/sessions/<key>/lights")
+    def lights(key: str) -> dict[str, Any]:
+        return lit_by(sessions.snapshot(key).view, *body_as(tuple[str, Any]))
 
     @server.post("/uploads")
     def begin_upload() -> dict[str, Any]:

@@ -57,6 +57,8 @@ class Scope:
     members: VertexSet
     outer_level: int = field(default=1, compare=False)
     outer_camera: Bounds | None = field(default=None, compare=False)
+    outer_picked: VertexSet | None = field(default=None, compare=False)
+    outer_anchor: str | None = field(default=None, compare=False)
 
 
 class Baseline(NamedTuple):
@@ -172,7 +174,8 @@ class PageState:
     score_page: int | None = setting(None, _TAB, _PANELS, (*_SCORES, "picked"), True)
     set_page: int | None = setting(None, _TAB, _PANELS, _SCORES, True)
     table_page: int | None = setting(None, _TAB, _PANELS, (*_NETWORK, "table", "picked"), True)
-    nesting_page: int | None = setting(None, _TAB, _PANELS, _NETWORK, True)
+    # The communities whose rows the user has opened or closed, against how they begin.
+    toggled: frozenset[int] = setting(frozenset(), _TAB, _PANELS, ("options", "filter"))
     side: int = setting(0, _VIEWS, _PANELS, ("options",), True)  # whose scores are listed
     value_page: int | None = setting(None, _TAB, _PANELS, ("options", "filter_column"), True)
     community_page: int | None = setting(None, _TAB, _PANELS, ("options", "filter"), True)

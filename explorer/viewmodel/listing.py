@@ -5,13 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from explorer.case.case import set_of
 from explorer.case.nouns import counted
-from explorer.community.listing import deputies
 from explorer.core.arrays import IntegerArray
 from explorer.core.lookup import positions_in
 from explorer.core.options import Condition
-from explorer.viewmodel.frames import cluster_colour
+from explorer.viewmodel.frames import cluster_colour, community_swatch
 from explorer.viewmodel.view import View
 
 Row = dict[str, Any]
@@ -98,37 +96,13 @@ def cluster_rows(view: View, most: int) -> tuple[list[Row], int]:
     return [row | {"colour": cluster_colour(view, row["cluster"])} for row in rows], len(table)
 
 
-def community_rows(view: View, items: slice | np.ndarray) -> list[Row]:
-    found, graph = view.communities, view.whole.graph
-    rows = found.table.iloc[items].to_dict("records")
-    # Only a community of the size of the scope or of a named set can be that set.
-    known = [*(note.members for note in view.notes.entries), *filter(None, [view.state.scope])]
-    sizes = {len(members.ids) for members in known}
-    for row, leader in zip(rows, _leader_names(view, rows), strict=True):
+def community_rows(view: View, numbers: IntegerArray) -> list[Row]:
+    rows = view.communities.table.iloc[numbers - 1].to_dict("records")
+    scope = view.community_with(view.state.scope)
+    for row, name in zip(rows, view.community_names(numbers), strict=True):
         number = row["community"]
-        members = row["vertices"] in sizes and set_of(graph, found.members(number))
-        row["name"] = (members and view.notes.about(members).alias) or leader
-        row["is_scope"] = members == view.state.scope
-        row["colour"] = view.colours.of_community(number)
+        row.update(name=name, is_scope=number == scope, colour=community_swatch(view, number))
     return rows
-
-
-def _leader_names(view: View, rows: list[Row]) -> list[str]:
-    """Where the leader also leads a better community, the next in line tells the two apart."""
-    found, names = view.communities, view.names([row["leader"] for row in rows])
-    numbers = [row["community"] for row in rows]
-    shared = {number: at for at, number in enumerate(numbers) if found.shares_leader[number - 1]}
-    if not shared:
-        return names
-
-    def make() -> list[str]:
-        return deputies(view.whole.graph, found, list(shared))
-
-    key = view.case.source, view.state.options, view.state.filter, tuple(shared)
-    ids = view.case.cache.get("deputies", key, make, view.progress)
-    for at, deputy in zip(shared.values(), view.names(ids), strict=True):
-        names[at] += f", {deputy}"
-    return names
 
 
 def filter_list(view: View, names_nobody: bool = False) -> list[tuple[str, Row]]:

@@ -6,7 +6,6 @@ import threading
 import weakref
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -21,7 +20,6 @@ from explorer.core.errors import InputError
 from explorer.export.downloads import write_download
 from explorer.progress import Cancelled, Progress
 from explorer.viewmodel.frames import warm_up
-from explorer.viewmodel.listing import community_rows
 from explorer.viewmodel.outline import level_at_density, outline_of
 from explorer.viewmodel.tables import table_of
 from explorer.viewmodel.view import View
@@ -277,16 +275,6 @@ def test_a_case_that_is_let_go_frees_its_data_without_waiting_for_the_collector(
         assert [reference() for reference in kept] == [None, None]
     finally:
         gc.enable()
-
-
-def test_communities_with_one_leader_are_told_apart_by_the_next_in_line(page):
-    first, second = (np.array(np.triu_indices(size, 1)) for size in (12, 9))
-    second = np.where(second > 0, second + 11, 0)  # both cliques hold vertex 0
-    ring = 20 + np.array([np.arange(200), np.arange(1, 201) % 200])
-    graph = explorer.Graph.from_edges(*np.hstack([first, second, ring, [[15], [20]]]))
-    page.session.add(Case(computed_source("cliques", lambda _: graph)))
-    page.run("refresh")
-    assert [row["name"] for row in community_rows(page.view, slice(2))] == ["0", "0, 15"]
 
 
 @pytest.mark.parametrize("kind", ["contacts", "similar", "rows"])

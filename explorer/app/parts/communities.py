@@ -1,10 +1,14 @@
-"""The list of communities, and the sentence that states the finding."""
+"""The list of communities, which is a tree."""
+
+import numpy as np
 
 from explorer.app.parts.scopes import enter
 from explorer.app.registry import command, part
 from explorer.app.session import Session
+from explorer.viewmodel.community_tree import CommunityTree, community_tree
 from explorer.viewmodel.listing import community_rows, page_of
 from explorer.viewmodel.markup import render
+from explorer.viewmodel.view import View
 
 PAGE = 50
 
@@ -12,10 +16,33 @@ PAGE = 50
 @part("communities")
 def communities(session: Session) -> str:
     view = session.view
-    page = page_of(view, "community_page", len(view.communities), PAGE)
-    return render("communities", view=view, page=page, rows=community_rows(view, page.items))
+    listed = _tree_of(view).rows(view.state.toggled)
+    numbers = np.array([row.community for row in listed], np.int64)
+    page = page_of(view, "community_page", len(listed), PAGE)
+    rows = zip(community_rows(view, numbers[page.items]), listed[page.items], strict=True)
+    return render("communities", view=view, page=page, rows=list(rows))
+
+
+def _tree_of(view: View) -> CommunityTree:
+    def make() -> CommunityTree:
+        return community_tree(view.communities)
+
+    key = view.case.source, view.state.options, view.state.filter
+    return view.case.cache.get("community tree", key, make, view.progress)
+
+
+@command
+def toggle_community(session: Session, community: int) -> None:
+    """Show or hide the rows of those that lie inside it."""
+    session.change(toggled=session.state.toggled ^ {community})
 
 
 @command
 def choose_community(session: Session, community: int) -> None:
-    enter(session, session.view.community_set(community))
+    """Make it the scope, and bring its row and those inside it into the list."""
+    members, tree = session.view.community_set(community), _tree_of(session.view)
+    opened = (tree.open_at_first ^ session.state.toggled).union(tree.path_to(community))
+    toggled = opened ^ tree.open_at_first
+    place = [row.community for row in tree.rows(toggled)].index(community)
+    session.change(toggled=toggled, community_page=place // PAGE)
+    enter(session, members)

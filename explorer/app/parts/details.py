@@ -51,7 +51,7 @@ def _about_vertex(view: View, vertex_id: str) -> str:
     )
     if len(view.picked_in_whole):
         numbers = view.communities.of(int(view.picked_in_whole[0]))
-        facts["communities"] = community_rows(view, numbers[:FEW] - 1)
+        facts["communities"] = community_rows(view, numbers[:FEW])
         facts["contacts"] = _first_rows(view, "contacts", vertex_id)
         facts["similar"] = _first_rows(view, "similar", vertex_id)
         facts["strip"] = strip_of(view, view.picked_in_whole)

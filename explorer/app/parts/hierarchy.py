@@ -1,4 +1,4 @@
-"""The Hierarchy tab: how clusters merge as the level grows, and how communities nest."""
+"""The Hierarchy tab: how clusters merge as the level grows."""
 
 import numpy as np
 
@@ -8,13 +8,12 @@ from explorer.app.session import Session
 from explorer.case.case import set_of
 from explorer.drawing.labels import shortened
 from explorer.drawing.merge_tree import Line, MergeTree, merge_tree
-from explorer.results.explaining import nesting
 from explorer.viewmodel.frames import cluster_colour
-from explorer.viewmodel.listing import Row, community_rows, page_of
+from explorer.viewmodel.listing import Row
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.view import View
 
-PAGE, MOST_TICKS, LONGEST_NAME = 60, 7, 12
+MOST_TICKS, LONGEST_NAME = 7, 44
 
 
 @part("hierarchy")
@@ -23,8 +22,6 @@ def hierarchy(session: Session) -> str:
     analysis, level = view.analysis, view.state.level
     key = view.case.source, view.state.options, view.state.filter, view.state.scope
     tree = view.case.cache.get("tree", key, lambda: merge_tree(analysis.hierarchy), view.progress)
-    numbers, depths = nesting(analysis.community_table(view.progress))
-    page = page_of(view, "nesting_page", len(numbers), PAGE)
     return render(
         "hierarchy",
         view=view,
@@ -32,11 +29,6 @@ def hierarchy(session: Session) -> str:
         lines=[_line_row(view, line) for line in tree.lines],
         ticks=_ticks(tree),
         joining=int(np.count_nonzero(analysis.chain.level == level)),
-        page=page,
-        nested=list(
-            zip(community_rows(view, numbers[page.items] - 1), depths[page.items], strict=True)
-        ),
-        largest=view.communities.table["vertices"].iloc[numbers - 1].max(),
     )
 
 

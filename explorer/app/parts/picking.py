@@ -14,7 +14,6 @@ from explorer.core.errors import InputError
 from explorer.dominant import circle
 from explorer.links import shared_by
 from explorer.viewmodel.direction import picked_paths
-from explorer.viewmodel.hovering import vertex_at
 from explorer.viewmodel.markup import as_cell, render
 
 
@@ -29,7 +28,7 @@ def pick_set(session: Session, members: VertexSet | None, reveals: bool = True) 
     members = members if members and members.ids else None
     anchor = members.ids[0] if members and len(members.ids) == 1 else session.state.anchor
     session.change(picked=members, chosen_set=None, anchor=anchor, query="")
-    session.reveals = reveals
+    session.reveals = reveals and members is not None
 
 
 def _with(session: Session, ids: Iterable[str], adds: bool) -> VertexSet:
@@ -43,23 +42,6 @@ def _with(session: Session, ids: Iterable[str], adds: bool) -> VertexSet:
 @command
 def pick(session: Session, ids: list[str], adds: bool = False) -> None:
     pick_set(session, _with(session, ids, adds))
-
-
-@command
-def click(session: Session, x: float, y: float, scale: float, adds: bool = False) -> None:
-    view = session.view
-    vertex = vertex_at(view, x, y, scale)
-    ids = [] if vertex is None else [view.picture.graph.ids[vertex]]
-    pick_set(session, _with(session, ids, adds), reveals=False)
-
-
-@command
-def lasso(session: Session, corners: list[tuple[float, float]]) -> None:
-    """Add those inside a polygon to what is picked."""
-    picture = session.view.picture
-    ids = picture.graph.ids[picture.vertices_inside(np.array(corners))].tolist() if corners else []
-    before = session.view.picked
-    pick_set(session, VertexSet.of([*ids, *before.ids] if before else ids), reveals=False)
 
 
 @command
@@ -106,7 +88,8 @@ def pick_own_set(session: Session, vertex: str) -> None:
     view = session.view
     graph, dynamics, alpha = view.whole.graph, view.scoring.dynamics, view.scores.sets.alpha
     found = circle(graph, view.number_of(vertex), dynamics, alpha=alpha)
-    pick_set(session, set_of(graph, found.members, f"Dominant set of {view.name_of(vertex)}"))
+    kind = "Dominant set of" if found.dominant else "Circle around"
+    pick_set(session, set_of(graph, found.members, f"{kind} {view.name_of(vertex)}"))
 
 
 @command

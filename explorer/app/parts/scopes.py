@@ -1,5 +1,7 @@
 """Entering and leaving scopes."""
 
+from dataclasses import replace
+
 from explorer.app.registry import command
 from explorer.app.session import Session
 from explorer.case import Scope, VertexSet
@@ -11,27 +13,42 @@ from explorer.viewmodel.view import View
 
 
 def enter(session: Session, members: VertexSet) -> None:
-    """Make `members` the scope, under those steps of the breadcrumb that hold them all."""
-    state, wanted = session.state, set(members.ids)
-    depth = 0
-    while depth < len(state.scopes) and wanted < set(state.scopes[depth].members.ids):
-        depth += 1
-    outer = state.scopes[depth] if depth < len(state.scopes) else None
-    place = (outer.outer_level, outer.outer_camera) if outer else (state.level, state.camera)
-    scopes = (*state.scopes[:depth], Scope(members, *place))
+    """Make `members` the scope, under the innermost step of the trail that they lie in."""
+    state = session.state
+    depth = len(state.scopes)
+    while depth and not _lies_in(members, state.scopes[depth - 1].members):
+        depth -= 1
+    if depth < len(state.scopes):  # the way back stays that of the step which it replaces
+        step = replace(state.scopes[depth], members=members)
+    else:
+        step = Scope(members, state.level, state.camera, session.view.picked, state.anchor)
+    scopes = (*state.scopes[:depth], step)
     if scopes != state.scopes:
         session.change(scopes=scopes, level=LAST_LEVEL, anchor=None)
     else:
         session.change(picked=None, chosen_set=None)
 
 
+def _lies_in(inner: VertexSet, outer: VertexSet) -> bool:
+    """Most of it is enough, since a community may reach a little out of its parent."""
+    if len(inner.ids) >= len(outer.ids):
+        return False
+    return 2 * len(set(inner.ids).intersection(outer.ids)) > len(inner.ids)
+
+
 @command
 def go_back(session: Session, depth: int) -> None:
-    """Keep only the first `depth` steps of the breadcrumb."""
+    """Keep only the first `depth` steps of the trail."""
     scopes = session.state.scopes
     if 0 <= depth < len(scopes):
         left = scopes[depth]
-        session.change(scopes=scopes[:depth], level=left.outer_level, camera=left.outer_camera)
+        session.change(
+            scopes=scopes[:depth],
+            level=left.outer_level,
+            camera=left.outer_camera,
+            picked=left.outer_picked,
+            anchor=left.outer_anchor,
+        )
 
 
 @command

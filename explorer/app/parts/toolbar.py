@@ -8,10 +8,8 @@ from explorer.app.session import Session
 from explorer.case import Case
 from explorer.case.state import TYPED, parse_settings
 from explorer.core.errors import InputError
-from explorer.viewmodel.frames import SIZES, colour_choices
 from explorer.viewmodel.listing import located_rows
 from explorer.viewmodel.markup import render
-from explorer.viewmodel.positions import LAYOUTS
 
 MOST_MATCHES = 8
 
@@ -41,12 +39,6 @@ def _told_apart(cases: list[Case]) -> list[tuple[Case, str]]:
 @part("tabs", needs_case=False)
 def tabs(session: Session) -> str:
     return render("tabs", tabs=TABS, chosen=session.state.panel)
-
-
-@part("look")
-def look(session: Session) -> str:
-    view = session.view
-    return render("look", view=view, colours=colour_choices(view), sizes=SIZES, layouts=LAYOUTS)
 
 
 @part("matches", is_slow=True, is_shown=lambda state: state.query.strip())
