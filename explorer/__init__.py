@@ -6,10 +6,22 @@
 [1, 1, 1, 2]
 """
 
+from types import FunctionType
+
 import lazy_loader
 
 __version__ = "0.2.0"
 
 # The names are those of `__init__.pyi`. Each loads on first use, so that `--help` does not wait
 # for NumPy, pandas and Numba.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_import, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def __getattr__(name: str) -> object:
+    found = _import(name)
+    if isinstance(found, FunctionType):
+        from explorer.api.inputs import taking_any_input
+
+        found = taking_any_input(found)
+    globals()[name] = found
+    return found

@@ -1,108 +1,58 @@
-from .api.loading import load
-from .api.logs import changes, load_log
-from .app.notebook import show
-from .community import Communities, communities
-from .core.errors import InputError
-from .core.graph import Account, Graph
-from .core.lookup import find
-from .density import Chain, Hierarchy, decompose, hierarchy
-from .dominant import (
-    Circle,
-    ConvergenceWarning,
-    DominantSets,
-    LabelledPrototypes,
-    PointClusters,
-    PointGraph,
-    Prototypes,
-    ShareHistory,
-    affinities,
-    affinity_graph,
-    centrality,
-    circle,
-    cluster_points,
-    dominant_sets,
-    point_graph,
-    prototypes,
-    select_prototypes,
-    share_history,
-)
-from .export.saving import save
-from .links import (
-    Paths,
-    betweenness,
-    neighbourhood,
-    shared_contacts,
-    shortest_paths,
-    similar_contacts,
-)
-from .progress import Cancelled, Progress
-from .results import Analysis, analyze
-from .temporal import (
-    Changes,
-    Comparison,
-    Log,
-    activity,
-    compare,
-    compare_periods,
-    directed_paths,
-    flows,
-    tie_flows,
-    window,
-)
+# The public names. Editors see a name in a stub only if it is imported "as" itself.
+from .api.findings import findings as findings
+from .api.loading import load as load
+from .api.logs import changes as changes
+from .api.logs import load_log as load_log
+from .api.tables import vertex_scores as vertex_scores
+from .app.notebook import show as show
+from .community import Communities as Communities
+from .community import communities as communities
+from .core.errors import InputError as InputError
+from .core.graph import Account as Account
+from .core.graph import Graph as Graph
+from .core.lookup import find as find
+from .density import Chain as Chain
+from .density import Hierarchy as Hierarchy
+from .density import decompose as decompose
+from .density import hierarchy as hierarchy
+from .dominant import Circle as Circle
+from .dominant import ConvergenceWarning as ConvergenceWarning
+from .dominant import DominantSets as DominantSets
+from .dominant import LabelledPrototypes as LabelledPrototypes
+from .dominant import PointClusters as PointClusters
+from .dominant import PointGraph as PointGraph
+from .dominant import Prototypes as Prototypes
+from .dominant import ShareHistory as ShareHistory
+from .dominant import affinities as affinities
+from .dominant import affinity_graph as affinity_graph
+from .dominant import centrality as centrality
+from .dominant import circle as circle
+from .dominant import cluster_points as cluster_points
+from .dominant import dominant_sets as dominant_sets
+from .dominant import point_graph as point_graph
+from .dominant import prototypes as prototypes
+from .dominant import select_prototypes as select_prototypes
+from .dominant import share_history as share_history
+from .export.saving import save as save
+from .links import Paths as Paths
+from .links import betweenness as betweenness
+from .links import neighbourhood as neighbourhood
+from .links import shared_contacts as shared_contacts
+from .links import shortest_paths as shortest_paths
+from .links import similar_contacts as similar_contacts
+from .progress import Cancelled as Cancelled
+from .progress import Progress as Progress
+from .results import Analysis as Analysis
+from .results import analyze as analyze
+from .temporal import Changes as Changes
+from .temporal import Comparison as Comparison
+from .temporal import Log as Log
+from .temporal import activity as activity
+from .temporal import compare as compare
+from .temporal import compare_periods as compare_periods
+from .temporal import directed_paths as directed_paths
+from .temporal import flows as flows
+from .temporal import tie_flows as tie_flows
+from .temporal import window as window
 
 __version__: str
-__all__ = [
-    "Account",
-    "Analysis",
-    "Cancelled",
-    "Chain",
-    "Changes",
-    "Circle",
-    "Communities",
-    "Comparison",
-    "ConvergenceWarning",
-    "DominantSets",
-    "Graph",
-    "Hierarchy",
-    "InputError",
-    "LabelledPrototypes",
-    "Log",
-    "Paths",
-    "PointClusters",
-    "PointGraph",
-    "Progress",
-    "Prototypes",
-    "ShareHistory",
-    "activity",
-    "affinities",
-    "affinity_graph",
-    "analyze",
-    "betweenness",
-    "centrality",
-    "changes",
-    "circle",
-    "cluster_points",
-    "communities",
-    "compare",
-    "compare_periods",
-    "decompose",
-    "directed_paths",
-    "dominant_sets",
-    "find",
-    "flows",
-    "hierarchy",
-    "load",
-    "load_log",
-    "neighbourhood",
-    "point_graph",
-    "prototypes",
-    "save",
-    "select_prototypes",
-    "share_history",
-    "shared_contacts",
-    "shortest_paths",
-    "show",
-    "similar_contacts",
-    "tie_flows",
-    "window",
-]

@@ -4,8 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from explorer.api.logs import load_log
-from explorer.core.graph import Graph
+from explorer.api.inputs import as_graph_or_log
 from explorer.progress import Progress
 from explorer.results.analysis import analyze_with_communities
 from explorer.results.findings import findings_of, findings_table
@@ -31,13 +30,13 @@ def findings(network: Any, /, *, progress: Progress | None = None) -> pd.DataFra
     Examples
     --------
     >>> import numpy as np
+    >>> from explorer import Graph
     >>> u, v = np.triu_indices(6, 1)
     >>> findings(Graph.from_edges([*u, *u + 6, 0], [*v, *v + 6, 6]))["kind"][0]
     'division'
     """
     progress = progress or Progress()
-    if not isinstance(network, Graph | Log):
-        network = load_log(network, progress=progress)
+    network = as_graph_or_log(network, progress)
     graph = network.graph if isinstance(network, Log) else network
     analysis = analyze_with_communities(graph, progress)
     return findings_table(analysis, findings_of(analysis, ("vertex", "vertices"), progress))

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from explorer.api.inputs import as_log
 from explorer.api.loading import load_records
 from explorer.core.errors import InputError
+from explorer.core.graph import Graph
 from explorer.core.options import split_options
 from explorer.progress import Progress
 from explorer.temporal import Changes, Log, find_changes
@@ -29,6 +31,10 @@ def load_log(sources: Any, /, *, progress: Progress | None = None, **options: An
     """
     if options.pop("scheduler", None):
         raise InputError("Time and direction need all rows here. Leave out the scheduler.")
+    if isinstance(sources, Graph | Log):
+        if options:
+            raise InputError("This has been read already. Give the options with the file itself.")
+        return as_log(sources)
     return Log(*load_records(sources, *split_options(options), progress))
 
 
@@ -58,8 +64,4 @@ def changes(sources: Any, /, *, progress: Progress | None = None, **options: Any
     >>> changes(calls).successors[["old", "new", "shared_contacts"]].values.tolist()
     [['7', '99', 5]]
     """
-    if isinstance(sources, Log) and options:
-        raise TypeError("A Log has been read already. Give the options to explorer.load_log.")
-    progress = progress or Progress()
-    log = sources if isinstance(sources, Log) else load_log(sources, progress=progress, **options)
-    return find_changes(log, progress)
+    return find_changes(load_log(sources, progress=progress, **options), progress or Progress())

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from explorer.api.inputs import as_graph_or_log
 from explorer.case import Case, PageState, Scope, VertexSet
 from explorer.case.case import weighting_of
 from explorer.case.sources import Dataset, graph_source
@@ -12,7 +13,7 @@ from explorer.core.errors import InputError
 from explorer.core.graph import Graph
 from explorer.core.lookup import names_of, positions_in
 from explorer.core.provenance import WORKSPACE
-from explorer.export.files import replacing
+from explorer.export.files import refuse_to_overwrite, replacing
 from explorer.export.results import TABLE_WRITERS, Results, write_results
 from explorer.progress import Progress
 from explorer.results import Scoring, analyze
@@ -32,7 +33,7 @@ def checked_suffix(path: Path, directed: bool = False) -> str:
 
 
 def save(
-    graph: Graph | Log,
+    graph: Any,
     path: str | Path,
     level: int | None = None,
     *,
@@ -49,8 +50,8 @@ def save(
 
     Parameters
     ----------
-    graph : Graph or Log
-        A `Log` brings its rows, which a workspace keeps and a directed graph file needs.
+    graph : Graph, Log, or what `explorer.load` takes
+        All but a `Graph` bring their rows, for a workspace, a report or a directed graph file.
     path : str or Path
         .xlsx, .csv and .parquet hold the members of the level with their scores, and .graphml and
         .gexf their subgraph too. .html is the report, and .density a workspace.
@@ -82,6 +83,9 @@ def save(
     """
     path, progress = Path(path), progress or Progress()
     suffix = checked_suffix(path, directed)
+    sources = graph if isinstance(graph, list | tuple) else [graph]
+    refuse_to_overwrite([each for each in sources if isinstance(each, str | Path)], [path])
+    graph = as_graph_or_log(graph, progress)
     if directed and isinstance(graph, Graph):
         raise InputError("A Graph has no directions. Read the rows with explorer.load_log.")
     if suffix not in TABLE_WRITERS or isinstance(graph, Log):
