@@ -9,7 +9,7 @@ Both writers take the same arguments:
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import IO, NamedTuple
 from xml.parsers import expat
@@ -17,18 +17,28 @@ from xml.parsers import expat
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from explorer.core.provenance import GEXF_MARK, GRAPHML_MARK, ORIGINAL_ID
+from explorer.export.xml import DECLARATION, NOT_IN_XML, joined, portions, write_rows, xml_text
 
-ROWS_AT_A_TIME = 500_000
-_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
-_ESCAPES |= {"\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}  # a reader would turn them into spaces
-_NOT_IN_XML = "[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\ufffe\uffff]"
 _TYPES = {"i": "long", "u": "long", "f": "double", "b": "boolean"}
-_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _GEXF = "http://gexf.net/1.3"
 _ENDS = ["source", "target"]
+# Gephi takes a GraphML column with such a title for a part of the drawing, and drops the column.
+_DRAWN_BY_GEPHI = {
+    "x",
+    "y",
+    "z",
+    "xpos",
+    "ypos",
+    "zpos",
+    "size",
+    "r",
+    "g",
+    "b",
+    "color",
+    "nodelabel",
+}
 
 
 class _Column(NamedTuple):
@@ -57,25 +67,27 @@ def write_graphml(
     if colours is not None:
         own |= dict(zip("rgb", map(pd.Series, colours.T), strict=True))
         own["color"] = pd.Series([f"#{bytes(rgb).hex()}" for rgb in colours.tolist()], dtype="str")
-    node_columns = _columns("k", own, vertices.drop(columns="id"))
+    node_columns = _columns("k", own, vertices.drop(columns="id"), _DRAWN_BY_GEPHI)
     weight = {"weight": edges["weight"].astype(float)}
     edge_columns = _columns("e", weight, edges.drop(columns=[*_ENDS, "weight"]))
 
-    head = (
-        f'{_DECLARATION}<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n{GRAPHML_MARK}\n'
-    )
+    head = f'{DECLARATION}<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n{GRAPHML_MARK}\n'
     for owner, columns in (("node", node_columns), ("edge", edge_columns)):
         for key, title, kind, _ in columns:
             head += f'<key id="{key}" for="{owner}" attr.name="{title}" attr.type="{kind}"/>\n'
     file.write(f'{head}<graph edgedefault="{_direction(directed)}">\n'.encode())
 
     def data(columns: list[_Column], rows: slice) -> list[pa.Array]:
-        return [_joined(f'<data key="{c.key}">', _text(c.values[rows]), "</data>") for c in columns]
+        return [
+            joined(f'<data key="{c.key}">', xml_text(c.values[rows]), "</data>") for c in columns
+        ]
 
-    for rows in _portions(vertices):
-        _write(file, '<node id="', ids[rows], '">', *data(node_columns, rows), "</node>")
-    for rows in _portions(edges):
-        _write(file, "<edge ", _ends(edges[rows], ids), ">", *data(edge_columns, rows), "</edge>")
+    for rows in portions(vertices):
+        write_rows(file, '<node id="', ids[rows], '">', *data(node_columns, rows), "</node>")
+    for rows in portions(edges):
+        write_rows(
+            file, "<edge ", _ends(edges[rows], ids), ">", *data(edge_columns, rows), "</edge>"
+        )
     file.write(b"</graph>\n</graphml>\n")
 
 
@@ -95,7 +107,7 @@ def write_gexf(
     weight = {"weight": edges["weight"].astype(float)}
     edge_columns = _columns("e", weight, edges.drop(columns=[*_ENDS, "weight"]))[1:]
 
-    head = f'{_DECLARATION}<gexf xmlns="{_GEXF}" xmlns:viz="{_GEXF}/viz" version="1.3">\n'
+    head = f'{DECLARATION}<gexf xmlns="{_GEXF}" xmlns:viz="{_GEXF}/viz" version="1.3">\n'
     head += f'{GEXF_MARK}\n<graph defaultedgetype="{_direction(directed)}" mode="static">\n'
     for owner, columns in (("node", node_columns), ("edge", edge_columns)):
         head += f'<attributes class="{owner}">\n'
@@ -108,7 +120,7 @@ def write_gexf(
         values = (_element(f'attvalue for="{c.key}"', value=c.values[rows]) for c in columns)
         return ["<attvalues>", *values, "</attvalues>"] if columns else []
 
-    for rows in _portions(vertices):
+    for rows in portions(vertices):
         parts = data(node_columns, rows)
         if colours is not None:
             red, green, blue = colours[rows].T
@@ -116,13 +128,20 @@ def write_gexf(
         if positions is not None:
             x, y = _upright(positions[rows])
             parts.append(_element('viz:position z="0"', x=x, y=y))
-        label = _text(labels[rows])
-        _write(file, '<node id="', ids[rows], '" label="', label, '">', *parts, "</node>")
+        label = xml_text(labels[rows])
+        write_rows(file, '<node id="', ids[rows], '" label="', label, '">', *parts, "</node>")
     file.write(b"</nodes>\n<edges>\n")
-    for rows in _portions(edges):
-        numbers, ends = _text(np.arange(rows.start, rows.stop)), _ends(edges[rows], ids)
-        start = '<edge id="', numbers, '" ', ends, ' weight="', _text(weight["weight"].iloc[rows])
-        _write(file, *start, '">', *data(edge_columns, rows), "</edge>")
+    for rows in portions(edges):
+        numbers, ends = xml_text(np.arange(rows.start, rows.stop)), _ends(edges[rows], ids)
+        start = (
+            '<edge id="',
+            numbers,
+            '" ',
+            ends,
+            ' weight="',
+            xml_text(weight["weight"].iloc[rows]),
+        )
+        write_rows(file, *start, '">', *data(edge_columns, rows), "</edge>")
     file.write(b"</edges>\n</graph>\n</gexf>\n")
 
 
@@ -141,18 +160,22 @@ def _identify(
     plain = ids.tolist()
     unfit = "".join(character for character in set("".join(plain)) if not fits(character))
     if not unfit:
-        return _text(ids), labels, {}
+        return xml_text(ids), labels, {}
     pattern = re.compile(f"[{re.escape(unfit)}]|_(?=x)")
 
     def escape(match: re.Match[str]) -> str:
         code = ord(match[0])
         return f"_x{code:04X}_" if code <= 0xFFFF else f"_x{code:08X}_"
 
-    return _text(pd.Series([pattern.sub(escape, id_) for id_ in plain])), labels, {ORIGINAL_ID: ids}
+    return (
+        xml_text(pd.Series([pattern.sub(escape, id_) for id_ in plain])),
+        labels,
+        {ORIGINAL_ID: ids},
+    )
 
 
 def _fits_xml(character: str) -> bool:
-    return not re.match(_NOT_IN_XML, character)
+    return not re.match(NOT_IN_XML, character)
 
 
 @cache
@@ -165,10 +188,12 @@ def _fits_name_token(character: str) -> bool:
     return True
 
 
-def _columns(prefix: str, own: dict[str, pd.Series], table: pd.DataFrame) -> list[_Column]:
+def _columns(
+    prefix: str, own: dict[str, pd.Series], table: pd.DataFrame, taken: Iterable[str] = ()
+) -> list[_Column]:
     """Our `own` columns, then the table's, which give way where Gephi would confuse the titles."""
     columns = {title: values.reset_index(drop=True) for title, values in own.items()}
-    reserved = {*own, "id", ORIGINAL_ID}
+    reserved = {*own, *taken, "id", ORIGINAL_ID}
     for name, values in table.reset_index(drop=True).items():
         title = str(name)
         if title in own and (title == "name" or values.equals(columns[title])):
@@ -176,7 +201,7 @@ def _columns(prefix: str, own: dict[str, pd.Series], table: pd.DataFrame) -> lis
         while title.lower() in reserved or title in columns:
             title += "_attribute"
         columns[title] = values.astype("str") if title == "name" else values
-    titles = _text(pd.Series(list(columns))).to_pylist()
+    titles = xml_text(pd.Series(list(columns))).to_pylist()
     return [
         _Column(title if title == ORIGINAL_ID else f"{prefix}{key}", title, _type(values), values)
         for key, (title, values) in enumerate(zip(titles, columns.values(), strict=True))
@@ -197,41 +222,14 @@ def _upright(positions: np.ndarray) -> tuple[pd.Series, pd.Series]:
     return pd.Series(positions[:, 0], dtype=float), 0 - pd.Series(positions[:, 1], dtype=float)
 
 
-def _portions(table: pd.DataFrame) -> Iterator[slice]:
-    """Runs of rows that bound the memory used."""
-    for first in range(0, len(table), ROWS_AT_A_TIME):
-        yield slice(first, min(first + ROWS_AT_A_TIME, len(table)))
-
-
 def _ends(edges: pd.DataFrame, ids: pa.Array) -> pa.Array:
     source, target = (ids.take(edges[end].to_numpy()) for end in _ENDS)
-    return _joined('source="', source, '" target="', target, '"')
+    return joined('source="', source, '" target="', target, '"')
 
 
 def _element(start: str, **attributes: pd.Series | np.ndarray) -> pa.Array:
     """An empty element for each row, or nothing where a value is missing."""
-    parts = (p for name, values in attributes.items() for p in (f' {name}="', _text(values), '"'))
-    return _joined(f"<{start}", *parts, "/>")
-
-
-def _text(values: pd.Series | np.ndarray) -> pa.Array:
-    """Values as XML text; a missing one stays missing."""
-    values = pd.Series(values)
-    if values.dtype.kind in _TYPES:
-        text = pa.array(values).cast(pa.large_string())
-        # Java's spelling, which Python reads too.
-        return pc.replace_substring(text, "inf", "Infinity") if values.dtype.kind == "f" else text
-    text = pa.array(values.astype("str"), pa.large_string())
-    for character, entity in _ESCAPES.items():
-        text = pc.replace_substring(text, character, entity)
-    return pc.replace_substring_regex(text, _NOT_IN_XML, "\ufffd")
-
-
-def _joined(*parts: str | pa.Array) -> pa.Array:
-    """Join row by row. A row with a missing part becomes empty."""
-    typed = [pa.scalar(p, pa.large_string()) if isinstance(p, str) else p for p in (*parts, "")]
-    return pc.binary_join_element_wise(*typed).fill_null("")
-
-
-def _write(file: IO[bytes], *parts: str | pa.Array) -> None:
-    file.write("".join(_joined(*parts, "\n").to_pylist()).encode())
+    parts = (
+        p for name, values in attributes.items() for p in (f' {name}="', xml_text(values), '"')
+    )
+    return joined(f"<{start}", *parts, "/>")

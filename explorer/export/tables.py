@@ -33,7 +33,15 @@ def _csv_column(values: pd.Series) -> pa.Array:
     """Whatever is no number, truth value or time is text."""
     if values.dtype.kind == "M" and not (values.dt.microsecond > 0).any():
         values = values.dt.as_unit("s")  # or each would end in ".000000"
+    if values.dtype.kind == "f":
+        values = _without_noise(values)
     return pa.array(values) if values.dtype.kind in "iufbM" else _defused(_as_text(values))
+
+
+def _without_noise(values: pd.Series) -> pd.Series:
+    """Floating point makes 237.99999999999997 of 238. Other numbers keep all their digits."""
+    short = values.round(6)
+    return values.mask(((values - short).abs() < 1e-14 * values.abs()) & (values % 1 != 0), short)
 
 
 def _as_text(values: pd.Series | pd.Index) -> pa.Array:

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import explorer
 from explorer.core.errors import InputError
 from explorer.core.provenance import ORIGINAL_ID, is_own_output, unescaped_id
-from explorer.export import graph_files
+from explorer.export import xml
 from explorer.export.excel import write_excel
 from explorer.export.graph_files import write_gexf, write_graphml
 from explorer.export.saving import SUFFIXES
@@ -47,7 +47,7 @@ def written(write, *tables, **options):
 
 @pytest.mark.parametrize(("write", "read"), GRAPH_FORMATS)
 def test_graph_files_keep_direction_labels_and_edge_columns(write, read, monkeypatch):
-    monkeypatch.setattr(graph_files, "ROWS_AT_A_TIME", 2)
+    monkeypatch.setattr(xml, "ROWS_AT_A_TIME", 2)
     network = read(written(write, VERTICES, EDGES, directed=True, **LOOK))
     assert network.is_directed()
     assert dict(network.nodes(data="label")) == {"a": "Ann & co", "b": "b", "c": "Cy"}
@@ -95,7 +95,7 @@ def test_excel_keeps_long_numbers_whole():
     long = pd.array([8944500102198304826, 7, None, -(10**15) - 1], "Int64")
     expected = ["8944500102198304826", "7", None, "-1000000000000001"]
     assert [cell.value for cell in cells(long)] == expected
-    assert [cell.value for cell in cells([10**30 + 1, 7])] == [str(10**30 + 1), 7]
+    assert [cell.value for cell in cells([10**30 + 1, 7])] == [str(10**30 + 1), "7"]
     (phone,) = cells([447700900274])
     assert (phone.value, phone.number_format) == (447700900274, "0")
 
@@ -114,6 +114,28 @@ def test_excel_keeps_each_type_in_a_mixed_column_and_text_as_text():
     found = cells([*texts, 2.5, np.int64(3), True, date(2024, 1, 2), np.inf])
     assert [cell.value for cell in found] == [*texts, 2.5, 3, True, datetime(2024, 1, 2), "inf"]
     assert "".join(cell.data_type for cell in found) == "sssssnnbds"
+
+
+def test_excel_keeps_control_characters_and_what_looks_like_their_escapes(monkeypatch):
+    monkeypatch.setattr(xml, "ROWS_AT_A_TIME", 2)
+    table = pd.DataFrame({"text": ["a\x01", "_x0041_", " b\n", None, "é"], "n": [1, None, 3, 4, 5]})
+    again = pd.read_excel(written(write_excel, {"table": table}), engine="calamine")
+    pd.testing.assert_frame_equal(again, table)
+
+
+def test_csv_drops_the_noise_of_sums_but_no_digit_that_counts():
+    values = [237.99999999999997, 0.1 + 0.2, 1 / 3, 490154203200001.0, 1e-20, np.inf, np.nan]
+    again = pd.read_csv(
+        written(write_csv, pd.DataFrame({"a": values})), float_precision="round_trip"
+    )
+    np.testing.assert_array_equal(again["a"], [238, 0.3, *values[2:]])
+
+
+def test_columns_that_gephi_would_draw_with_get_another_title():
+    vertices = VERTICES.assign(size=["S", "M", "L"], Z=1, nodelabel="x")
+    node = nx.read_graphml(written(write_graphml, vertices, EDGES)).nodes["a"]
+    assert {"size_attribute", "Z_attribute", "nodelabel_attribute", "x_attribute"} <= set(node)
+    assert {"size", "Z", "nodelabel", "x"}.isdisjoint(node)
 
 
 def test_excel_takes_any_tables_under_any_names():
