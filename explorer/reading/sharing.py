@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.kernels import CORES, in_parallel, kernel
 from explorer.core.pairs import ROWS, Pairs
@@ -70,6 +70,12 @@ class Visits:
         first, end = np.empty((2, len(self)), np.int32)
         _spans(self.thing, self.time, reach, first, end)
         return first, end
+
+    def meet(self, is_marked: BoolArray) -> BoolArray:
+        """For sorted visits: which of them meet a marked one."""
+        first, end = self.spans()
+        marked_before = np.append(0, is_marked.cumsum())
+        return marked_before[end] > marked_before[first]
 
 
 class Things(NamedTuple):
