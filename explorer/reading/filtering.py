@@ -14,9 +14,10 @@ from scipy.sparse.csgraph import connected_components
 from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.graph import Sides
-from explorer.core.lookup import Matcher, Named, _folded, vertices_named
+from explorer.core.lookup import Matcher, Named, _folded
 from explorer.core.measures import is_measure
 from explorer.core.options import OF_ROWS, OF_VERTICES, Condition, RowFilter
+from explorer.core.vertices import vertices_named
 from explorer.reading.records import Records
 from explorer.reading.sharing import Visits, meetings
 from explorer.reading.text import Text, mask, text_of

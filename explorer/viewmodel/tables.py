@@ -243,6 +243,13 @@ def _things(view: View, *ids: str) -> DrawerTable:
     return DrawerTable(title, rows, "What the fewest people have comes first.")
 
 
+def tie_between(view: View, *ids: str) -> dict[str, Any]:
+    """For Details: how many `rows` tie two ids, and the `things` that they share, if any can be."""
+    rows = table_of(view, TableView("rows", ids)).size
+    things = table_of(view, TableView("things", ids)).rows if view.records.sharing else None
+    return {"ids": ids, "rows": rows, "things": things}
+
+
 def _movers(view: View) -> DrawerTable:
     entered, left = view.change[1:] if view.change else ([], [])
     change = ["entered"] * len(entered) + ["left"] * len(left)
