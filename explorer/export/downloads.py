@@ -1,4 +1,4 @@
-"""Every export of a view, chosen by the file's suffix. All are about its scope and its level."""
+"""Every export of a view, chosen by the file's suffix. Each holds what is bright in its picture."""
 
 from dataclasses import replace
 from typing import IO, Any
@@ -8,6 +8,7 @@ import pandas as pd
 
 from explorer.case.case import unfiltered
 from explorer.case.workspace import write_workspace
+from explorer.core.arrays import BoolArray
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
 from explorer.core.options import TIES
@@ -36,7 +37,7 @@ def write_download(
 ) -> None:
     """`of_table` asks for the table in the drawer. A report without `disclosure` names nobody."""
     if of_table and view.state.table and suffix in TABLE_WRITERS:
-        TABLE_WRITERS[suffix](table_of(view, view.state.table).rows, file)
+        TABLE_WRITERS[suffix](_with_aliases(view, table_of(view, view.state.table).rows), file)
     elif suffix in TABLE_WRITERS:
         write_results(_results(view), suffix, file)
     elif suffix in GRAPH_WRITERS:
@@ -49,10 +50,29 @@ def write_download(
         raise InputError("There is no such export.")
 
 
+def extent_of(view: View) -> str:
+    """What an export of the view holds, for the name of its file."""
+    picked = _picked(view)
+    return f"level {view.state.level}" if picked is None else f"{picked.sum()} highlighted"
+
+
+def _picked(view: View) -> BoolArray | None:
+    """Those who are bright whatever the level. One vertex brings its contacts."""
+    return paint_of(view).foreground if len(view.picked_vertices) else None
+
+
+def _with_aliases(view: View, table: pd.DataFrame) -> pd.DataFrame:
+    """The page shows an alias in place of the name. A file has both."""
+    if "id" not in table or "alias" in table:
+        return table
+    aliases = table["id"].map(view.notes.aliases)
+    return table.assign(alias=aliases) if aliases.notna().any() else table
+
+
 def _write_graph(view: View, suffix: str, file: IO[bytes], directed: bool) -> None:
     results = _results(view)
-    ties = _arcs(view, results.scores.graph) if directed else results.ties()
-    vertices = results.scores.vertices
+    ties = _arcs(view, results.graph) if directed else results.ties()
+    vertices = results.is_member
     positions = SPACING * view.picture.positions[vertices].astype(float).round(3)
     colours = _colours(view)[vertices]
     GRAPH_WRITERS[suffix](
@@ -89,7 +109,13 @@ def _results(view: View) -> Results:
     columns = {name: texts for name, texts in noted.items() if not texts.isna().all()}
     scoring = view.scoring._replace(max_sets=None)
     return Results(
-        view.analysis, view.state.level, scoring, view.progress, columns, _settings(view)
+        view.analysis,
+        view.state.level,
+        scoring,
+        view.progress,
+        columns,
+        _settings(view),
+        _picked(view),
     )
 
 
@@ -98,6 +124,7 @@ def _settings(view: View) -> dict[str, Any]:
     settings = {
         "network": view.case.source.name,
         "scope": view.title_of(scope) if scope else "the whole network",
+        "vertices and ties": extent_of(view),
         "weight": view.weighting(),
         "filters": "; ".join(text for text, _ in filter_list(view)) or "none",
     }

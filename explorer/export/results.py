@@ -6,6 +6,8 @@ from typing import IO, Any, NamedTuple
 import pandas as pd
 
 from explorer import __version__
+from explorer.core.arrays import BoolArray
+from explorer.core.graph import Graph
 from explorer.core.provenance import CREATOR
 from explorer.export.excel import MOST_ROWS, write_excel
 from explorer.export.tables import write_csv, write_parquet
@@ -24,6 +26,7 @@ class Results(NamedTuple):
     """The level-k subgraph of an analysis, with all that is known of it.
 
     `columns` are further columns for all the analysis's vertices, and `settings` say what it is of.
+    If some vertices are `picked`, it is their subgraph instead, with the scores of that level.
     """
 
     analysis: Analysis
@@ -32,20 +35,28 @@ class Results(NamedTuple):
     progress: Progress
     columns: Mapping[str, Any] = {}
     settings: Mapping[str, Any] = {}
+    picked: BoolArray | None = None
 
     @property
     def scores(self) -> Scores:
         return self.analysis.scores(self.level, self.scoring, self.progress)
 
+    @property
+    def is_member(self) -> BoolArray:
+        return self.analysis.chain.level <= self.level if self.picked is None else self.picked
+
+    @property
+    def graph(self) -> Graph:
+        return self.analysis.graph.subgraph(self.is_member)
+
     def members(self) -> pd.DataFrame:
-        analysis, scores = self.analysis, self.scores
-        community = analysis.primary_communities(self.progress)
-        table = analysis.vertex_table(scores, community=community, **self.columns)
-        return table.iloc[scores.vertices]
+        community = self.analysis.primary_communities(self.progress)
+        table = self.analysis.vertex_table(self.scores, community=community, **self.columns)
+        return table[self.is_member]
 
     def ties(self) -> pd.DataFrame:
         """Their ends are row numbers of `members`."""
-        graph = self.scores.graph
+        graph = self.graph
         return pd.DataFrame({"source": graph.u, "target": graph.v, "weight": graph.weight})
 
     def sheets(self) -> dict[str, pd.DataFrame]:

@@ -140,6 +140,8 @@ def save_case(
     if community is not None:
         scopes = (Scope(view.community_set(community)),)
         view = view.with_state(view.state.changed(scopes=scopes, level=1))
+    if suffix in (*TABLE_WRITERS, *GRAPH_FILES):  # nobody sees here what a workspace had picked
+        view = view.with_state(view.state.changed(picked=None, chosen_set=None))
     if level is None and (suffix in WITH_SLIDER or (case.source.is_workspace and not community)):
         level = view.clamped().state.level
     view = view.with_state(view.state.changed(level=view.analysis.checked_level(level)))

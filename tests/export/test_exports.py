@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import igraph
 import networkx as nx
@@ -12,7 +13,7 @@ import pandas as pd
 import pytest
 
 import explorer
-from explorer.case import Scope, VertexSet
+from explorer.case import Note, Notes, Scope, VertexSet
 from explorer.case.state import TableView
 from explorer.case.workspace import open_case
 from explorer.core.options import RowFilter
@@ -133,6 +134,27 @@ def test_graph_files_have_the_places_and_the_colours_of_the_picture():
     assert np.allclose(found, SPACING * view.picture.positions[view.picture.level <= 3], atol=0.1)
 
 
+def test_exports_hold_what_is_bright():
+    view = calls_view(level=1)
+    graph, level = view.analysis.graph, view.analysis.chain.level
+    network, some = graph.to_networkx(), graph.ids[level > 1][:212]
+    for picked, bright in ((some, {*some}), (some[:1], {some[0], *network[some[0]]})):
+        shown = view.with_state(view.state.changed(picked=VertexSet.of(picked)))
+        assert set(pd.read_csv(downloaded(shown, ".csv"), dtype=str)["id"]) == bright
+        for directed in (False, True):
+            written = nx.read_gexf(downloaded(shown, ".gexf", directed=directed))
+            assert set(written) == bright
+            assert written.to_undirected().size() == network.subgraph(bright).size() > 0
+
+
+def test_a_table_of_the_drawer_keeps_its_aliases():
+    view = calls_view(table=TableView("scope"))
+    leader = view.analysis.graph.ids[0]
+    view = replace(view, notes=Notes(entries=(Note(VertexSet((leader,)), "The Boss"),)))
+    table = pd.read_csv(downloaded(view, ".csv", of_table=True), dtype=str).set_index("id")
+    assert table["alias"].dropna().to_dict() == {leader: "The Boss"}
+
+
 def test_a_directed_graph_file_has_the_weight_of_each_direction(tmp_path):
     calls = pd.read_csv(path := DEMOS / "calls.csv", dtype={"caller": str, "callee": str})
     calls = calls[calls["time"] >= "2031-03-10"]
@@ -199,7 +221,7 @@ def test_no_table_of_the_drawer_or_of_changes_is_read_back_from_a_folder(tmp_pat
     assert open_case([tmp_path]).source.identity == case.source.identity  # so its notes come back
 
 
-def test_saving_a_table_of_a_graph_imports_no_drawing_or_viewing_code(tmp_path):
+def test_saving_a_table_of_a_graph_imports_no_drawing_or_page_code(tmp_path):
     program = """
 import sys, explorer
 for suffix in ("csv", "xlsx", "parquet"):
@@ -209,7 +231,7 @@ print(*sys.modules)"""
         [sys.executable, "-c", program, tmp_path], cwd=ROOT, text=True
     )
     assert "explorer.export.excel" in printed and len(list(tmp_path.iterdir())) == 3
-    assert not re.search(r"explorer\.(drawing|viewing|app)|\b(dash|plotly|jinja2)\b", printed)
+    assert not re.search(r"explorer\.(drawing|viewmodel|app)|\b(dash|plotly|jinja2)\b", printed)
 
 
 def test_more_ties_than_a_sheet_holds_do_not_cost_the_workbook(tmp_path, monkeypatch):

@@ -125,9 +125,7 @@ def test_excel_keeps_control_characters_and_what_looks_like_their_escapes(monkey
 
 def test_csv_drops_the_noise_of_sums_but_no_digit_that_counts():
     values = [237.99999999999997, 0.1 + 0.2, 1 / 3, 490154203200001.0, 1e-20, np.inf, np.nan]
-    again = pd.read_csv(
-        written(write_csv, pd.DataFrame({"a": values})), float_precision="round_trip"
-    )
+    again = pd.read_csv(written(write_csv, pd.DataFrame({"a": values})))
     np.testing.assert_array_equal(again["a"], [238, 0.3, *values[2:]])
 
 
