@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
+from explorer.core.vertices import numbered_in
 
 ENDS = st.integers(0, 5)
 WEIGHTS = st.floats(0, 1e300) | st.floats(0, 10) | st.integers(0, 5).map(float)
@@ -81,13 +82,19 @@ PATH = Graph.from_edges([1, 2, 3], [2, 3, 4]).subgraph(np.arange(5) > 0)
 
 @pytest.mark.parametrize(
     "keep",
-    [[False, True, True, False], np.array([2, 1], np.int32), ["3", "2"], {"2", "3"}, PATH.ids[1:3]],
+    [
+        [False, True, True, False],
+        numbered_in(PATH.ids, np.array([2, 1])),
+        [3, 2],
+        {"2", "3"},
+        PATH.ids[1:3],
+    ],
 )
-def test_a_subgraph_takes_a_mask_numbers_or_ids(keep):
+def test_a_subgraph_takes_a_mask_members_or_ids(keep):
     assert PATH.subgraph(keep).ids.tolist() == ["2", "3"]
 
 
-@pytest.mark.parametrize("keep", [[True], [4], [-1], ["0"], [1.0], [0, 1, 1, 0], ["1", 2], None])
+@pytest.mark.parametrize("keep", [[True], np.array([1, 2]), [-1], ["0"], [0, 1, 1, 0], None])
 def test_a_subgraph_refuses_what_may_mean_other_vertices(keep):
     with pytest.raises(InputError):
         PATH.subgraph(keep)

@@ -8,17 +8,18 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from explorer.community.figures import figures, leaders, weights_inside
+from explorer.community.figures import figures
 from explorer.community.modularity import Partitions, multilevel_partitions
 from explorer.community.naming import CommunityName, community_names
 from explorer.community.search import search
 from explorer.community.sets import Sets
 from explorer.community.traits import Trait, summaries, traits_of_sets
-from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.display import notebook_html
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
 from explorer.core.kernels import kernel
-from explorer.core.memo import cached_property
+from explorer.core.vertices import numbered_in, vertex_named
 from explorer.progress import Progress
 
 
@@ -52,11 +53,6 @@ class Communities:
     def __len__(self) -> int:
         return len(self.table)
 
-    @cached_property
-    def shares_leader(self) -> BoolArray:
-        """For each row of the table, whether its leader leads an earlier one too."""
-        return self.table["leader"].duplicated().to_numpy()
-
     def members(self, community: int) -> IndexArray:
         """The vertex numbers of a community, ascending."""
         if not isinstance(community, Integral) or not 1 <= community <= len(self):
@@ -64,10 +60,12 @@ class Communities:
             raise InputError(f"There is no community {community}. {remedy}")
         bounds = np.array([community, community + 1], np.int32)
         first, end = self.memberships.community.searchsorted(bounds)
-        return self.memberships.vertex[first:end].copy()
+        return numbered_in(self._graph.ids, self.memberships.vertex[first:end].copy())
 
-    def of(self, vertex: int) -> IndexArray:
-        """The communities that hold the vertex with this number, best first."""
+    def of(self, vertex: int | str) -> IndexArray:
+        """The communities that hold a vertex, best first. Give its number, or its id as text."""
+        if isinstance(vertex, str):
+            vertex = vertex_named(self._graph, vertex)
         if not isinstance(vertex, Integral) or not 0 <= vertex < len(self.primary):
             raise InputError(
                 f"There is no vertex number {vertex!r}. The {len(self.primary):,} vertices are "
@@ -96,8 +94,11 @@ class Communities:
         >>> print(*found.names([2]))
         Community 2 (with 7 and 8)
         """
-        members = {int(number): self.members(number) for number in numbers}
+        members = {int(number): np.asarray(self.members(number)) for number in numbers}
         return community_names(self._graph, members, self._traits, display)
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self, table=self.table)
 
     def __repr__(self) -> str:
         return f"<Communities: {len(self):,}, with {np.count_nonzero(self.primary):,} vertices>"
@@ -133,8 +134,6 @@ def communities(
     >>> found.members(2).tolist()
     [6, 7, 8, 9, 10, 11]
     """
-    if not isinstance(graph, Graph):
-        raise InputError("Communities need a Graph. explorer.load makes one from other objects.")
     progress = progress or Progress()
     progress.report("Finding communities")
     partitions = partitions or multilevel_partitions(graph, progress)
@@ -147,15 +146,6 @@ def communities(
     memberships = Memberships(number.repeat(sets.sizes), sets.transposed().transposed().vertex)
     primary = _primary(sets, partitions.at(1))
     return Communities(pd.DataFrame(columns, copy=False), memberships, primary, graph, traits)
-
-
-def deputies(graph: Graph, found: Communities, numbers: list[int]) -> list[str]:
-    """The id that would lead each of these communities if its leader could not."""
-    members = [found.members(number) for number in numbers]
-    sets = Sets.of_sizes(np.array(list(map(len, members))), np.concatenate(members))
-    _, held = weights_inside(graph.adjacency, sets, Progress())
-    is_leader = graph.ids.array[sets.vertex] == leaders(graph, sets, held).repeat(sets.sizes)
-    return leaders(graph, sets, np.where(is_leader, -1.0, held)).tolist()
 
 
 def _primary(sets: Sets, group: IndexArray) -> IndexArray:

@@ -1,6 +1,5 @@
 """The undirected, weighted graph that every computation starts from."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,10 +10,12 @@ import pyarrow as pa
 from numpy.typing import ArrayLike
 
 from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.display import notebook_html
 from explorer.core.errors import InputError
 from explorer.core.kernels import kernel
 from explorer.core.lookup import positions_in
 from explorer.core.pairs import ROWS, Pairs, weight_digits
+from explorer.core.vertices import vertices_named
 
 if TYPE_CHECKING:
     import networkx
@@ -150,14 +151,13 @@ class Graph:
         _both_directions(self.u, self.v, values, Adjacency(start, neighbour, weight))
         return Adjacency(start[:-1], neighbour, weight)
 
-    def subgraph(self, keep: Iterable[str] | ArrayLike) -> "Graph":
+    def subgraph(self, keep: Any) -> "Graph":
         """The kept vertices, in the graph's order, and the edges among them.
 
         Parameters
         ----------
-        keep : array of bool, array of int, or ids
-            A mask with an entry for each vertex, vertex numbers as the results give them, or ids.
-            Ids are text, even where they look like numbers.
+        keep : ids, mask or members
+            Ids or names, a mask with an entry for each vertex, or the `members` of a result.
 
         Examples
         --------
@@ -167,7 +167,10 @@ class Graph:
         >>> path.subgraph(["2", "0"]).ids.tolist()
         ['0', '2']
         """
-        is_kept = self._mask(keep)
+        is_kept = keep
+        if not (isinstance(keep, np.ndarray) and keep.dtype == bool and len(keep) == len(self)):
+            is_kept = np.zeros(len(self), bool)
+            is_kept[vertices_named(self, keep)] = True
         if is_kept.all():
             return self
         number = np.cumsum(is_kept, dtype=np.int32) - np.int32(1)
@@ -181,32 +184,6 @@ class Graph:
             sides=self.sides and Sides(self.sides.names, self.sides.is_second[is_kept]),
             repeats=None if self.repeats is None else self.repeats[inside],
         )
-
-    def _mask(self, vertices: Any) -> BoolArray:
-        """Which vertices a mask, vertex numbers or ids stand for."""
-        count = self.vertex_count
-        if not hasattr(vertices, "shape"):
-            vertices = list(vertices) if pd.api.types.is_list_like(vertices) else [vertices]
-        given, kind = np.ravel(vertices), pd.api.types.infer_dtype(vertices, skipna=False)
-        if kind == "boolean":
-            if len(given) != count:
-                raise InputError(f"A mask needs {count:,} entries, not {len(given):,}.")
-            return given.astype(bool, copy=False)
-        if kind == "string":
-            numbers = positions_in(self.ids, given.tolist())
-            if (numbers < 0).any():
-                raise InputError(f'There is no vertex "{given[numbers < 0][0]}".')
-        elif kind == "integer" or not len(given):
-            numbers = given.astype(np.int64)
-            if len(wrong := numbers[(numbers < 0) | (numbers >= count)]):
-                raise InputError(f"There is no vertex number {wrong[0]}. Give ids as text.")
-            if len(numbers) == count > 2 and numbers.max() <= 1:
-                raise InputError("These numbers look like a mask. Give a mask as True and False.")
-        else:
-            raise InputError("Give vertices as a mask, as vertex numbers, or as ids in text.")
-        is_meant = np.zeros(count, bool)
-        is_meant[numbers] = True
-        return is_meant
 
     def to_scipy(self) -> "csr_array":
         """The symmetric matrix of the weights, with the vertices in the order of `ids`.
@@ -252,7 +229,11 @@ class Graph:
         return True
 
     def __contains__(self, vertex_id: object) -> bool:
-        return str(vertex_id) in self.ids
+        return bool(positions_in(self.ids, [str(vertex_id)])[0] >= 0)
+
+    def _repr_html_(self) -> str:
+        ids = self.ids.to_series(self.attributes.index, "id")
+        return notebook_html(self, vertices=pd.concat([ids, self.attributes], axis=1))
 
     def __repr__(self) -> str:
         return (

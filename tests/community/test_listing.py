@@ -159,8 +159,6 @@ def test_bad_arguments_are_explained():
             found.members(number)
     with pytest.raises(InputError, match="There is no vertex number 270"):
         found.of(270)
-    with pytest.raises(InputError, match="need a Graph"):
-        communities(nx.karate_club_graph())
 
 
 def test_the_search_can_be_cancelled():
