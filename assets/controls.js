@@ -15,6 +15,8 @@ import { notify } from "./status.js";
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field */
 
 const FIELDS = "input[name], select[name], textarea[name]";
+/** @type {Record<string, number>} */
+const ROW_STEPS = { arrowup: -1, arrowdown: 1 };
 /** Fields with text that has not been sent. @type {WeakSet<Element>} */
 const unsent = new WeakSet();
 
@@ -102,11 +104,31 @@ function onEscape(field) {
   else if (current.shown) send("pick", { ids: [] });
 }
 
+/** Up and down go from row to row of a list, and from the search box into its matches.
+ * @param {KeyboardEvent} event
+ * @param {number} step */
+function walkRows(event, step) {
+  const row = closest(event, "tr[data-command], #search");
+  if (!row) return;
+  const holder = closest(event, "#top") ?? row.parentElement ?? row;
+  const rows = [...holder.querySelectorAll("#search, tr[data-command]")];
+  const next = rows[rows.indexOf(row) + step];
+  const target = next?.querySelector("button:not(.twist)") ?? next;
+  if (target instanceof HTMLElement) target.focus();
+  event.preventDefault();
+}
+
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const [field, key] = [fieldOf(event), event.key.toLowerCase()];
   if (key === "escape") onEscape(field);
-  else if (key === "enter" && field instanceof HTMLInputElement && !event.isComposing) {
+  else if (key in ROW_STEPS && !event.shiftKey) walkRows(event, ROW_STEPS[key]);
+  else if (key === "f" && !field && !event.ctrlKey && !event.metaKey && !event.altKey) {
+    element("focus-button")?.click();
+  } else if ((key === "enter" || key === " ") && closest(event, "g[role=button]")) {
+    event.preventDefault();
+    event.target?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  } else if (key === "enter" && field instanceof HTMLInputElement && !event.isComposing) {
     if (field.ariaInvalid) unsent.add(field);
     commit(field);
     if (field.dataset.enter) send(field.dataset.enter);

@@ -5,6 +5,9 @@ import { element } from "./dom.js";
 import { morph } from "./morph.js";
 import { complain, firstPicture, setWaiting } from "./status.js";
 
+const FOLLOWS_SLIDER = "scores";
+const TELLS_OF_LEVEL = "#details, #hierarchy, #drawer"; // these wait until the hand rests
+
 /** The key of what each slow part shows. @type {Map<string, string>} */
 const shownKeys = new Map();
 const underWay = new Set();
@@ -16,7 +19,7 @@ let slowParts = [];
  * @param {number} askedAt */
 function fill(name, html, askedAt) {
   const holder = element(name);
-  const chosen = () => holder.querySelector("tr[aria-current=true]");
+  const chosen = () => holder.querySelector(":not(#ranking) > table tr[aria-current=true]");
   const before = chosen()?.getAttribute("data-arguments");
   morph(holder, html, askedAt);
   const row = chosen();
@@ -27,12 +30,21 @@ function fill(name, html, askedAt) {
 }
 
 /** Dim the slow parts that no longer hold: after a command, or while the slider moves. */
-export function markStale() {
+function markStale() {
   const hasMoved = current.shown !== null && current.shown.level !== current.place.level;
   for (const name of slowParts) {
-    const isStale = String(hasMoved || shownKeys.get(name) !== current.key);
-    if (element(name).ariaBusy !== isStale) element(name).ariaBusy = isStale;
+    const holder = element(name);
+    const isOld = shownKeys.get(name) !== current.key;
+    const isLeftBehind = name !== FOLLOWS_SLIDER && holder.matches(TELLS_OF_LEVEL);
+    const isStale = String(hasMoved ? isLeftBehind : isOld);
+    if (holder.ariaBusy !== isStale) holder.ariaBusy = isStale;
   }
+}
+
+/** The scores come for whichever level the slider has reached when the last ones have arrived. */
+export function followSlider() {
+  markStale();
+  if (slowParts.includes(FOLLOWS_SLIDER)) catchUp(FOLLOWS_SLIDER);
 }
 
 /** One request at a time for each part. The server cuts short the work that is out of date.
@@ -42,19 +54,20 @@ async function catchUp(name) {
   underWay.add(name);
   setWaiting(name, true);
   await firstPicture;
+  const need = () => `${replies} ${name === FOLLOWS_SLIDER && current.place.level}`;
   let wanted;
   do {
-    wanted = replies;
+    wanted = need();
     const askedAt = performance.now();
     try {
-      const { key, html } = await (await ask(`parts/${name}`, {})).json();
+      const { key, html } = await (await ask(`parts/${name}`, current.place)).json();
       if (!slowParts.includes(name)) break;
       fill(name, html, askedAt);
       shownKeys.set(name, key);
     } catch (error) {
       complain(/** @type {Error} */ (error));
     }
-  } while (wanted !== replies && slowParts.includes(name));
+  } while (wanted !== need() && slowParts.includes(name));
   underWay.delete(name);
   markStale();
   setWaiting(name, false);

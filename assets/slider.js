@@ -1,8 +1,8 @@
-// The level slider. Each step is painted here at once; Python hears of it when the hand rests.
+// The level slider. Each step is painted here at once; the session moves when the hand rests.
 import { current, onReply, sendPlace } from "./connection.js";
 import { actions, element, isTyping } from "./dom.js";
 import { reset } from "./morph.js";
-import { markStale } from "./parts.js";
+import { followSlider } from "./parts.js";
 import { isIdleBut, setWaiting } from "./status.js";
 import { summaryAt } from "./summary.js";
 
@@ -55,7 +55,7 @@ export function startSlider(paint) {
     current.place.level = level;
     show();
     paint();
-    markStale();
+    followSlider();
     for (const box of element("bounds").querySelectorAll("[aria-invalid]")) reset(box);
     if (!playing) awaitRest();
   }
@@ -112,6 +112,7 @@ export function startSlider(paint) {
     if (!isNewPlace) return;
     stop();
     Object.assign(slider, { disabled: false, max: levelCount() });
+    element("levels").classList.toggle("single", levelCount() === 1);
     show();
   });
 }

@@ -26,7 +26,8 @@ export function summaryAt({ noun, vertices, edges, density, digits, clusters }, 
     counted(vertices[at], noun),
     counted(edges[at], ["tie", "ties"]),
     `density ${rounded(density[at], digits[at])}`,
-    counted(clusters[at], ["cluster", "clusters"]),
+    ...(clusters[at] > 1 ? [counted(clusters[at], ["cluster", "clusters"])] : []),
+    ...(vertices.length === 1 ? ["no part is denser than the whole"] : []),
   ].join(" · ");
 }
 

@@ -46,7 +46,8 @@ def _side() -> html.Aside:
 
 def _levels() -> html.Footer:
     marker = html.Div(html.Div(className="level-marker"), id="level-axis", className="axis")
-    chart = html.Div([html.Div(id="density-chart"), marker], id="level-chart")
+    curves = [html.Div(id="density-chart"), html.Div(id="centrality-chart")]
+    chart = html.Div([*curves, marker], id="level-chart")
     return html.Footer(
         [
             html.Div(id="finding"),

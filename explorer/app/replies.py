@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from explorer.app.jobs import log_if_unexpected
 from explorer.app.registry import PARTS, run_command
@@ -92,7 +93,7 @@ def _shown(session: Session, known_outline: str | None) -> dict[str, Any]:
         "revision": session.revision,
         "level": state.level,
         "camera": state.camera,
-        "reveals": _picked_bounds(view) if session.reveals else None,
+        "reveals": _bounds_to_reveal(view) if session.reveals else None,
         "isDraft": view.placement.is_draft,
         "isTalk": state.step is not None,
         "title": title_of(view),
@@ -103,9 +104,12 @@ def _shown(session: Session, known_outline: str | None) -> dict[str, Any]:
     }
 
 
-def _picked_bounds(view: View) -> list[float] | None:
-    picked = view.picked_vertices
-    return bounds_of(view.picture.positions[picked]) if len(picked) else None
+def _bounds_to_reveal(view: View) -> list[float] | None:
+    """Those of what is picked, or else of the cluster whose scores are listed."""
+    vertices: np.ndarray = view.picked_vertices
+    if not view.picked:
+        vertices = view.analysis.hierarchy.members(view.cluster, view.state.level)
+    return bounds_of(view.picture.positions[vertices]) if len(vertices) else None
 
 
 def frame_keys(view: View) -> dict[str, str]:

@@ -11,7 +11,7 @@ from flask import Flask, Response, abort, request
 from explorer.app.jobs import log_if_unexpected
 from explorer.app.registry import PARTS
 from explorer.app.replies import Request, answer, frame_keys, screen_key
-from explorer.app.session import Session
+from explorer.app.session import Place, Session
 from explorer.app.uploads import PIECE_SIZE, Uploads
 from explorer.core.errors import InputError, in_words
 from explorer.core.kernel_cache import is_compiling
@@ -118,6 +118,10 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
     @server.post("/sessions/<key>/parts/<name>")
     def slow_part(key: str, name: str) -> dict[str, str]:
         session, part = sessions.snapshot(key), PARTS.get(name) or abort(404)
+        place = body_as(Place)
+        if session.case and place.revision == session.revision:  # a drag is ahead of the session
+            level = session.view.analysis.checked_level(place.level)
+            session.state = session.state.changed(level=level)
         screen = screen_key(session)
         try:
             markup = part.render(session) if part.is_shown(session.state) else ""

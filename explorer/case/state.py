@@ -162,6 +162,7 @@ class PageState:
     columns: tuple[str, ...] | None = setting(None, _ALWAYS, _PANELS)  # of the table of the scope
 
     panel: str = setting("scores", _TAB, _PANELS, typed=True)
+    shows_sets: bool = setting(False, _TAB, _PANELS, typed=True)  # dominant sets, in Scores
     inspected: str | None = setting(None, _TAB, _PANELS, typed=True)  # the file whose rows show
     query: str = setting("", _TAB, _PANELS, ("picked", "scopes"), True)
     # The bound that was typed to reach this level: "density" or "size", and its text.
@@ -170,8 +171,8 @@ class PageState:
     table: TableView | None = setting(None, _TAB, _PANELS, ("options",), True)
     # The place in `filter_columns` of the one whose values are on offer.
     filter_column: int = setting(-1, _TAB, _PANELS, ("options",), True)
-    # None: the page on which the picked vertex or the chosen set stands.
-    score_page: int | None = setting(None, _TAB, _PANELS, (*_SCORES, "picked"), True)
+    score_page: int | None = setting(None, _TAB, _PANELS, _SCORES, True)
+    # None: the page on which the chosen set or the picked vertex stands.
     set_page: int | None = setting(None, _TAB, _PANELS, _SCORES, True)
     table_page: int | None = setting(None, _TAB, _PANELS, (*_NETWORK, "table", "picked"), True)
     # The communities whose rows the user has opened or closed, against how they begin.

@@ -136,11 +136,23 @@ class Matcher:
             hits = np.flatnonzero(_mask(pc.match_substring(column, folded)))
             partial[hits] = True
             whole[hits[_mask(pc.equal(column.take(hits), folded))]] = True
-        if len(digits := _national_part(folded)) >= PARTIAL_DIGITS:
-            partial |= _mask(pc.match_substring(self._digits, digits))
+        partial |= self._hold_digits(folded)
         meant = self.match([query]).vertices
         whole[meant] = partial[meant] = False
         return np.concatenate([meant, np.flatnonzero(whole), np.flatnonzero(partial & ~whole)])
+
+    def _hold_digits(self, typed: str) -> BoolArray:
+        """Which ids hold part of a phone number. With a country code, it is their beginning."""
+        digits = _phone_digits(_text([typed]))[0].as_py() or ""
+        number = digits and typed.startswith(("+", "00")) and _parsed(typed)
+        national = str(number.national_number) if number else digits
+        if len(national) < PARTIAL_DIGITS:
+            return np.zeros(len(self._ids), bool)
+        if not number:
+            return _mask(pc.match_substring(self._digits, digits))
+        has_code = _mask(pc.match_substring_regex(self._names[0], r"^\(?(\+|00)"))
+        is_in_country = _mask(pc.starts_with(self._digits, f"{number.country_code}{national}"))
+        return is_in_country | (_mask(pc.starts_with(self._digits, national)) & ~has_code)
 
     def _look_up(self, entries: list[str]) -> dict[str, IntegerArray]:
         if not entries:
@@ -262,13 +274,15 @@ def _holders(columns: list[pa.Array], keys: pa.Array) -> defaultdict[str, list[i
 
 
 def _folded(text: pa.Array) -> pa.Array:
-    """Lower case, without accents and invisible marks, and with single spaces."""
+    """Lower case, without accents and invisible marks, and with one space between words."""
     text = pc.utf8_lower(text)
     if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
         text = pc.utf8_normalize(text, "NFKD")
         text = pc.replace_substring_regex(text, r"[\x{300}-\x{36f}\p{Cf}]", "")
         for letter, plain in _PLAIN.items():
             text = pc.replace_substring(text, letter, plain)
+    if any(pc.any(pc.match_substring(text, joint)).as_py() for joint in "-_"):
+        text = pc.replace_substring_regex(text, r"(\pL)[-_]", r"\1 ")
     if pc.any(pc.match_substring(text, "  ")).as_py():
         text = pc.replace_substring_regex(text, "  +", " ")
     return pc.utf8_trim_whitespace(text)
@@ -303,13 +317,6 @@ def _parsed(spelling: str, country_code: int | None = None) -> Any:
         )
     except phonenumbers.NumberParseException:
         return None
-
-
-def _national_part(typed: str) -> str:
-    """The digits that all spellings of a number, or of the beginning of one, have in common."""
-    digits = _phone_digits(_text([typed]))[0].as_py() or ""
-    number = digits and typed.startswith(("+", "00")) and _parsed(typed)
-    return str(number.national_number) if number else digits
 
 
 def _same_number(one: str, other: str) -> bool:

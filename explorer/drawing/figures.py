@@ -3,7 +3,7 @@
 import html
 from typing import Any
 
-from explorer.core.arrays import FloatArray, IntegerArray
+from explorer.dominant.history import ShareHistory
 from explorer.drawing.labels import shortened
 from explorer.drawing.paint import NEUTRAL
 
@@ -35,14 +35,12 @@ def _whole_ticks(last: int) -> Figure:
     return {"tickformat": ",d"} | ({"dtick": 1} if last < 6 else {})
 
 
-def shares_figure(
-    iterations: IntegerArray,
-    shares: FloatArray,
-    names: list[str],
-    is_member: list[bool],
-    colour: str,
-) -> Figure:
-    """One line per vertex: members rise to their shares, and their rivals die out."""
+def shares_figure(history: ShareHistory, names: list[str], size: int, colour: str) -> Figure:
+    """One line per vertex: members rise to their shares, and their rivals die out.
+
+    `size` is that of the set, which may have more members than the history follows.
+    """
+    iterations, shares, is_member = history.iterations, history.shares, history.is_member.tolist()
     data = [
         {
             "x": iterations.tolist(),
@@ -57,15 +55,15 @@ def shares_figure(
     x = {"title": {"text": "iteration", "standoff": 4}} | _whole_ticks(int(iterations[-1]))
     y = {"title": {"text": "share", "standoff": 4}, "rangemode": "tozero", "showgrid": True}
     margin = {"l": 46, "r": 100, "t": 8, "b": 34}
-    return plain_figure(data, x, y, margin=margin, annotations=_end_labels(names, is_member))
-
-
-def _end_labels(names: list[str], is_member: list[bool]) -> list[Figure]:
-    """The leading members' names, in the order of their lines. Equal shares would overlap."""
     members = [name for name, member in zip(names, is_member, strict=True) if member]
+    return plain_figure(data, x, y, margin=margin, annotations=_end_labels(members, size))
+
+
+def _end_labels(members: list[str], size: int) -> list[Figure]:
+    """The leading members' names, in the order of their lines. Equal shares would overlap."""
     texts = [html.escape(shortened(name, 15), quote=False) for name in members[:NAMED_SHARES]]
-    if len(members) > NAMED_SHARES:
-        texts[-1] = f"{len(members) - NAMED_SHARES + 1} more"
+    if size > len(texts):
+        texts[-1] = f"{size - len(texts) + 1:,} more"
     place = {"xref": "paper", "yref": "paper", "x": 1.02, "xanchor": "left", "yanchor": "top"}
     return [
         place | {"y": 1.05, "yshift": -14 * row, "text": text, "showarrow": False}

@@ -1,5 +1,6 @@
 """Rows for the lists of the panels and the report."""
 
+from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,7 +35,13 @@ def page_of(view: View, setting: str, length: int, size: int, wanted: int = 0) -
 
 
 def id_rows(view: View, ids: Any) -> list[Row]:
-    return [{"id": each, "name": name} for each, name in zip(ids, view.names(ids), strict=True)]
+    """A row that `has_namesake` among these needs its id to be told apart."""
+    names = view.names(ids)
+    counts = Counter(names)
+    return [
+        {"id": each, "name": name, "has_namesake": counts[name] > 1 and name != each}
+        for each, name in zip(ids, names, strict=True)
+    ]
 
 
 def named_rows(view: View, table: pd.DataFrame, most: int) -> Row:

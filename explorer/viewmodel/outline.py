@@ -53,14 +53,18 @@ def _digits(density: FloatArray) -> IntegerArray:
 
 
 def level_at_density(chain: Chain, least: float) -> int:
-    """The level whose density is shown as `least`, or else the last that is at least so dense."""
+    """The level whose density is `least` when rounded, or else the last that is at least so dense.
+
+    The rounding must keep as many digits as the page shows, or more.
+    """
     density = chain.levels["density"].to_numpy()
-    nearest = int(np.abs(density - least).argmin())
-    shown = np.format_float_scientific(density[nearest], _digits(density)[nearest] - 1, False)
-    if abs(float(shown) - least) <= 1e-15 * least or round(density[nearest]) == least >= 1000:
+    nearest, digits = int(np.abs(density - least).argmin()), _digits(density)
+    roundings = (f"{density[nearest]:.{kept}g}" for kept in range(digits[nearest], MOST_DIGITS + 1))
+    if least in map(float, roundings):
         return nearest + 1
     if least > density[0]:
-        raise InputError(f"No level is that dense. The densest has {density[0]:.6g}.")
+        densest = f"{density[0]:.{max(digits[0], 6)}g}"
+        raise InputError(f"No level is that dense. The densest has {densest}.")
     return chain.level_for_density(least)
 
 

@@ -26,6 +26,7 @@ from explorer.reading.filtering import persons
 from explorer.results import Analysis, Scores, Scoring
 from explorer.results.comparing import Change, compare
 from explorer.results.finding import finding
+from explorer.results.ranking import Ranking, Rankings
 from explorer.viewmodel.positions import placement, positions_of
 
 
@@ -125,6 +126,16 @@ class View:
         return self.analysis.scores(self.state.level, self.scoring, self.progress)
 
     @property
+    def rankings(self) -> Rankings:
+        key = self.case.source, self.state.options, self.state.filter, self.state.scope
+        return self.case.cache.get("rankings", key, lambda: Rankings(self.analysis), self.progress)
+
+    @property
+    def ranking(self) -> Ranking:
+        """The centralities in `cluster`. Unlike `scores`, it does not wait for dominant sets."""
+        return self.rankings.of(self.cluster, self.state.level, self.progress)
+
+    @cached_property
     def cluster(self) -> int:
         """The cluster whose scores are listed."""
         anchor = vertex_with(self.analysis.graph, self.state.anchor)
@@ -216,6 +227,12 @@ class View:
             return picked
         members = self.scores.sets.members(self.chosen_set)
         return set_of(self.scores.graph, members, f"Dominant set {self.chosen_set}")
+
+    @cached_property
+    def picked_vertex(self) -> int | None:
+        """The vertex that is picked, if it is just one and in the scope."""
+        ids = self.persons(self.state.picked.ids[:2]) if self.state.picked else []
+        return vertex_with(self.analysis.graph, ids[0]) if len(ids) == 1 else None
 
     @property
     def subject(self) -> VertexSet | None:

@@ -1,13 +1,20 @@
-"""Around the slider: the chart of densities, and typing a bound to reach a level."""
+"""Around the slider: the chart above it, and typing a bound to reach a level."""
 
 import math
+import re
+
+import numpy as np
 
 from explorer.app.registry import command, part
 from explorer.app.session import Session
 from explorer.core.errors import InputError
-from explorer.drawing.density_curve import density_curve
+from explorer.drawing.level_curves import curve, density_curve, spread_levels
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.outline import level_at_density, level_at_size
+
+# A vertex is scored at as many levels as take about a fifth of a second, within these bounds.
+SCORED_EDGES, LEAST_LEVELS, MOST_LEVELS = 10_000_000, 12, 120
+THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
 @part("finding")
@@ -20,7 +27,28 @@ def finding(session: Session) -> str:
 @part("density-chart")
 def density_chart(session: Session) -> str:
     density = session.view.analysis.chain.levels["density"].to_numpy()
-    return render("density_chart", curve=density_curve(density))
+    title = "density by level"
+    return render("level_chart", curve=density_curve(density), title=title, has_dots=False)
+
+
+@part("centrality-chart", is_slow=True, is_shown=lambda state: state.picked)
+def centrality_chart(session: Session) -> str:
+    """It takes the place of the densities while one vertex is picked."""
+    view = session.view
+    if (vertex := view.picked_vertex) is None:
+        return ""
+    graph, chain = view.analysis.graph, view.analysis.chain
+    most = min(max(SCORED_EDGES // (graph.edge_count + 1), LEAST_LEVELS), MOST_LEVELS)
+    # The same levels for every vertex, so that the next pick finds them scored.
+    levels, joins_at = spread_levels(chain.level_count, most), int(chain.level[vertex])
+    levels = np.append(joins_at, levels[levels > joins_at])
+    values = view.rankings.through_levels(vertex, levels, view.progress)
+    if np.isnan(values).any():  # it has no ties
+        return ""
+    title = f"centrality of {view.name_of(graph.ids[vertex])} by level"
+    if len(levels) <= chain.level_count - joins_at:
+        title += ", exact at the dots"
+    return render("level_chart", curve=curve(levels, values, "1"), title=title, has_dots=True)
 
 
 @part("bounds")
@@ -29,13 +57,10 @@ def bounds(session: Session) -> str:
 
 
 def typed_number(text: str) -> float:
-    """A number as the page shows it, with or without commas between the thousands."""
-    whole, _, fraction = text.strip().partition(".")
-    groups = whole.split(",")
+    """A number as the page shows it. A comma that cannot part thousands is a decimal point."""
+    text = text.strip()
     try:
-        if any(len(group) != 3 for group in groups[1:]):
-            raise ValueError
-        number = float("".join(groups) + (f".{fraction}" if fraction else ""))
+        number = float(text.replace(",", "" if THOUSANDS.fullmatch(text) else "."))
     except ValueError:
         number = math.nan
     if not 0 <= number < math.inf:

@@ -10,6 +10,7 @@ from explorer.app.registry import command, part
 from explorer.app.session import Session
 from explorer.case import VertexSet
 from explorer.case.case import set_of
+from explorer.core.arrays import IntegerArray
 from explorer.core.errors import InputError
 from explorer.dominant import circle
 from explorer.links import shared_by
@@ -58,11 +59,21 @@ def grow(session: Session) -> None:
 
 
 @command
+def pick_searched(session: Session) -> None:
+    """Whoever has exactly that id, name or number; if nobody has, all who match."""
+    meant = session.view.matcher.match([session.state.query]).vertices
+    _pick_found(session, meant if len(meant) else session.view.matcher.search(session.state.query))
+
+
+@command
 def pick_matches(session: Session) -> None:
-    view, query = session.view, session.state.query
-    found = view.records.ids[view.matcher.search(query)]
+    _pick_found(session, session.view.matcher.search(session.state.query))
+
+
+def _pick_found(session: Session, found: IntegerArray) -> None:
     if len(found):
-        pick_set(session, VertexSet.of(found.tolist(), f"“{query.strip()}”"))
+        ids = session.view.records.ids[found].tolist()
+        pick_set(session, VertexSet.of(ids, f"“{session.state.query.strip()}”"))
 
 
 @command

@@ -1,52 +1,85 @@
-"""The Scores tab: one cluster's centralities and dominant sets."""
+"""The Scores tab: one cluster ranked by centrality and, on request, its dominant sets."""
 
 import numpy as np
 
 from explorer.app.registry import command, part
 from explorer.app.session import Session
-from explorer.core.lookup import vertex_with
+from explorer.core.arrays import IntegerArray
 from explorer.dominant import DYNAMICS, share_history
 from explorer.drawing.figures import Figure, shares_figure
-from explorer.viewmodel.frames import set_colour
-from explorer.viewmodel.listing import cluster_rows, page_of, score_rows, set_rows
+from explorer.results.ranking import Ranking
+from explorer.viewmodel.frames import cluster_colour, set_colour
+from explorer.viewmodel.listing import Page, Row, id_rows, page_of, score_rows, set_rows
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.view import View
 
-PAGE, SET_PAGE, MOST_CLUSTERS = 40, 20, 100
+PAGE, SET_PAGE, MOST_CLUSTERS = 25, 20, 30
 ALPHAS = [0.0, 0.02, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0]
 
 
 @part("scores")
 def scores(session: Session) -> str:
+    """The page asks for this at every step of a drag, as often as it can be answered."""
     view = session.view
-    found, cluster, picked = view.scores, view.cluster, view.state.picked
-    single = picked.ids[0] if picked and len(picked.ids) == 1 else None
-    vertex = vertex_with(view.analysis.graph, single)
-    place = found.place_of(vertex)
-    sides, labels = found.graph.sides, found.sets_in(cluster)
-    side = int(sides.is_second[place]) if sides and place is not None else view.state.side
-    ranking = found.ranking(cluster, view.state.sort == "set", side=side)
-    page = page_of(view, "score_page", len(ranking), PAGE, _index(ranking, place))
-    set_page = page_of(view, "set_page", len(labels), SET_PAGE, _index(labels, view.chosen_set))
-    clusters, cluster_count = cluster_rows(view, MOST_CLUSTERS)
-    is_outside = vertex is not None and place is None
+    ranking, vertex, side = view.ranking, view.picked_vertex, view.state.side
+    if sides := view.analysis.graph.sides:
+        side = side if vertex is None else int(sides.is_second[vertex])
+        ranking = ranking.where(sides.is_second[ranking.vertices] == side)
+    page = page_of(view, "score_page", len(ranking.vertices), PAGE)
+    joins_at = 0 if vertex is None else int(view.analysis.chain.level[vertex])
+    clusters = view.analysis.hierarchy.clusters_at(view.state.level)
+    is_listed = (np.arange(len(clusters)) < MOST_CLUSTERS) | (clusters["cluster"] == view.cluster)
     return render(
         "scores",
         view=view,
-        cluster=next(row for row in clusters if row["cluster"] == cluster),
-        clusters=clusters,
-        cluster_count=cluster_count,
-        outsider=is_outside and (single, int(view.analysis.chain.level[vertex])),
-        rows=score_rows(view, ranking[page.items]),
+        colour=cluster_colour(view, view.cluster),
+        sizes=dict(clusters[["cluster", "vertices"]].to_numpy()[is_listed].tolist()),
+        cluster_count=len(clusters),
+        joins_later=joins_at > view.state.level and joins_at,
+        rows=_ranked_rows(view, ranking, side, page),
         page=page,
         side=side,
-        sets=set_rows(view, labels[set_page.items]),
-        set_count=len(labels),
-        set_page=set_page,
-        figure=view.chosen_set and _shares_figure(view, view.chosen_set),
-        dynamics=DYNAMICS,
-        alphas=_alpha_choices(view),
+        sets=view.state.shows_sets and _sets(view),
     )
+
+
+def _ranked_rows(view: View, ranking: Ranking, side: int, page: Page) -> list[Row]:
+    """The rows of the page, and that of the picked vertex even if it ranks on another."""
+    picked = view.picked_vertex
+    if view.state.shows_sets:
+        places = view.scores.ranking(view.cluster, view.state.sort == "set", side=side)
+        ranks = _ranks(page, len(places), _index(places, view.scores.place_of(picked)))
+        rows = score_rows(view, places[ranks])
+    else:
+        rank = None if picked is None else ranking.place_of(picked)
+        ranks = _ranks(page, len(ranking.vertices), rank)
+        vertices, values = ranking.first(ranks.max(initial=0) + 1).where(ranks)
+        rows = id_rows(view, view.analysis.graph.ids[vertices])
+        for row, value in zip(rows, values.tolist(), strict=True):
+            row["centrality"] = None if np.isnan(value) else value
+    return [row | {"rank": rank + 1} for row, rank in zip(rows, ranks.tolist(), strict=True)]
+
+
+def _ranks(page: Page, count: int, picked: int | None) -> IntegerArray:
+    ranks = np.arange(*page.items.indices(count))
+    return ranks if picked is None else np.union1d(ranks, [picked])
+
+
+def _index(items: IntegerArray, wanted: int | None) -> int | None:
+    return int(np.argmax(items == wanted)) if wanted is not None and wanted in items else None
+
+
+def _sets(view: View) -> Row:
+    labels, chosen = view.scores.sets_in(view.cluster), view.chosen_set
+    page = page_of(view, "set_page", len(labels), SET_PAGE, _index(labels, chosen) or 0)
+    return {
+        "rows": set_rows(view, labels[page.items]),
+        "count": len(labels),
+        "page": page,
+        "figure": chosen and _shares_figure(view, chosen),
+        "dynamics": DYNAMICS,
+        "alphas": _alpha_choices(view),
+    }
 
 
 def _alpha_choices(view: View) -> dict[object, str]:
@@ -55,18 +88,12 @@ def _alpha_choices(view: View) -> dict[object, str]:
     return {"null": automatic} | {each: f"{each:.3g}" for each in sorted({*ALPHAS, chosen or 0.0})}
 
 
-def _index(items: np.ndarray, wanted: int | None) -> int:
-    return int(np.argmax(items == wanted)) if wanted is not None and len(items) else 0
-
-
 def _shares_figure(view: View, label: int) -> Figure:
     found = view.scores
     history = share_history(found.graph, found.sets, label, progress=view.progress)
     names = view.names(found.graph.ids[history.vertices])
-    is_member = history.is_member.tolist()
-    return shares_figure(
-        history.iterations, history.shares, names, is_member, set_colour(view, label)
-    )
+    size, colour = int(found.sets.sizes[label - 1]), set_colour(view, label)
+    return shares_figure(history, names, size, colour)
 
 
 @command
@@ -76,6 +103,7 @@ def score_cluster(session: Session, cluster: int, level: int | None = None) -> N
     level = view.analysis.checked_level(level or view.state.level)
     member = view.analysis.hierarchy.members(cluster, level)[0]
     session.change(level=level, anchor=view.analysis.graph.ids[member], picked=None)
+    session.reveals = True
 
 
 @command
@@ -86,4 +114,4 @@ def score_side(session: Session, side: int) -> None:
 @command
 def choose_set(session: Session, member: str | None) -> None:
     session.change(chosen_set=member, picked=None)
-    session.reveals = True
+    session.reveals = member is not None
