@@ -7,6 +7,10 @@ import { complain, firstPicture, setWaiting } from "./status.js";
 
 const FOLLOWS_SLIDER = "scores";
 const TELLS_OF_LEVEL = "#details, #hierarchy, #drawer"; // these wait until the hand rests
+// These are scrolled into view when they appear.
+const SOUGHT = "#set-list, #shares-chart, :is(#communities, #drawer) tr[aria-current=true]";
+/** @param {Element} sought */
+const identityOf = (sought) => sought.id || sought.getAttribute("data-arguments");
 
 /** The key of what each slow part shows. @type {Map<string, string>} */
 const shownKeys = new Map();
@@ -19,12 +23,10 @@ let slowParts = [];
  * @param {number} askedAt */
 function fill(name, html, askedAt) {
   const holder = element(name);
-  const chosen = () => holder.querySelector(":not(#ranking) > table tr[aria-current=true]");
-  const before = chosen()?.getAttribute("data-arguments");
+  const before = [...holder.querySelectorAll(SOUGHT)].map(identityOf);
   morph(holder, html, askedAt);
-  const row = chosen();
-  if (row?.closest(".scrolls") && row.getAttribute("data-arguments") !== before) {
-    row.scrollIntoView({ block: "nearest" });
+  for (const sought of holder.querySelectorAll(SOUGHT)) {
+    if (!before.includes(identityOf(sought))) sought.scrollIntoView({ block: "nearest" });
   }
   drawCharts(holder);
 }
