@@ -128,7 +128,7 @@ class Matcher:
 
     def search(self, query: str) -> IntegerArray:
         """The vertices whose id, name or attributes hold the query, with whole matches first."""
-        folded = _folded(_text([query]))[0].as_py()
+        folded = folded_text(_text([query]))[0].as_py()
         if not folded:
             return np.empty(0, np.int64)
         partial, whole = np.zeros((2, len(self._ids)), bool)
@@ -162,7 +162,7 @@ class Matcher:
         others = [entry for entry in entries if entry not in found]
         if not others:
             return found
-        folded = _folded(_text(others))
+        folded = folded_text(_text(others))
         by_name, by_number = _holders(self._names, folded), self._by_phone_number(folded)
         for entry, key in zip(others, folded.to_pylist(), strict=True):
             if vertices := by_name[key] + by_number[key]:
@@ -192,7 +192,7 @@ class Matcher:
         if self._aliases:
             places = positions_in(list(self._aliases), self._ids)
             columns.append(pd.array(list(self._aliases.values())).take(places, allow_fill=True))
-        return [_folded(_text(column)) for column in columns]
+        return [folded_text(_text(column)) for column in columns]
 
     @cached_property
     def _other_columns(self) -> list[pa.Array]:
@@ -201,7 +201,7 @@ class Matcher:
             if name != "name":
                 codes, distinct = pd.factorize(values)
                 text = _text(distinct) if distinct.dtype == object else pa.array(distinct)
-                folded = _folded(text.cast(pa.large_string()))
+                folded = folded_text(text.cast(pa.large_string()))
                 columns.append(folded.take(pa.array(codes, mask=codes < 0)))
         return columns
 
@@ -273,7 +273,7 @@ def _holders(columns: list[pa.Array], keys: pa.Array) -> defaultdict[str, list[i
     return holders
 
 
-def _folded(text: pa.Array) -> pa.Array:
+def folded_text(text: pa.Array) -> pa.Array:
     """Lower case, without accents and invisible marks, and with one space between words."""
     text = pc.utf8_lower(text)
     if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():

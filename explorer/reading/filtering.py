@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import connected_components
 from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.graph import Sides
-from explorer.core.lookup import Matcher, Named, _folded
+from explorer.core.lookup import Matcher, Named, folded_text
 from explorer.core.measures import is_measure
 from explorer.core.options import OF_ROWS, OF_VERTICES, Condition, RowFilter
 from explorer.core.vertices import vertices_named
@@ -106,7 +106,7 @@ def holding_words(records: Records, query: str) -> BoolArray:
 
     Case and accents are ignored. The ids and names at a row's ends count as its columns.
     """
-    query = _folded(text_of([query]))[0].as_py()
+    query = folded_text(text_of([query]))[0].as_py()
     words = [quoted or bare for quoted, bare in re.findall(r'"([^"]+)"|([^\s"]+)', query)]
     found = np.zeros((len(words), len(records)), np.bool_)
     for codes, texts in _searched_columns(records):
@@ -120,12 +120,12 @@ def _searched_columns(records: Records) -> Iterator[tuple[np.ndarray, Text]]:
     """Each column as its rows' numbers into some folded texts."""
     names = [records.attributes["name"]] if "name" in records.attributes else []
     for labels in (records.ids, *names):
-        texts = _folded(text_of(labels.astype("str").fillna("")))
+        texts = folded_text(text_of(labels.astype("str").fillna("")))
         yield records.source, texts
         yield records.target, texts
     for _, cells in records.columns.items():
         codes, distinct = _categories(cells)
-        yield codes, _folded(text_of(distinct))
+        yield codes, folded_text(text_of(distinct))
 
 
 def _holds_word(texts: Text, word: str) -> BoolArray:

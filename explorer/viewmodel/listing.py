@@ -138,6 +138,8 @@ def filter_list(view: View, names_nobody: bool = False) -> list[tuple[str, Row]]
     for place, condition in enumerate(row_filter.where):
         kept = "some values" if names_nobody else _kept_by(condition)
         add(f"Only {condition.column}: {kept}", "where", place=place)
+    if row_filter.words:
+        add("Rows with " + ("some words" if names_nobody else f"“{row_filter.words}”"), "words")
     if view.weighting() != view.records.default_weight:
         add(f"Weighed by {row_filter.weight}", "weight", "min_weight")
     if row_filter.min_weight:

@@ -73,6 +73,7 @@ def table_of(view: View, wanted: TableView) -> DrawerTable:
     state = view.state
     shown: tuple[object, ...] = (
         state.level,
+        view.cluster,
         view.scoring,
         state.columns,
         state.baseline,
@@ -139,7 +140,9 @@ def _scope(view: View) -> DrawerTable:
     if has_direction(view) and set(FLOW_COLUMNS) & set(columns):
         more |= {name: flows_of(view)[name].to_numpy() for name in FLOW_COLUMNS}
     rows = analysis.vertex_table(view.scores, **more, **_note_columns(view, analysis.graph.ids))
-    rows = rows.sort_values(["level", "centrality"], ascending=[True, False], kind="stable")
+    # The ranking of the Scores tab, then the other clusters, then those who join later.
+    is_elsewhere = rows["cluster"].fillna(0).to_numpy(int) != view.cluster
+    rows = rows.iloc[np.lexsort((-rows["centrality"].fillna(-rows["level"]), is_elsewhere))]
     scope = view.state.scope
     return DrawerTable(
         view.title_of(scope) if scope else f"All {view.noun[1]}",

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import explorer
+from explorer.app.store import CaseStore
 from explorer.case import Case, PageState, Scope, VertexSet
 from explorer.case.notes import Note
 from explorer.case.sources import file_source
@@ -13,6 +14,7 @@ from explorer.case.state import TableView
 from explorer.core.options import ReadOptions, RowFilter
 from explorer.viewmodel.tables import table_of, word_matches
 from explorer.viewmodel.view import View
+from tests.app.page import Page
 from tests.reading.test_sharing import visits
 
 MAILS = """from,to,date,subject
@@ -103,3 +105,21 @@ def test_what_two_people_share_equals_a_join(view_of, within):
         lines = table(view, "rows", "p0000", other)["line"]
         assert set(lines) == {*met["line_x"], *met["line_y"]}
         assert things["rows"].sum() == len(lines)
+
+
+def test_the_page_leads_from_words_to_rows_people_and_a_filter(view_of, tmp_path):
+    page = Page(CaseStore(), tmp_path)
+    page.session.add(view_of().case)
+    page.run("refresh")
+    page.run("change", query="arise")
+    assert "2 rows with “arise”" in page.part("matches")
+    page.run("pick_matches")
+    assert (page.view.picked.ids, page.state.table.kind) == ((ORA, PIM, VEX), "words")
+    page.run("list_picked", kind="picked")
+    page.run("pick", ids=[ORA, PIM])
+    page.run("sort_table", column="id", descending=True)
+    assert table_of(page.view, page.state.table).rows["id"].tolist() == [VEX, PIM, ORA]
+    assert "2 rows" in page.part("details")
+    page.run("keep_words", words="arise")
+    assert page.view.whole.graph.edge_count == 2
+    assert "No row holds" in page.attempt("keep_words", words="kelp")["error"]

@@ -182,6 +182,15 @@ class Tab:
             self.settle()
         return self
 
+    def go_to(self, bound, text):
+        """Reach a level by its "density" or its "size"."""
+        if not self.page.is_visible(f"#{bound}-bound"):
+            self.click("#bounds-menu summary")
+        return self.type(f"#{bound}-bound", text)
+
+    def open_sets(self):
+        return self if self.page.is_visible("#method-menu") else self.click("#sets-button")
+
     def vertices(self):
         """The scene's vertices by id, as Cytoscape draws them."""
         listed = self.page.evaluate(

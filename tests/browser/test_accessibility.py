@@ -12,10 +12,9 @@ from tests.browser.driver import ROOT
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 AXE_OPTIONS = "{ preload: false, resultTypes: ['violations'] }"
 
-# A name may end in an ellipsis, for its row leads to the whole of it. A figure or heading may not.
 CLIPPED = """() => {
-  const whole = "th, .number, .bar, dd, [role=tab], [role=tabpanel], #level-summary, #finding, "
-    + "#top, #levels, #communities, #page, #set-list td:first-child, #ranking td:not(:first-child)";
+  const whole = "th, .number, .bar, dd, [role=tab], [role=tabpanel], #level-summary, "
+    + "#top, #levels, #side, #page, :is(#communities, #scores) :is(td, td button)";
   return [...document.querySelectorAll(whole)]
     .filter((each) => each.checkVisibility() && each.scrollWidth > each.clientWidth)
     .map((each) => `${each.closest("[id]").id}: ${each.innerText.slice(0, 60)}`);
@@ -29,14 +28,15 @@ def test_axe_finds_nothing_serious_on_any_tab(tab, theme):
     tab.page.evaluate(AXE.read_text(encoding="utf-8"))
     if theme == "light":
         tab.click("#theme-button")
-    tab.drag_to(3).click("#ranking tbody tr").click("#list-button")
+    tab.drag_to(3).open_sets().click("#ranking tbody tr").click("#list-button")
     tab.open_panel("notes").type("#watch", "Pearl Owl\nnobody", then=None)
     tab.type("#search", "owl", then=None)
     faults = []
     for panel in ("page", *TABS):
         if panel in TABS:
             tab.open_panel(panel)
-        found = tab.page.evaluate(f"axe.run('#{panel}', {AXE_OPTIONS})")["violations"]
+        holder = f"{panel}-panel" if panel in TABS else panel
+        found = tab.page.evaluate(f"axe.run('#{holder}', {AXE_OPTIONS})")["violations"]
         serious = [v for v in found if v["impact"] in ("serious", "critical")]
         faults += [(panel, v["id"], v["nodes"][0]["html"]) for v in serious]
     assert faults == []
@@ -64,7 +64,7 @@ def test_no_figure_is_cut_off_in_a_small_window(
         address = serve(path)
     tab, clipped = open_tab(address, size=(1024, 640)), set()
     for step in (
-        lambda: tab.drag_to(tab.last_level),
+        lambda: tab.drag_to(tab.last_level).open_sets(),
         lambda: (
             tab.click("#communities tbody tr").click("#ranking tbody tr").click("#table-button")
         ),

@@ -107,7 +107,7 @@ def test_both_ends_of_a_long_chain_are_one_drag_away(tab, levels):
 
 def test_a_focused_cluster_has_its_own_scores_and_back_restores_the_zoom(tab, analysis):
     level = int(np.flatnonzero(analysis.chain.levels["clusters"] > 1)[-1]) + 1
-    tab.type("#size-bound", str(analysis.chain.levels["vertices"].iloc[level - 1]))
+    tab.go_to("size", str(analysis.chain.levels["vertices"].iloc[level - 1]))
     tab.click("#zoom-in-button").page.click("#cluster-select")
     before = tab.press("End", "Enter").points()
     members = set(tab.click("#focus-cluster-button").vertices())

@@ -102,6 +102,16 @@ def test_a_click_on_a_merge_lands_on_its_level(tab):
     assert landed == set((forest.last_level[forest.parent > 0] + 1).tolist())
 
 
+def test_the_keyboard_leads_from_the_search_to_a_scope_and_along_the_hierarchy(tab, network):
+    second = tab.type("#search", "owl", then=None).ids("#matches")[1]
+    assert tab.press("ArrowDown", "ArrowDown", "Enter").having("picked") == {second}
+    assert set(tab.press("f").vertices()) == with_contacts(network, [second])
+    assert tab.click("#back-button").having("picked") == {second}
+
+    tab.open_panel("hierarchy").page.focus("#tree g:has(.merge)")
+    assert tab.press("Enter").level > 1
+
+
 def test_the_table_sorts_by_broker_score_and_is_linked_to_the_picture(tab, network):
     tab.click("#table-button").click("#column-menu summary").click("#column-menu :text('broker')")
     tab.press("Escape").click("#drawer th button:has-text('broker')")

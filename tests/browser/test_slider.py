@@ -7,7 +7,7 @@ import explorer
 from tests.browser.driver import CALLS
 
 
-def test_dragging_highlights_each_level_in_place_and_the_panel_follows(tab):
+def test_dragging_highlights_each_level_in_place_and_the_scores_follow_the_hand(tab):
     graph = explorer.load(CALLS)
     chain = explorer.decompose(graph)
     places = tab.places()
@@ -17,16 +17,16 @@ def test_dragging_highlights_each_level_in_place_and_the_panel_follows(tab):
         assert tab.having("highlighted") == set(graph.ids[chain.level <= level])
         assert tab.having("layer") == set(graph.ids[chain.level == level])
         assert tab.summary.startswith(f"Level {level} of {chain.level_count} ")
-        tab.page.mouse.up()
-        tab.settle()
+        tab.page.wait_for_selector(f"#scored:text-matches('^at level {level}( |$)')")
 
         cluster = explorer.hierarchy(chain).cluster_at(level)
         core = graph.subgraph(cluster == cluster[np.argmin(chain.level)])
         expected = dict(zip(core.ids, explorer.centrality(core), strict=True))
         shown = [float(row[1]) for row in tab.cells("#ranking")]
         assert shown == pytest.approx([expected[name] for name in tab.ids("#ranking")], abs=0.0051)
-        assert shown == pytest.approx(sorted(expected.values(), reverse=True)[:40], abs=0.0051)
-    assert tab.places() == places
+        assert shown == pytest.approx(sorted(expected.values(), reverse=True)[:25], abs=0.0051)
+        tab.page.mouse.up()
+    assert tab.settle().places() == places
 
 
 def test_rings_keep_their_colours_until_the_first_born_takes_them_over(tab):
@@ -61,28 +61,41 @@ def test_a_bound_is_shown_only_while_it_holds(tab):
     def boxes():
         return [tab.value("#density-bound"), tab.value("#size-bound")]
 
-    assert tab.type("#density-bound", "3.6").level == 4
-    assert tab.type("#size-bound", "30").level == 2
+    assert tab.go_to("density", "3.6").level == 4
+    assert tab.go_to("size", "30").level == 2
     assert boxes() == ["", "30"]
     tab.drag_to(6)
     assert boxes() == ["", ""]
     density = tab.summary.split("density ")[1].split()[0]
-    assert tab.type("#size-bound", "30").level == 2
-    assert tab.type("#density-bound", density).level == 6
+    assert tab.go_to("size", "30").level == 2
+    assert tab.go_to("density", density).level == 6
     for box, typed, words in (("density", "99", "that dense"), ("size", "2", "that small")):
-        assert words in tab.type(f"#{box}-bound", typed).notice
+        assert words in tab.go_to(box, typed).notice
         assert tab.level == 6
 
 
-def test_scores_of_another_level_are_dimmed_until_they_are_replaced(tab):
+def test_the_scores_follow_without_the_session_while_other_tabs_are_dimmed(tab):
     held = []
-    tab.page.route("**/parts/scores", lambda route: held.append(route), times=1)
-    with tab.page.expect_request("**/parts/scores"):
+    tab.page.route("**/command", lambda route: held.append(route), times=1)
+    with tab.page.expect_request("**/command"):
         tab.page.keyboard.press("ArrowRight")
-    assert tab.page.get_attribute("#scores", "aria-busy") == "true"
-    held[0].continue_()
-    assert tab.settle().page.get_attribute("#scores", "aria-busy") == "false"
+    tab.page.wait_for_selector("#scores[aria-busy=false] #scored:text('at level 2')")
     assert tab.page.locator("#cluster-select option").count() == 2
+    held.pop().continue_()
+
+    tab.settle().open_panel("details")
+    tab.page.route("**/parts/details", lambda route: held.append(route), times=1)
+    with tab.page.expect_request("**/parts/details"):
+        tab.page.keyboard.press("ArrowRight")
+    assert tab.page.get_attribute("#details", "aria-busy") == "true"
+    held.pop().continue_()
+    assert tab.settle().page.get_attribute("#details", "aria-busy") == "false"
+
+
+def test_a_chain_of_one_level_says_so_and_has_no_slider(tab, tmp_path):
+    (path := tmp_path / "triangle.csv").write_text("source,target\na,b\nb,c\nc,a\n")
+    assert tab.drop(path).summary.startswith("Level 1 of 1 ") and "no part is denser" in tab.summary
+    assert tab.page.is_hidden("#level-slider") and tab.page.is_hidden("#play")
 
 
 def test_a_vertex_finds_its_row_and_a_row_its_vertex(tab):
@@ -102,7 +115,7 @@ def test_a_chosen_set_lights_up_and_its_chart_outlasts_other_dynamics_and_a_relo
     def charted():
         return tab.page.locator("#shares-chart .scatterlayer .trace").count()
 
-    size = int(tab.cells("#set-list")[0][1].rstrip("*"))
+    size = int(tab.open_sets().cells("#set-list")[0][1].rstrip("*"))
     members = tab.click("#set-list tbody tr").having("picked")
     graph = explorer.load(CALLS)
     clique = graph.subgraph(graph.ids.isin(members))
@@ -136,6 +149,6 @@ def test_the_most_central_have_labels_and_labels_keep_apart(tab, demo):
 
 
 def test_the_blobs_open_as_three_dominant_sets(tab):
-    sizes = [int(row[1]) for row in tab.open_case("Three blobs").cells("#set-list")]
+    sizes = [int(row[1]) for row in tab.open_case("Three blobs").open_sets().cells("#set-list")]
     assert len(sizes) == 3 and min(sizes) > 90
     assert len({vertex["colour"] for vertex in tab.vertices().values()}) >= 3

@@ -16,7 +16,7 @@ from explorer.viewmodel.direction import path_choices, paths_follow, picked_path
 from explorer.viewmodel.listing import Row, community_rows, id_rows, located_rows, named_rows
 from explorer.viewmodel.logs import has_direction, log_of
 from explorer.viewmodel.markup import render
-from explorer.viewmodel.tables import table_of
+from explorer.viewmodel.tables import table_of, tie_between
 from explorer.viewmodel.timeline import axis_of, changes_at_hand, strip_of, strips_of
 from explorer.viewmodel.view import View
 
@@ -90,6 +90,7 @@ def _about_set(view: View, title: str, vertices: IntegerArray) -> str:
         strip=not is_few and strip_of(view, vertices),
         strips=is_few and list(zip(members, strips_of(view, vertices), strict=False)),
         flow=is_directed and {"unit": log_of(view).unit, **weight_across(view, vertices)},
+        between=len(members) == 2 and tie_between(view, *graph.ids[vertices]),
         pair=len(members) == 2 and _pair(view, [row["id"] for row in members]),
     )
 

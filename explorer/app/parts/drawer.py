@@ -5,10 +5,11 @@ import pandas as pd
 
 from explorer.app.registry import command, part
 from explorer.app.session import Session
+from explorer.case.state import TableView
 from explorer.core.lookup import positions_in
 from explorer.viewmodel.listing import Row, page_of
 from explorer.viewmodel.markup import render
-from explorer.viewmodel.tables import chosen_columns, column_choices, table_of
+from explorer.viewmodel.tables import OF_ROWS, chosen_columns, column_choices, table_of
 from explorer.viewmodel.timeline import seconds_of, strips_of
 
 PAGE = 100
@@ -20,13 +21,11 @@ def drawer(session: Session) -> str:
     assert wanted
     table = table_of(view, wanted)
     picked = view.picked.ids if view.picked else ()
-    has_ids = "id" in table.rows and wanted.kind != "rows"  # a row's own id is no vertex
+    has_ids = "id" in table.rows and wanted.kind not in OF_ROWS
     is_picked = table.rows["id"].isin(picked).to_numpy() if has_ids else np.zeros(table.size, bool)
     first = int(is_picked.argmax()) if len(picked) == 1 and table.size else 0
     page = page_of(view, "table_page", table.size, PAGE, first)
     rows = table.rows.iloc[page.items]
-    if has_ids and "name" in rows:
-        rows = rows.assign(name=view.names(rows["id"]))
     strips = strips_of(view, positions_in(view.whole.graph.ids, rows["id"])) if has_ids else []
     has_choices = wanted.kind in ("scope", "picked", "watched")
     return render(
@@ -61,6 +60,19 @@ def _commands(kind: str, rows: pd.DataFrame, has_ids: bool) -> list[tuple[str, R
     if kind == "breaks":
         return [("compare_at", {"time": each}) for each in seconds_of(rows["time"]).tolist()]
     return [None] * len(rows)
+
+
+@command
+def list_picked(session: Session, kind: str) -> None:
+    """The table stays with those who are picked now, whatever a click in it picks."""
+    if picked := session.view.picked:
+        session.change(table=TableView(kind, picked.ids))
+
+
+@command
+def sort_table(session: Session, column: str, descending: bool) -> None:
+    if table := session.state.table:
+        session.change(table=table._replace(sort=column, descending=descending))
 
 
 @command

@@ -12,6 +12,7 @@ from explorer.core.options import Condition, RowFilter
 from explorer.reading.filtering import FilterColumn, filter_columns
 from explorer.viewmodel.listing import filter_list, id_rows, page_of
 from explorer.viewmodel.markup import render
+from explorer.viewmodel.tables import word_matches
 from explorer.viewmodel.view import View
 
 VALUES_PER_PAGE = 24
@@ -114,6 +115,13 @@ def merge(session: Session, ids: tuple[str, str]) -> None:
     if scope and kept not in scope:
         kept, other = other, kept
     refilter(session, merged=(*session.intended.filter.merged, (kept, other)))
+
+
+@command
+def keep_words(session: Session, words: str) -> None:
+    if words.strip() and not word_matches(session.view, words).lines:
+        raise InputError(f"No row holds “{words.strip()}”.")
+    refilter(session, words=words.strip())
 
 
 @command

@@ -10,12 +10,14 @@ from explorer.app.registry import command, part
 from explorer.app.session import Session
 from explorer.case import VertexSet
 from explorer.case.case import set_of
+from explorer.case.state import TableView
 from explorer.core.arrays import IntegerArray
 from explorer.core.errors import InputError
 from explorer.dominant import circle
 from explorer.links import shared_by
 from explorer.viewmodel.direction import picked_paths
 from explorer.viewmodel.markup import as_cell, render
+from explorer.viewmodel.tables import word_matches
 
 
 @part("picked", is_slow=True, is_shown=lambda state: state.picked or state.chosen_set)
@@ -74,6 +76,17 @@ def _pick_found(session: Session, found: IntegerArray) -> None:
     if len(found):
         ids = session.view.records.ids[found].tolist()
         pick_set(session, VertexSet.of(ids, f"“{session.state.query.strip()}”"))
+    else:
+        pick_words(session, session.state.query)
+
+
+@command
+def pick_words(session: Session, words: str) -> None:
+    """Pick those named in the rows that hold the words, and list these rows."""
+    view = session.view
+    if ids := view.records.ids[word_matches(view, words).vertices].tolist():
+        pick_set(session, VertexSet.of(ids, f"In rows with “{words.strip()}”"))
+        session.change(table=TableView("words", (words,)))
 
 
 @command

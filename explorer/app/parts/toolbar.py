@@ -10,6 +10,7 @@ from explorer.case.state import TYPED, parse_settings
 from explorer.core.errors import InputError
 from explorer.viewmodel.listing import located_rows
 from explorer.viewmodel.markup import render
+from explorer.viewmodel.tables import word_matches
 
 MOST_MATCHES = 8
 
@@ -46,7 +47,8 @@ def matches(session: Session) -> str:
     view = session.view
     found = view.matcher.search(view.state.query)
     rows = located_rows(view, view.records.ids[found[:MOST_MATCHES]])
-    return render("matches", view=view, rows=rows, count=len(found))
+    words = word_matches(view, view.state.query)
+    return render("matches", view=view, rows=rows, count=len(found), words=words)
 
 
 @command
