@@ -4,6 +4,8 @@
 
 NAME is a reference graph or "demo"; EDGES is the size of an invented heavy-tailed graph.
 A step is timed from the pointer event's own time stamp to the end of the frame that shows it.
+During a drag over the whole chain, "scores/s" counts the frames that show the ranking of a new
+level, and "changed/s" those of them in which the ten leading rows read differently.
 """
 
 import argparse
@@ -11,6 +13,7 @@ import os
 import sys
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +24,7 @@ from benchmarks.logs import write_call_log
 from benchmarks.timing import print_table
 from tests.browser.driver import Tab, launch, serving
 
-STEPS, FRAME = 60, 1 / 60
+STEPS, FRAME, DRAG_SECONDS = 60, 1 / 60, 4
 PICTURE = "#level-map[data-level]"
 
 # A message posted from an animation frame arrives once that frame has been painted.
@@ -52,6 +55,17 @@ WATCH_STEPS = """() => {
       steps.push(end - began);
     });
   });
+}"""
+WATCH_SCORES = """() => {
+  window.scores = [];
+  const text = (selector) => [...document.querySelectorAll(selector)].map((it) => it.textContent);
+  const tick = () => {
+    const [level] = text("#scored");
+    const leaders = () => text("#ranking tr:nth-child(-n + 10)").join();
+    if (level !== scores.at(-1)?.[0]) scores.push([level, leaders()]);
+    window.ticker = requestAnimationFrame(tick);
+  };
+  tick();
 }"""
 WATCH_FRAMES = """() => {
   window.frameTimes = [];
@@ -93,6 +107,23 @@ def slider_steps(tab: Tab) -> list[float]:
     return page.evaluate("steps")
 
 
+def scores_in_a_drag(tab: Tab) -> tuple[float, float]:
+    """Per second: the rankings shown, and the changes among their ten leading rows."""
+    page = tab.page
+    (left, y), (right, _) = tab.slider_point(1), tab.slider_point(tab.last_level)
+    page.mouse.move(left, y)
+    page.mouse.down()
+    page.evaluate(WATCH_SCORES)
+    began = time.perf_counter()
+    while (seconds := time.perf_counter() - began) < DRAG_SECONDS:
+        page.mouse.move(left + (right - left) * seconds / DRAG_SECONDS, y)
+    shown = page.evaluate("() => (cancelAnimationFrame(ticker), scores)")
+    page.mouse.up()
+    tab.settle()
+    changes = sum(before[1] != after[1] for before, after in pairwise(shown))
+    return (len(shown) - 1) / seconds, changes / seconds
+
+
 def free_point(tab: Tab) -> tuple[int, int]:
     """A point of the picture where a press pans, since it is on no vertex."""
     for y in range(120, 420, 9):
@@ -132,6 +163,7 @@ def measure(browser: Browser, name: str, files: list[Path], ratio: int) -> dict[
         first_picture = time.perf_counter() - began
         tab.await_layout().page.evaluate(STOPWATCH)
         count, panel = tab.last_level, []
+        rankings, changes = scores_in_a_drag(tab)  # first, while no level is cached
         for along in (0.25, 0.5, 1):
             tab.page.mouse.click(*tab.slider_point(1 + round(along * (count - 1))))
             panel.append(until_settled(tab))
@@ -145,6 +177,8 @@ def measure(browser: Browser, name: str, files: list[Path], ratio: int) -> dict[
         "first picture s": first_picture,
         "step ms": np.median(steps),
         "p95 ms": np.quantile(steps, 0.95),
+        "scores/s": rankings,
+        "changed/s": changes,
         "worst panel ms": max(panel),
         "pan frame ms": frame,
         "sharp ms": sharp,

@@ -31,6 +31,18 @@ def test_every_spelling_of_a_number_finds_every_other(in_file):
         assert meant(["07700900275", "07800900274", "900274", in_file], typed) == [in_file], typed
 
 
+def test_a_search_with_a_country_code_finds_no_number_of_another_country():
+    ids = pd.Index(["+447700900179", "+497700900179", "07700900179", "447700900179"], dtype="str")
+    for typed in ("+49 7700 900179", "0049 7700 9001"):
+        assert set(ids[Matcher(ids).search(typed)]) == {"+497700900179", "07700900179"}
+    assert len(Matcher(ids).search("900179")) == 4
+
+
+def test_a_hyphen_or_an_underscore_in_a_name_is_a_space():
+    assert meant(["Jon-Snow", "jon_snow", "Jon Snowe"], "jon snow") == ["Jon-Snow", "jon_snow"]
+    assert meant(["-5", "1-5"], "5") == []
+
+
 @pytest.mark.parametrize(
     ("one", "other"),
     [

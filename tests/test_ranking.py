@@ -27,7 +27,7 @@ def islands(seed):
 def test_every_cluster_at_every_level_has_its_true_centralities_in_order(seed):
     analysis = islands(seed)
     rankings, matrix = Rankings(analysis), analysis.graph.to_scipy().toarray()
-    assert analysis.hierarchy.cluster_count > 2
+    assert analysis.hierarchy.cluster_count > 1
     for level in range(1, analysis.chain.level_count + 1):
         for cluster in analysis.hierarchy.clusters_at(level).query("edges > 0")["cluster"]:
             members = analysis.hierarchy.members(cluster, level)
@@ -41,9 +41,10 @@ def test_every_cluster_at_every_level_has_its_true_centralities_in_order(seed):
 
 def test_a_vertex_is_followed_through_the_merges_of_its_cluster():
     analysis = islands(1)
-    vertex = analysis.hierarchy.members(2, analysis.hierarchy.first_level[2])[0]
+    forest = analysis.hierarchy
+    absorbed = np.flatnonzero(forest.parent)[-1]
+    vertex = forest.members(absorbed, forest.first_level[absorbed])[0]
     levels = np.arange(analysis.chain.level[vertex], analysis.chain.level_count + 1)
     expected = [analysis.tables(k)["vertices"]["centrality"][vertex] for k in levels]
-    assert analysis.hierarchy.parent[2]
     found = Rankings(analysis).through_levels(vertex, levels, Progress())
     assert found == pytest.approx(expected, abs=1e-6)

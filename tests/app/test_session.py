@@ -210,7 +210,7 @@ def test_scores_for_a_level_that_was_left_are_called_off_but_only_in_that_tab(pa
         ("change", {"level": "many"}),
         ("change", {"level": 99}),
         ("choose_community", {"community": 10**6}),
-        ("go_to_bound", {"density": "1,5"}),
+        ("go_to_bound", {"density": "1,5,4"}),
         ("go_to_bound", {"density": "99"}),
         ("go_to_bound", {"size": "2"}),
         ("pick", {"unknown": 1}),
