@@ -45,12 +45,17 @@ ARCHIVE_DAMAGE = (
     tarfile.TarError,
     zipfile.BadZipFile,
 )
-_HIDDEN = re.compile(r"(?i)(?:^|/)(?:\.|_|~\$|thumbs\.db$|desktop\.ini$)")
+# A Maildir's folders, such as .Sent, and WhatsApp's _chat.txt only look hidden.
+_HIDDEN = re.compile(
+    r"(?i)(?:^|/)(?:\.(?![^/]*/(?:cur|new)/)|_(?!chat\.txt)|~\$|thumbs\.db$|desktop\.ini$)"
+)
 _BESIDE_THE_DATA = {
     r"(?:^|/)(?:readme|licen[cs]e|citing|citation\.cff|meta\.|ent\.)": "it describes the data",
     r"(?:^|/)gprops\.csv$": "it describes Netzschleuder's data set",
     r"\.(?:pdf|docx?|pptx?|rtf|md|rst|html?|bib|tex)$": "it is a document",
-    r"\.(?:png|jpe?g|gif|svg|eps|bmp|tiff?)$": "it is a picture",
+    r"\.(?:png|jpe?g|gif|svg|eps|bmp|tiff?|webp|hei[cf])$": "it is a picture",
+    r"\.(?:mp[34]|m4[av]|mov|3gpp?|avi|mkv|webm|opus|og[ga]|aac|amr|wav)$": "it is a recording",
+    r"\.msf$": "it is Thunderbird's index of a mailbox",
     r"\.(?:py|ipynb|r|rmd|m|sh|js|css)$": "it is a program",
     r"\.(?:clu|vec|per|cls)$": "it holds Pajek's values for vertices, and no network",
 }

@@ -91,14 +91,19 @@ def kept_visits(records: Records, row_filter: RowFilter) -> Visits:
 def events(records: Records, row_filter: RowFilter) -> tuple[IntegerArray, IndexArray, IndexArray]:
     """The kept rows, and who stands at their two ends; -1 is an empty end.
 
-    Where people share things, a row comes once for each other person who had its thing before.
+    An undirected edge among directed ones comes once each way. Where people share things, a row
+    comes once for each other person who had its thing before.
     """
     if records.sharing:
         row, source, target = meetings(kept_visits(records, row_filter))
         return row.astype(np.int64), source, target
     rows = kept_rows(records, row_filter)
     person = np.append(persons(records, row_filter), np.int32(-1))
-    return rows, person[records.source[rows]], person[records.target[rows]]
+    source, target = person[records.source[rows]], person[records.target[rows]]
+    if (back := records.goes_both_ways[rows]).any():
+        source, target = np.append(source, target[back]), np.append(target, source[back])
+        rows = np.append(rows, rows[back])
+    return rows, source, target
 
 
 def holding_words(records: Records, query: str) -> BoolArray:

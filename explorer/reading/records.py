@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.core.errors import InputError, Reading
 from explorer.core.graph import MOST_VERTICES, Graph, Sides
 from explorer.core.memo import cached_property
@@ -19,6 +19,8 @@ from explorer.reading.weighing import DROPS, has_period
 
 # These prefixes set the input's own columns apart in a stored table.
 _NUMBER, _WRITTEN = "number:", "written:"
+# A graph file that mixes directed and undirected edges gets this column, with these values.
+WAY, ONE_WAY, BOTH_WAYS = "way", "one way", "both ways"
 NO_WEIGHT = ""  # among the faults, the key of the question to ask if no weight is chosen
 
 
@@ -91,6 +93,13 @@ class Records:
     def origin(self) -> IntegerArray:
         """A key for each row's file and line. The rows made from one list have the same."""
         return self.line * len(self.files) + self.file
+
+    @cached_property
+    def goes_both_ways(self) -> BoolArray:
+        """Which rows are undirected edges among directed ones."""
+        if WAY not in self.columns:
+            return np.zeros(len(self), np.bool_)
+        return (self.columns[WAY] == BOTH_WAYS).to_numpy()
 
     @cached_property
     def things(self) -> Things:

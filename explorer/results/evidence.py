@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from explorer.core.arrays import BoolArray, IntegerArray
+from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
 from explorer.core.graph import Graph
 from explorer.core.lookup import positions_in
 from explorer.core.options import RowFilter
@@ -107,14 +107,17 @@ def contact_table(
         what = names.groupby(first["person"].to_numpy()).agg("; ".join).reindex(others)
         table["what"] = what.to_numpy() + np.where(table["shared"] > NAMED_THINGS, "; …", "")
         return table
-    _, source, target = events(records, row_filter)
-    sent, received = (
-        np.bincount(end[(start == own) & (end >= 0)], minlength=len(records.ids))[others]
-        for start, end in ((source, target), (target, source))
-    )
-    table["rows"] = sent + received
+    row, source, target = events(records, row_filter)
+
+    def count(
+        start: IndexArray, end: IndexArray, is_counted: BoolArray | bool = True
+    ) -> np.ndarray:
+        is_own = (start == own) & (end >= 0) & is_counted
+        return np.bincount(end[is_own], minlength=len(records.ids))[others]
+
+    table["rows"] = count(source, target) + count(target, source, ~records.goes_both_ways[row])
     if records.directed:
-        table["rows_out"], table["rows_in"] = sent, received
+        table["rows_out"], table["rows_in"] = count(source, target), count(target, source)
     return table.sort_values(["weight", "rows"], ascending=False, kind="stable")
 
 

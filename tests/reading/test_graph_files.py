@@ -10,8 +10,9 @@ import pytest
 
 from explorer.api.loading import load
 from explorer.core.errors import InputError
-from explorer.core.options import ReadOptions
+from explorer.core.options import ReadOptions, RowFilter
 from explorer.reading import read_records
+from explorer.reading.filtering import events
 from explorer.reading.formats import sheets_of
 from tests.reading import writers
 from tests.reading.support import edges_of
@@ -223,6 +224,26 @@ def test_a_date_in_gexf_lasts_all_day(write):
     edge = '<edge source="a" target="b" start="2031-03-01T10:00:00+01:00" end="2031-03-02"/>'
     last = datetime(2031, 3, 2, 23, 59, 59, 999_000)
     assert spells_in(write(gexf(edge))) == [(datetime(2031, 3, 1, 9), last)]
+
+
+@pytest.mark.parametrize("format", ["Pajek", "GEXF", "GDF", "JSON"])
+def test_an_undirected_edge_among_directed_ones_runs_both_ways_and_counts_once(write, format):
+    edges = [{"source": "1", "target": "2"}, {"source": "2", "target": "3", "undirected": True}]
+    texts = {
+        "Pajek": "*Vertices 3\n*Arcs\n1 2\n*Edges\n2 3",
+        "GEXF": gexf('<edge source="1" target="2" type="directed"/><edge source="2" target="3"/>'),
+        "GDF": "nodedef>name\nedgedef>a,b,directed BOOLEAN\n1,2,true\n2,3,false",
+        "JSON": json.dumps({"options": {"type": "mixed"}, "nodes": [], "edges": edges}),
+    }
+    records = read_records(path := write(texts[format]))
+    _, source, target = events(records, RowFilter())
+    assert (records.ids[source] + records.ids[target]).tolist() == ["12", "23", "32"]
+    assert edges_of(load(path, weight="count")) == {"1-2": 1, "2-3": 1}
+
+
+def test_neo4j_s_spaces_of_ids_may_have_any_name(write):
+    graph = load(write(":START_ID(Actor-ID),role,:END_ID(Movie ID){id-type:long}\n1,lead,1\n"))
+    assert edges_of(graph) == {"Actor-ID 1-Movie ID 1": 1}
 
 
 def test_a_mutual_edge_runs_both_ways(write):

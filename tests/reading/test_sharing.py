@@ -79,11 +79,8 @@ def test_filters_and_merges_act_on_the_rows(within):
 
 
 def test_other_weightings():
-    rows = pd.DataFrame(
-        [("a", "x", 0), ("b", "x", 5), ("a", "x", 100), ("b", "x", 101), ("c", "x", 200)]
-        + [("a", "y", 0), ("b", "y", 1), ("b", "z", 0), ("c", "z", 9)],
-        columns=["account", "device", "time"],
-    )
+    times = [0, 5, 100, 101, 200, 0, 1, 0, 9]
+    rows = pd.DataFrame({"account": list("ababcabbc"), "device": list("xxxxxyyzz"), "time": times})
     assert edges_of(load(rows, within=10)) == {"a-b": 2, "b-c": 1}
     assert edges_of(load(rows, within=10, weight="count")) == {"a-b": 3, "b-c": 1}
     ties = load(rows, within=10, weight="ties")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from numbers import Real
 from typing import Any
+from xml.parsers import expat
 
 import numpy as np
 import pandas as pd
@@ -16,12 +17,24 @@ from explorer.core.errors import InputError
 from explorer.reading import limits
 from explorer.reading.formats.spells import ALWAYS, Spells, row_per_spell
 from explorer.reading.names import named_like
-from explorer.reading.table import SECOND, Part, Piece, Table, labelled, typed_piece, typed_table
+from explorer.reading.records import BOTH_WAYS, ONE_WAY, WAY
+from explorer.reading.table import (
+    SECOND,
+    Part,
+    Piece,
+    Table,
+    column_names,
+    labelled,
+    typed_piece,
+    typed_table,
+)
 from explorer.reading.text import Text, mask, text_of
 
 Columns = Mapping[str, Sequence[Any]]  # None marks a value that an element lacks
 Edge = tuple[int, int, int, str | None]  # its line, its ends counted from 0, and its weight
 Change = Callable[[pa.Array, int], pa.Array]  # of a column's cells, given its number
+Networks = dict[str, Callable[[str], Table]]  # by title, a function that reads one under a name
+Direction = bool | list[bool] | None  # of all edges, or of each; None if the file does not say
 
 LEFT_RIGHT, ROW_COLUMN = ("left", "right"), ("row", "column")
 _is_empty_cell = re.compile(r"(?i)-?0*[.,]?0*(?:e[-+]0+)?|NaN?|1(?:\.0*)?E\+?0*38").fullmatch
@@ -35,7 +48,7 @@ def graph_table(
     ends: tuple[Sequence[Any], Sequence[Any]],
     edge_values: Columns,
     *,
-    directed: bool | None = None,
+    directed: Direction = None,
     second: Sequence[bool] | None = None,
     sides: tuple[str, str] = LEFT_RIGHT,
     spells: Sequence[Spells] = (),
@@ -55,6 +68,10 @@ def graph_table(
         if key in weights:
             values = [1 if value is None else value for value in values]
         edges[key] = column_of(values)
+    if isinstance(directed, list):
+        if any(directed) and not all(directed):
+            edges[WAY] = text_of(ONE_WAY if each else BOTH_WAYS for each in directed)
+        directed = any(directed)
     attributes = pd.DataFrame(
         {key: column_of(values).to_pandas() for key, values in vertex_values.items()},
         index=range(len(ids)),
@@ -81,7 +98,7 @@ def numbered_table(
     labels: Sequence[str | None],
     edges: Sequence[Edge],
     *,
-    directed: bool | None,
+    directed: Direction,
     first_side: int = 0,
     sides: tuple[str, str] = LEFT_RIGHT,
     attributes: Columns | None = None,
@@ -136,8 +153,27 @@ def _changed_piece(change: Change, part: Part) -> Piece:
     return replace(piece, column=lambda column: change(piece.column(column), column), grid=None)
 
 
+def by_title(titles: list[str], readers: list[Callable[[str], Table]]) -> Networks:
+    """The only network of a file needs no title."""
+    return dict(zip(column_names(titles) if len(readers) > 1 else [""], readers, strict=False))
+
+
 def malformed(name: str, line: int, cause: str) -> InputError:
     return InputError(f"{name}, line {line}: {cause}. Check the file, or export it again.")
+
+
+def xml_parser(name: str) -> expat.XMLParserType:
+    """A parser for UTF-8 that refuses the declaration of entities."""
+
+    def refuse(*_: object) -> None:
+        raise InputError(
+            f"{name}, line {parser.CurrentLineNumber}: the file declares XML entities, which can "
+            "expand without bound and are not read. Remove its DOCTYPE."
+        )
+
+    parser = expat.ParserCreate("utf-8")
+    parser.EntityDeclHandler = refuse
+    return parser
 
 
 def by_column(name: str, elements: Sequence[Mapping[Any, Any]], *leaving: str) -> Columns:
@@ -151,11 +187,11 @@ def by_column(name: str, elements: Sequence[Mapping[Any, Any]], *leaving: str) -
     remedy = "Leave out attributes that few elements have."
     area, filled = len(keys) * len(elements), sum(map(len, elements))
     limits.check_area(name, "its table of attributes, in cells,", area, filled, remedy)
-    return {_printable(key): [element.get(key) for element in elements] for key in keys}
+    return {printable(key): [element.get(key) for element in elements] for key in keys}
 
 
 def id_texts(ids: Iterable[Any]) -> Text:
-    return text_of("" if each is None else _printable(each) for each in ids)
+    return text_of("" if each is None else printable(each) for each in ids)
 
 
 def are_ids(values: Sequence[Any]) -> bool:
@@ -179,10 +215,10 @@ def column_of(values: Sequence[Any]) -> pa.Array:
             return pa.array(values, from_pandas=True)
         except (OverflowError, pa.ArrowException):
             pass
-    return pa.array([None if v is None else _printable(v) for v in values], pa.large_string())
+    return pa.array([None if v is None else printable(v) for v in values], pa.large_string())
 
 
-def _printable(value: Any) -> str:
+def printable(value: Any) -> str:
     return str(value).encode(errors="replace").decode()  # JSON can spell half a character
 
 

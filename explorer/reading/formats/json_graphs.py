@@ -4,6 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import filterfalse
 from typing import Any
 
 import numpy as np
@@ -13,12 +15,15 @@ from explorer.core.errors import InputError
 from explorer.reading.files import File, refusing
 from explorer.reading.formats import neo4j
 from explorer.reading.formats.elements import (
+    Direction,
+    Networks,
     are_ids,
     by_column,
     check_depth,
     check_one_graph,
     column_of,
     graph_table,
+    printable,
 )
 from explorer.reading.names import named_like
 from explorer.reading.table import Table, no_edges, numbered_columns, typed_table
@@ -28,25 +33,58 @@ _ENDS = (("source", "target"), ("from", "to"))
 _NOT_BLANK = re.compile(r"\S")
 
 
-def json_table(file: File) -> Table:
+def json_tables(file: File) -> Networks:
+    """A function that reads the file under a name, or one for each list of records that it has."""
     content = file.whole()
     check_depth(file.name, _depth(content))
     with refusing(file.name, ValueError):
         values, lines = _values(content.decode())
     if not values:
         raise no_edges(file.name)
-    document = values if len(values) > 1 else values[0]
+    document = values[0]
+    if len(values) > 1 or (file.suffix in (".jsonl", ".ndjson") and not _is_graph(document)):
+        document = values
     if b'"labels"' in content and (table := neo4j.json_graph(file.name, document)):
-        return table
-    if len(values) > 1 and all(isinstance(each, dict) and "nodes" in each for each in values):
+        return {"": lambda _: table}
+    if document is values and all(isinstance(each, dict) and "nodes" in each for each in values):
         check_one_graph(file.name, len(values))
-    if len(values) == 1 and file.suffix in (".jsonl", ".ndjson") and "nodes" not in document:
-        document = values if isinstance(document, dict) else document
-    if isinstance(document, list) and not _are_elements(document):
-        place = "line" if document is values else "record"
-        numbers = np.array(lines if document is values else range(1, len(document) + 1), np.int64)
-        return _record_table(file.name, document, (f"{file.name}, {place}", numbers))
-    return _graph(file, document)
+    if _is_graph(document):
+        return {"": partial(_graph, _unwrapped(document))}
+    if isinstance(document, list):
+        return {"": partial(_record_table, document, lines if document is values else None)}
+    if not (lists := dict(_lists_of_records(document))):
+        raise _unknown_shape(file.name)
+    return {title: partial(_record_table, records, None) for title, records in lists.items()}
+
+
+def _unwrapped(document: Any) -> Any:
+    for wrapper in ("elements", "graph"):
+        if isinstance(document, dict) and "nodes" not in document:
+            document = document.get(wrapper) or document
+    return document
+
+
+def _is_graph(document: Any) -> bool:
+    document = _unwrapped(document)
+    if isinstance(document, dict):
+        if "nodes" in document:
+            return not document.keys().isdisjoint(("edges", "links", "adjacency"))
+        edges = document.get("edges") or document.get("links")  # which may be a web page's links
+        return _are_records(edges) and any(map(_is_edge, _flat("", edges)))
+    return _are_records(document) and _are_elements(document)
+
+
+def _are_records(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(each, dict) for each in value)
+
+
+def _lists_of_records(value: Any, path: str = "") -> Iterator[tuple[str, list[Any]]]:
+    """Those that stand in an object, or in the objects within it, under names like "data.items"."""
+    if isinstance(value, dict):
+        for key, each in value.items():
+            yield from _lists_of_records(each, f"{path}.{key}" if path else key)
+    elif value and _are_records(value):
+        yield printable(path), value
 
 
 def _values(text: str) -> tuple[list[Any], list[int]]:
@@ -63,8 +101,6 @@ def _values(text: str) -> tuple[list[Any], list[int]]:
 
 def _are_elements(values: list[Any]) -> bool:
     """Whether a list is Cytoscape's, or mixes vertices with edges, rather than holding rows."""
-    if not all(isinstance(each, dict) for each in values):
-        return False
     if set().union(*values).isdisjoint(("id", "data")):
         return False
     flat = _flat("", values)
@@ -77,9 +113,9 @@ def _is_edge(element: Element) -> bool:
     return any(source in element and target in element for source, target in _ENDS)
 
 
-def _record_table(name: str, records: list[Any], origin: tuple[str, Any]) -> Table:
+def _record_table(records: list[Any], lines: list[int] | None, name: str) -> Table:
     """Objects or lists as the rows of a table, whose columns are then understood like a CSV's."""
-    named = all(isinstance(each, dict) for each in records)
+    named = _are_records(records)
     if not named and not all(isinstance(each, list) for each in records):
         raise _unknown_shape(name)
     rows = [dict(_cells(each if named else dict(enumerate(each)))) for each in records]
@@ -89,6 +125,8 @@ def _record_table(name: str, records: list[Any], origin: tuple[str, Any]) -> Tab
     for weight in named_like("weight", keys := list(columns)):  # as in a graph file
         columns = {**columns, keys[weight]: [row.get(keys[weight], 1) for row in rows]}
     cells = pa.table({key: column_of(values) for key, values in columns.items()})
+    numbers = np.array(lines or range(1, len(records) + 1), np.int64)
+    origin = f"{name}, {'line' if lines else 'record'}", numbers
     table = typed_table(name, "JSON records", cells, origin=origin)
     return table if named else replace(table, columns=numbered_columns(len(columns)), named=False)
 
@@ -104,8 +142,8 @@ def _cells(record: dict[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]
             yield f"{prefix}{key}", value
 
 
-def _graph(file: File, document: Any) -> Table:
-    nodes, edges = _elements(file.name, document)
+def _graph(document: Any, name: str) -> Table:
+    nodes, edges = _elements(name, document)
     keys = next((keys for keys in _ENDS if any(keys[0] in edge for edge in edges)), _ENDS[0])
     ends: Any = tuple([_end(edge.get(key)) for edge in edges] for key in keys)
     id_key = next((key for key in ("id", "key", "name") if any(key in n for n in nodes)), "id")
@@ -114,17 +152,20 @@ def _graph(file: File, document: Any) -> Table:
         if not are_ids(ids):
             ids, id_key = list(range(len(nodes))), "id"
         ends = tuple([ids[end] for end in side] for side in ends)
-    vertex_values = by_column(file.name, nodes, id_key)
-    edge_values, directed = by_column(file.name, edges, *keys, "key"), _stated_direction(document)
-    return graph_table(file.name, "JSON", ids, vertex_values, ends, edge_values, directed=directed)
+    vertex_values = by_column(name, nodes, id_key)
+    edge_values = by_column(name, edges, *keys, "key", "undirected")
+    directed = _stated_direction(document, edges)
+    return graph_table(name, "JSON", ids, vertex_values, ends, edge_values, directed=directed)
 
 
-def _stated_direction(document: Any) -> bool | None:
+def _stated_direction(document: Any, edges: list[Element]) -> Direction:
     match document:
         case {"directed": bool(directed)} | {"graph": {"directed": bool(directed)}}:
             return directed
         case {"options": {"type": "directed" | "undirected" as kind}}:
             return kind == "directed"
+        case {"options": {"type": "mixed"}}:
+            return [not edge.get("undirected") for edge in edges]
     return None
 
 
@@ -136,26 +177,13 @@ def _depth(content: bytes) -> int:
 
 
 def _elements(name: str, document: Any) -> tuple[list[Element], list[Element]]:
-    for wrapper in ("elements", "graph"):
-        if isinstance(document, dict) and "nodes" not in document:
-            document = document.get(wrapper) or document
+    """The nodes and the edges. NetworkX's "adjacency" has a list of neighbours for each node."""
     if isinstance(document, list):
         elements = _flat(name, document)
-        is_edge = [_is_edge(element) for element in elements]
-        nodes = [element for element, edge in zip(elements, is_edge, strict=True) if not edge]
-        return nodes, [element for element, edge in zip(elements, is_edge, strict=True) if edge]
-    if isinstance(document, dict) and isinstance(rows := document.get("adjacency"), list):
-        return _adjacency(name, _flat(name, document.get("nodes")), rows)
-    if not isinstance(document, dict) or not {"edges", "links"} & set(document):
-        raise _unknown_shape(name)
-    edges = document.get("edges") or document.get("links") or []
-    return _flat(name, document.get("nodes", [])), _flat(name, edges)
-
-
-def _adjacency(
-    name: str, nodes: list[Element], rows: list[Any]
-) -> tuple[list[Element], list[Element]]:
-    """NetworkX's adjacency_data: a list of neighbours for each node."""
+        return list(filterfalse(_is_edge, elements)), list(filter(_is_edge, elements))
+    nodes = _flat(name, document.get("nodes", []))
+    if not isinstance(rows := document.get("adjacency"), list):
+        return nodes, _flat(name, document.get("edges") or document.get("links") or [])
     return nodes, [
         neighbour | {"source": node.get("id"), "target": neighbour.get("id")}
         for node, row in zip(nodes, rows, strict=False)
@@ -165,7 +193,7 @@ def _adjacency(
 
 def _flat(name: str, elements: Any) -> list[Element]:
     """Each element with the values that Cytoscape and Graphology nest brought up."""
-    if not isinstance(elements, list) or not all(isinstance(each, dict) for each in elements):
+    if not _are_records(elements):
         raise _unknown_shape(name)
 
     def flat(element: Element) -> Element:

@@ -136,7 +136,7 @@ def _metis_edges(file: File) -> tuple[int, list[Edge]]:
 
 def dimacs_table(file: File) -> Table:
     """A line with p gives the size, e an edge and a an arc. PACE's edges have no letter."""
-    count, edges, directed = 0, list[Edge](), False
+    count, edges, directed = 0, list[Edge](), list[bool]()
     for line, words in enumerate(map(str.split, file.lines()), 1):
         kind = words.pop(0).lower() if words and not words[0].isdecimal() else ""
         if kind == "p":
@@ -152,7 +152,7 @@ def dimacs_table(file: File) -> Table:
                 raise malformed(file.name, line, "a DIMACS edge needs two vertices")
             source, target = (_vertex(file.name, line, word, count) for word in words[:2])
             edges.append((line, source, target, words[2] if len(words) > 2 else None))
-            directed |= kind == "a"
+            directed.append(kind == "a")
     return numbered_table(file.name, "DIMACS", [None] * count, edges, directed=directed)
 
 

@@ -11,15 +11,16 @@ import pyarrow.compute as pc
 
 from explorer.core.errors import InputError
 from explorer.reading.formats.elements import by_column, graph_table, with_cells_changed
-from explorer.reading.table import Table, column_names
+from explorer.reading.table import Table, column_names, no_edges
 from explorer.reading.text import is_blank, prefixed
 
 Element = dict[str, Any]
 
 CSV_OPENING = (
-    rb'[^\r\n]*(?::(?:START_)?ID(?:\(\w+\))?|\b_labels|\b_start|~start_node_id)"?[,;|\t\r\n]'
+    rb"[^\r\n]*(?::(?:START_)?ID(?:\([^)]+\))?(?:\{[^}]*\})?|\b_labels|\b_start|~start_node_id)"
+    rb'"?[,;|\t\r\n]'
 )
-_KEY = re.compile(r"[^:]*:(ID|START_ID|END_ID)(?:\((\w+)\))?|~(start|end)_node_id")
+_KEY = re.compile(r"[^:]*:(ID|START_ID|END_ID)(?:\(([^)]+)\))?(?:\{.*\})?|~(start|end)_node_id")
 _TITLES = {"id": "id", "start": "source", "end": "target"}
 _TYPE = r"(?i):(?:int|long|float|double|boolean|string|(?:local)?(?:date|time|datetime))$"
 _JSON_ENDS = (("start", "end"), ("startNode", "endNode"), ("fromId", "toId"))
@@ -68,6 +69,8 @@ def _apoc_table(table: Table) -> Table:
 
 def json_graph(name: str, document: Any) -> Table | None:
     """The nodes and relationships at any depth, each once, since a query's rows repeat them."""
+    if isinstance(document, dict) and "dataModel" in document:  # which only draws the schema
+        raise no_edges(name)
     nodes, links = dict[Any, Element](), dict[Any, Element]()
     for element in _objects(document):
         key, own = _id(element), element.get("properties")

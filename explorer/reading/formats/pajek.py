@@ -16,9 +16,16 @@ from typing import Any
 from explorer.core.errors import InputError
 from explorer.reading import limits
 from explorer.reading.files import File
-from explorer.reading.formats.elements import Edge, malformed, matrix_edges, numbered_table
+from explorer.reading.formats.elements import (
+    Edge,
+    Networks,
+    by_title,
+    malformed,
+    matrix_edges,
+    numbered_table,
+)
 from explorer.reading.formats.spells import Spells, inherited
-from explorer.reading.table import Table, column_names
+from explorer.reading.table import Table
 
 ALL_RELATIONS = "all relations"
 _LINKS = ("arcs", "edges", "links", "arcslist", "edgeslist", "matrix")
@@ -49,8 +56,7 @@ class _Network:
     values: list[_Section] = field(default_factory=list)  # partitions and vectors
 
 
-def pajek_networks(file: File) -> dict[str, Callable[[str], Table]]:
-    """For each network and relation, by its title, a function that reads it under a name."""
+def pajek_networks(file: File) -> Networks:
     networks = _networks(file.name, _sections(file))
     titles, readers = [], list[Callable[[str], Table]]()
     for number, network in enumerate(networks, 1):
@@ -60,7 +66,7 @@ def pajek_networks(file: File) -> dict[str, Callable[[str], Table]]:
         for relation, called in choices.items():
             titles.append(": ".join(filter(None, [title * (len(networks) > 1), called])))
             readers.append(partial(_table, file.allowance, network, relation))
-    return dict(zip(column_names(titles), readers, strict=True))
+    return by_title(titles, readers)
 
 
 def _sections(file: File) -> list[_Section]:
@@ -124,12 +130,12 @@ def _table(allowance: float, network: _Network, relation: str | None, name: str)
     if network.vertices is None:
         raise malformed(name, network.links[0].line, "Pajek needs *Vertices before the edges")
     vertices = _Vertices(name, network.vertices, allowance)
-    edges, marks, directed = list[Edge](), dict[int, Spells](), False
+    edges, marks, directed = list[Edge](), dict[int, Spells](), list[bool]()
     for section in network.links:
         rows = [(line, text) for of, line, text in _rows(section) if relation in (None, of)]
         marks |= {line: spells for line, text in rows if "[" in text and (spells := _spells(text))}
         edges += _edges(name, section.keyword, rows, vertices)
-        directed |= bool(rows) and not section.keyword.startswith("edges")
+        directed += [not section.keyword.startswith("edges")] * (len(edges) - len(directed))
     timed = edges if marks or vertices.spells else []
     own, ends = [marks.get(edge[0]) for edge in timed], [edge[1:3] for edge in timed]
     return numbered_table(

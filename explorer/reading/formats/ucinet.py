@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 
@@ -12,8 +11,11 @@ from explorer.reading.files import File, refusing
 from explorer.reading.formats.elements import (
     ROW_COLUMN,
     Columns,
+    Direction,
     Edge,
+    Networks,
     by_column,
+    by_title,
     graph_table,
     malformed,
     matrix_edges,
@@ -42,8 +44,7 @@ _MATRICES = ("fullmatrix", "upperhalf", "lowerhalf")
 _LISTS = ("edgelist", "edgelist1", "edgelist2", "nodelist", "nodelist1", "nodelist1b", "nodelist2")
 
 
-def dl_networks(file: File) -> dict[str, Callable[[str], Table]]:
-    """For each matrix, by its title, a function that reads it under a name."""
+def dl_networks(file: File) -> Networks:
     lines = file.lines()
     start = next((index for index, text in enumerate(lines) if _DATA.search(text)), None)
     if start is None:
@@ -55,8 +56,7 @@ def dl_networks(file: File) -> dict[str, Callable[[str], Table]]:
     blocks = header.matrices(rows) if header.format in _MATRICES else _lists(rows)
     titles = header.labels.get("matrix", [])
     titles += [f"matrix {number + 1}" for number in range(len(titles), len(blocks))]
-    readers = (partial(_dl_table, header, block) for block in blocks)
-    return dict(zip(column_names(titles), readers, strict=False))
+    return by_title(titles, [partial(_dl_table, header, block) for block in blocks])
 
 
 def _words(text: str) -> list[str]:
@@ -255,7 +255,7 @@ def gdf_table(file: File) -> Table:
 
 
 def _listed_table(
-    name: str, format: str, nodes: list[Row], ties: list[Row], directed: bool | None
+    name: str, format: str, nodes: list[Row], ties: list[Row], directed: Direction
 ) -> Table:
     """The first column of the nodes is the id, and the first two of the ties are the ends."""
 
@@ -269,7 +269,7 @@ def _listed_table(
 
     tie_values = values(ties, 2)
     if "directed" in tie_values:
-        directed = "true" in (str(flag).lower() for flag in tie_values["directed"])
+        directed = [str(flag).lower() == "true" for flag in tie_values["directed"]]
     ends, lines = (cells(ties, 0), cells(ties, 1)), [line for line, _ in ties[1:]]
     ids, node_values = cells(nodes, 0), values(nodes, 1)
     return graph_table(

@@ -8,6 +8,8 @@ from explorer.reading.files import File
 _EXPORT = "Export the edges as CSV, GraphML or GML."
 _REMEDIES = {
     "Graphviz DOT": "Convert it to GML, which Graphviz's gv2gml does.",
+    "a chat's text export": "A chat names no recipients. Make a table of who wrote to whom.",
+    "Outlook": "Export the mail as mbox or as .eml files.",
     "7-Zip": "Unpack it first.",
     "RAR": "Unpack it first.",
     "Git LFS pointer": 'It only stands for the data: fetch that with "git lfs pull".',
@@ -21,6 +23,7 @@ _BINARY = {
     "HDF5": (rb"\x89HDF", ""),
     "MATLAB": (rb"MATLAB \d\.\d MAT", ""),
     "NumPy": (rb"\x93NUMPY", ""),
+    "Outlook": (rb"!BDN", ".pst .ost .msg .olm"),
     "PDF": (rb"%PDF-", ""),
     "Python pickle": (rb"\x80[\x02-\x05]", ".pkl .pickle .gpickle"),
     "R data": (rb"RD[ABX]\d\n|X\n\0\0\0", ".rds .rda .rdata"),
@@ -31,7 +34,12 @@ _BINARY = {
     "UCINET binary": (None, ".##h .##d"),
 }
 _REMARKS = rb"(?:\s|(?:#|//|--)[^\r\n]*+|/\*(?s:.*?)\*/)*+"
+# As WhatsApp writes "14/03/2031, 20:10 - Ora: hello", or "[14.03.31, 8:10:05 PM] Ora: hello".
+_DATE = rb"\d{1,4}[-./]\d\d?[-./]\d{1,4}\.?"
+_MOMENT = rb"[^\w\r\n]{0,4}" + _DATE + rb",? [^\d,;\t]{0,9}\d\d?[:.]\d\d[^,;\t\r\n]{0,16}?"
+_CHAT = rb"(?:" + _MOMENT + rb"(?: -|\]) .*+\n){0,5}" + _MOMENT + rb"(?: -|\]) [^:\r\n]{1,80}: "
 _TEXT = {
+    "a chat's text export": (_CHAT + rb"|\[LINE\] |(?:.*\n){0,3}\[?\d\d:\d\d\S* <\S+> ", ""),
     "ARFF": (rb"(?:\s|%[^\r\n]*+)*+@relation\s", ""),
     "BibTeX": (rb"\s*@\w+\{", ".bib"),
     "Cypher": (_REMARKS + rb"(?::begin\b|(?:create|merge|match)\s*\()", ".cypher .cql .cyp"),
@@ -46,7 +54,6 @@ _TEXT = {
     "hMETIS hypergraph": (None, ".hgr"),
     "LEDA": (_REMARKS + rb"LEDA\.GRAPH", ""),
     "LEMON": (_REMARKS + rb"@(?:nodes|arcs|edges)[ \t]*[\r\n]", ".lgf"),
-    "mailbox": (rb"From \S+ +\w{3} \w{3} [ \d]\d \d\d:", ".mbox .eml"),
     "Mermaid": (rb"\s*(?:graph|flowchart) (?-i:TD|TB|BT|LR|RL)\b", ".mmd"),
     "Network Workbench": (_REMARKS + rb"\*nodes\b", ".nwb"),
     "PlantUML": (rb"\s*@startuml", ""),

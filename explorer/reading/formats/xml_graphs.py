@@ -10,7 +10,14 @@ from explorer.core.errors import InputError
 from explorer.core.provenance import ORIGINAL_ID, unescaped_id
 from explorer.reading import limits
 from explorer.reading.files import File, refusing
-from explorer.reading.formats.elements import by_column, check_depth, check_one_graph, graph_table
+from explorer.reading.formats.elements import (
+    by_column,
+    check_depth,
+    check_one_graph,
+    graph_table,
+    malformed,
+    xml_parser,
+)
 from explorer.reading.formats.spells import Spells, inherited
 from explorer.reading.table import Table
 from explorer.reading.text import text_of
@@ -23,7 +30,7 @@ _FORMATS = {"graphml": "GraphML", "gexf": "GEXF"}
 _TYPES = {"int": int, "integer": int, "long": int, "float": float, "double": float}
 _OWN = {"node": ("id", "label"), "edge": ("source", "target", "weight", "kind")}
 _BOUNDS = ("start", "end", "startopen", "endopen")
-_SPELLS, _WEIGHTS = "<spells>", "<weights>"  # an element's lists, beside its attributes
+_SPELLS, _WEIGHTS, _IS_ARC = "<spells>", "<weights>", "<is arc>"  # kept beside the attributes
 _DAY, _INSTANT = 86_400, 1e-3
 
 
@@ -60,8 +67,8 @@ def xml_table(file: File) -> Table:
         ids,
         by_column(file.name, nodes, "id", ORIGINAL_ID),
         ends,
-        by_column(file.name, edges, "source", "target"),
-        directed=document.directed,
+        by_column(file.name, edges, "source", "target", _IS_ARC),
+        directed=[edge[_IS_ARC] for edge in edges],
         spells=spells,
         calendar=clock.calendar,
     )
@@ -124,7 +131,7 @@ class _Document:
     """Collects nodes and edges while Expat walks through the file."""
 
     def __init__(self, name: str, allowance: float) -> None:
-        self.name, self.format, self.directed = name, "", False
+        self.name, self.format = name, ""
         self._allowance, self._graphs, self._edge_type = allowance, 0, "undirected"
         self.found: dict[str, list[Element]] = {"node": [], "edge": []}
         self._keys: dict[tuple[str, str], tuple[str, Any]] = {}  # (kind, id): (title, type)
@@ -132,19 +139,18 @@ class _Document:
         self._open: list[tuple[str, dict[str, str]]] = []
         self._owners: list[tuple[str, Element]] = []
         self._text: list[str] = []
-        self.parser = expat.ParserCreate("utf-8")
+        self.parser = xml_parser(name)
         self.parser.StartElementHandler = self._start
         self.parser.EndElementHandler = self._end
         self.parser.CharacterDataHandler = self._text.append
-        self.parser.EntityDeclHandler = self._refuse_entity
 
     def _start(self, tag: str, given: dict[str, str]) -> None:
         tag = tag.rpartition(":")[2]
         if not self._open:
             if tag not in _FORMATS:
                 raise InputError(
-                    f"{self.name}: this is <{tag}>, and of XML only GraphML and GEXF are read. "
-                    "Export it as one of those, or as CSV."
+                    f"{self.name}: this is <{tag}>, and of XML only GraphML, GEXF and the files "
+                    "of SMS Backup & Restore are read. Export it as one of those, or as CSV."
                 )
             self.format = _FORMATS[tag]
         self._open.append((tag, given))
@@ -169,7 +175,7 @@ class _Document:
         elif tag == "attvalue" and self._owners:
             self._add_value(*self._owners[-1], given)
         elif tag == "hyperedge":
-            raise InputError(f"{self._here()}: a hyperedge is no pair. Export plain edges.")
+            raise malformed(self.name, self.parser.CurrentLineNumber, "a hyperedge is no pair")
 
     def _add(self, kind: str, given: dict[str, str]) -> None:
         count = len(self._defaults[kind]) * len(self.found[kind])
@@ -195,7 +201,7 @@ class _Document:
         if kind == "edge":
             stated = {"true": "directed", "false": "undirected"}.get(given.get("directed", ""))
             edge_type = (stated or given.get("type") or self._edge_type).lower()
-            self.directed |= edge_type in ("directed", "mutual")
+            element[_IS_ARC] = edge_type in ("directed", "mutual")
             if edge_type == "mutual":
                 ends = {"source": element.get("target"), "target": element.get("source")}
                 self.found[kind].append(element | ends)
@@ -227,12 +233,3 @@ class _Document:
             if number:
                 with suppress(ValueError):
                     element[title] = number(text)
-
-    def _refuse_entity(self, *_: object) -> None:
-        raise InputError(
-            f"{self._here()}: the file declares XML entities, which can expand without bound "
-            "and are not read. Remove its DOCTYPE."
-        )
-
-    def _here(self) -> str:
-        return f"{self.name}, line {self.parser.CurrentLineNumber}"
