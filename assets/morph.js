@@ -5,6 +5,9 @@
  * @type {WeakMap<Element, number>} */
 export const edited = new WeakMap();
 
+// What was typed or ticked is no attribute, so such an element can differ from its equal.
+const HOLDS_TYPING = "input, select, textarea, :has(input, select, textarea)";
+
 /** Elements are the same if their tags, ids and `data-key`s are.
  * @param {Node} node */
 const identityOf = (node) =>
@@ -49,6 +52,7 @@ function morphNode(node, model, askedAt) {
     if (node.nodeValue !== model.nodeValue) node.nodeValue = model.nodeValue;
     return;
   }
+  if (node.isEqualNode(model) && !node.matches(HOLDS_TYPING)) return;
   const isChart = model.hasAttribute("data-figure"); // Plotly owns its class and its children
   for (const name of node.getAttributeNames()) {
     const isOurs = isChart || name === "open" || name === "aria-invalid";

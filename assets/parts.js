@@ -6,6 +6,7 @@ import { morph } from "./morph.js";
 import { complain, firstPicture, setWaiting } from "./status.js";
 
 const FOLLOWS_SLIDER = "scores";
+const PACE = 28; // least milliseconds between two rankings, which leaves the frames to the picture
 const TELLS_OF_LEVEL = "#details, #hierarchy, #drawer"; // these wait until the hand rests
 // These are scrolled into view when they appear.
 const SOUGHT = "#set-list, #shares-chart, :is(#communities, #drawer) tr[aria-current=true]";
@@ -31,14 +32,16 @@ function fill(name, html, askedAt) {
   drawCharts(holder);
 }
 
+/** Whether the slider is ahead of the session. */
+const hasMoved = () => current.shown !== null && current.shown.level !== current.place.level;
+
 /** Dim the slow parts that no longer hold: after a command, or while the slider moves. */
 function markStale() {
-  const hasMoved = current.shown !== null && current.shown.level !== current.place.level;
   for (const name of slowParts) {
     const holder = element(name);
     const isOld = shownKeys.get(name) !== current.key;
     const isLeftBehind = name !== FOLLOWS_SLIDER && holder.matches(TELLS_OF_LEVEL);
-    const isStale = String(hasMoved ? isLeftBehind : isOld);
+    const isStale = String(hasMoved() ? isLeftBehind : isOld);
     if (holder.ariaBusy !== isStale) holder.ariaBusy = isStale;
   }
 }
@@ -68,6 +71,9 @@ async function catchUp(name) {
       shownKeys.set(name, key);
     } catch (error) {
       complain(/** @type {Error} */ (error));
+    }
+    if (name === FOLLOWS_SLIDER && hasMoved()) {
+      await new Promise((go) => setTimeout(go, askedAt + PACE - performance.now()));
     }
   } while (wanted !== need() && slowParts.includes(name));
   underWay.delete(name);
