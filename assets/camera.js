@@ -4,7 +4,7 @@ import { isTyping } from "./dom.js";
 
 /** @import { Scene } from "./scene.js" */
 
-const MARGIN = { x: 50, y: 50 }; // room for labels, the filters and the legend
+const MARGIN = { x: 40, y: 40 }; // room for labels, the filters and the legend
 const READABLE = 16; // pixels per layout unit
 const CLOSEST_FIT = 60;
 /** @type {Record<string, Point>} */
@@ -95,7 +95,7 @@ export class Camera {
       bounds[1] + 1 > top &&
       bounds[3] - 1 < top + height / scale;
     const comfortable = Math.min(fitting, READABLE);
-    if (isInSight && scale > comfortable / 3) return;
+    if (isInSight && scale > comfortable / 1.5) return;
     this.scene.lookAt(x, y, Math.min(fitting, Math.max(scale, comfortable)));
   }
 }

@@ -1,6 +1,9 @@
 // The level map: a bitmap from the server, recoloured here for any level.
-import { channels, paletteAt } from "./colours.js";
+import { paletteAt } from "./colours.js";
 import { theme } from "./theme.js";
+
+/** @param {string} colour As #rrggbb. */
+const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
 
 /** Unpack a frame; `explorer/drawing/frame.py` gives the format.
  * @param {ArrayBuffer} buffer
@@ -15,21 +18,20 @@ export function readFrame(buffer) {
 export class LevelMap {
   /** @type {Map<string, Uint32Array>} */
   #ramps = new Map();
-  /** The colour that each tone has on the canvas. @type {string[]} */
+  /** The colour that each style has on the canvas. @type {string[]} */
   #painted = [];
   #stage = "";
 
   /** @param {HTMLCanvasElement} canvas
-   * @param {MapData} map
-   * @param {Inks} inks */
-  constructor(canvas, map, inks) {
+   * @param {{map: MapData, palette: Palette}} frame */
+  constructor(canvas, { map, palette }) {
     this.canvas = Object.assign(canvas, { width: map.view.width, height: map.view.height });
     this.context = /** @type {CanvasRenderingContext2D} */ (
       canvas.getContext("2d", { alpha: false })
     );
     this.image = this.context.createImageData(map.view.width, map.view.height);
     this.map = map;
-    this.inks = inks;
+    this.palette = palette;
   }
 
   /** The 256 shades from the stage's colour to `colour`.
@@ -49,10 +51,10 @@ export class LevelMap {
     return ramp;
   }
 
-  /** Repaint the tones whose colour differs at this level.
+  /** Repaint the styles whose colour differs at this level.
    * @param {number} slider */
   paint(slider) {
-    const { start, pixels, ink, level, isBackground } = this.map;
+    const { start, pixels, entry, level, isBehind } = this.map;
     const target = new Uint32Array(this.image.data.buffer);
     let hasChanged = this.#stage !== theme.stage;
     if (hasChanged) {
@@ -60,14 +62,14 @@ export class LevelMap {
       this.#ramps.clear();
       target.fill(this.#ramp(theme.stage)[0]);
     }
-    const colourOf = paletteAt(this.inks, slider);
-    for (let tone = 0; tone < ink.length; tone++) {
-      const colour = colourOf(ink[tone], level[tone], isBackground[tone]);
-      if (colour === this.#painted[tone]) continue;
-      this.#painted[tone] = colour;
+    const colourOf = paletteAt(this.palette, slider);
+    for (let style = 0; style < entry.length; style++) {
+      const colour = colourOf(entry[style], level[style], isBehind[style]);
+      if (colour === this.#painted[style]) continue;
+      this.#painted[style] = colour;
       hasChanged = true;
       const shades = this.#ramp(colour);
-      for (let at = start[tone], end = start[tone + 1]; at < end; at++) {
+      for (let at = start[style], end = start[style + 1]; at < end; at++) {
         target[pixels[at] >>> 8] = shades[pixels[at] & 255];
       }
     }

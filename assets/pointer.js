@@ -1,6 +1,7 @@
 // The pointer on the picture: hover, click, Shift for a lasso, and dragging a vertex.
 import { ask, current, send } from "./connection.js";
 import { element } from "./dom.js";
+import { inPixels } from "./scene.js";
 import { setWaiting } from "./status.js";
 import { theme } from "./theme.js";
 
@@ -20,7 +21,7 @@ export function startPointer(stage) {
   let pointer = null;
   let isAsking = false;
 
-  /** @param {PointerEvent} event
+  /** @param {MouseEvent} event
    * @returns {Point} */
   function pointOf({ clientX, clientY }) {
     const { left, top } = graph.getBoundingClientRect();
@@ -47,8 +48,8 @@ export function startPointer(stage) {
     graph.classList.toggle("pointing", Boolean(hover?.isVertex));
     if (!hover) return;
     tip.innerHTML = hover.html; // escaped by the server's templates
-    const { left, top, scale, width, height } = stage.scene.viewport;
-    const [x, y] = [(hover.position[0] - left) * scale, (hover.position[1] - top) * scale];
+    const { width, height } = stage.scene.viewport;
+    const [x, y] = inPixels(hover.position, stage.scene.viewport);
     const across = Math.max(4, Math.min(x + 12, width - tip.offsetWidth - 4));
     const isLow = y + 16 + tip.offsetHeight > height;
     tip.style.transform = `translate(${across}px, ${isLow ? y - 12 - tip.offsetHeight : y + 12}px)`;
@@ -87,7 +88,6 @@ export function startPointer(stage) {
     if (event.button !== 0 || !event.isPrimary || !current.shown) return;
     press = { path: [pointOf(event)], isLasso: event.shiftKey, hasMoved: false };
     const mine = press;
-    const start = inLayout(mine.path[0]);
     showTip(null);
     stage.scene.allowPanning(false); // until we know that no vertex is under it
     if (mine.isLasso) return;
@@ -95,9 +95,7 @@ export function startPointer(stage) {
     const hover = await hoverAt(mine.path[0]);
     setWaiting(mine, false);
     if (press !== mine && !mine.isOver) return;
-    const isOnDisc =
-      hover && Math.hypot(hover.position[0] - start.x, hover.position[1] - start.y) < 0.6;
-    mine.vertex = isOnDisc ? hover.draggable : null;
+    mine.vertex = hover?.draggable;
     dragVertex(mine);
     if (!mine.isOver) stage.scene.allowPanning(!mine.vertex);
     else if (mine.hasMoved && !mine.vertex) {
@@ -130,6 +128,11 @@ export function startPointer(stage) {
   }
   window.addEventListener("pointerup", release);
   window.addEventListener("pointercancel", release);
+
+  graph.addEventListener("dblclick", async (event) => {
+    const vertex = (await hoverAt(pointOf(event)))?.draggable;
+    if (vertex) send("put_back", { vertex });
+  });
 
   graph.addEventListener("pointermove", (event) => {
     pointer = event.buttons ? null : pointOf(event);

@@ -70,11 +70,10 @@ interface Outline {
 
 /** One viewport at all levels: `explorer/drawing/frame.py`. */
 interface Frame {
-  inks: Inks;
+  palette: Palette;
   scene: SceneData;
   map?: MapData;
   legend: string;
-  hasScores: boolean;
   keys: FrameKeys;
 }
 
@@ -93,51 +92,63 @@ interface WindowFrame extends Frame {
   };
 }
 
-/** `Inks` in `explorer/drawing/paint.py`. */
-interface Inks {
-  colour: string[];
-  until: number[];
-  heir: number[];
-  tints: boolean;
-  hasForeground: boolean;
+/** `Palette` in `explorer/drawing/colours.py`. */
+interface Palette {
+  /** By theme, contrast, state and plain colour. */
+  shades: Record<string, string[][][]>;
+  /** The level from which each contrast holds. */
+  firstLevels: number[];
+  /** The entries after the plain colours: a colour, the level at which it ends, and its heir. */
+  merges: [number, number, number][];
 }
 
-/** Tone i owns `pixels` from `start[i]` to `start[i + 1]`, each `place << 8 | shade`. */
-interface MapData {
-  view: Viewport;
+/** What decides the colours of some things. An `entry` is one of the palette's. */
+interface Looks {
   level: number[];
-  ink: number[];
-  isBackground: boolean[];
+  entry: number[];
+  /** Behind a picked set. */
+  isBehind: boolean[];
+}
+
+/** Style i owns `pixels` from `start[i]` to `start[i + 1]`, each `place << 8 | shade`. */
+interface MapData extends Looks {
+  view: Viewport;
   start: number[];
-  edgeStride: number;
+  /** Says so if edges were left out. */
+  note: string;
   pixels: Uint32Array;
 }
 
-interface SceneElements {
-  number: number[];
-  level: number[];
-  ink: number[];
-  isBackground: boolean[];
-}
-
-/** The elements that Cytoscape holds: `explorer/drawing/scene.py`. */
+/** What lies above the map: `explorer/drawing/scene.py`. Only sizes of type and lines are pixels. */
 interface SceneData {
   isWhole: boolean;
-  /** Whether there is room to label what the slider has not reached. */
-  roomy: boolean;
-  vertices: SceneElements & {
+  vertices: Looks & {
+    number: number[];
     id: string[];
     position: Point[];
-    diameter: number[];
+    radius: number[];
     isPicked: boolean[];
     isRinged: boolean[];
     isSquare: boolean[];
     label: string[];
-    offset: Point[];
+    labelAt: (Point | null)[];
+    /** Of the line to a label that lies far from its vertex. */
+    lineEnd: (Point | null)[];
   };
-  edges: SceneElements & { source: number[]; target: number[] };
-  /** In place of the edges. Each has a width in pixels for either way, 0 if nothing went so. */
-  arrows: (SceneData["edges"] & { from: Point[]; to: Point[]; width: [number, number][] }) | null;
+  edges: Looks & { source: number[]; target: number[]; width: number[]; opacity: number[] };
+  /** Of the arrows. */
+  heads: (Looks & { corners: Point[][] }) | null;
+  /** Of communities. Each text begins with the number. */
+  names: { text: string; position: Point; size: number; colour: string }[];
+}
+
+/** The vertices that an element of the page stands for: `explorer/viewmodel/hovering.py`. */
+interface Lights {
+  position: Point[];
+  /** In pixels. */
+  radius: number[];
+  colour: string[];
+  edges: [Point, Point][];
 }
 
 /** What lies under the pointer: `explorer/viewmodel/hovering.py`. */

@@ -1,49 +1,44 @@
 // The only file that touches Cytoscape. It owns the elements; Dash's `elements` prop stays empty.
-import { arrowsIn, drawArrows } from "./arrows.js";
-import { mix, paletteAt } from "./colours.js";
+import { paletteAt } from "./colours.js";
 import { theme } from "./theme.js";
 
-/** @import { Arrow } from "./arrows.js" */
-
 const UNIT = 20; // Cytoscape's coordinates per layout unit
-const FEW = 400; // elements that Cytoscape draws well within a frame
 const CLOSEST = 90; // pixels per layout unit
 const SQUARE_SIDE = 0.886; // of the diameter of a disc of the same area, as in the level map
+const RINGED_FROM = 2.5; // pixels of radius, from which a vertex of the newest layer has a ring
+const ON_DISC = "#0d1118"; // the colour of text that lies on its vertex
 
 /** @typedef {object} Item An element with what decides its look.
  * @property {Record<string, any>} data
  * @property {{x: number, y: number}} [position] Only a vertex has one.
  * @property {string[]} marks The classes that hold at every level.
- * @property {number} ink
- * @property {boolean} isBackground
  * @property {any} [element]
  * @property {string} [content]
- * @property {string} [look]
- * @property {boolean} [isUnderArrow] Whether its disc in the map may be covered.
- * @property {boolean} [isLayer]
- * @property {boolean} [isDrawn] */
+ * @property {string} [look] */
 
-/** @type {(vertex: Record<string, any>, zoom: number) => number} */
-const discSize = ({ diameter, isSquare }, zoom) =>
-  Math.max(diameter * UNIT, 3 / zoom) * (isSquare ? SQUARE_SIDE : 1);
+/** @type {(point: Point, viewport: Viewport) => Point} */
+export const inPixels = ([x, y], { left, top, scale }) => [(x - left) * scale, (y - top) * scale];
+
+/** @param {Record<string, any>} vertex */
+const discSize = ({ radius, isSquare }) => 2 * radius * UNIT * (isSquare ? SQUARE_SIDE : 1);
 /** @param {number} zoom */
-const ringWidth = (zoom) => Math.min(2, Math.max(0.6, zoom * UNIT * 0.11)) / zoom;
+const ringWidth = (zoom) => Math.min(2, Math.max(0.8, zoom * UNIT * 0.11)) / zoom;
 
 /** Sizes are given in screen pixels, and so hold for one zoom.
  * @param {number} zoom
- * @param {boolean} roomy
  * @param {number} textScale */
-function styleSheet(zoom, roomy, textScale) {
+function styleSheet(zoom, textScale) {
   const { stage, text, muted, font } = theme;
   const px = (/** @type {number} */ pixels) => pixels / zoom;
-  const size = (/** @type {any} */ node) => discSize(node.data(), zoom);
+  const size = (/** @type {any} */ node) => discSize(node.data());
   const rules = {
     core: { "active-bg-opacity": 0, "outside-texture-bg-opacity": 0 },
     node: {
       width: size,
       height: size,
       "background-color": "data(colour)",
-      label: roomy ? "data(label)" : "",
+      "border-color": text,
+      label: "data(label)",
       color: muted,
       "font-family": font,
       "font-size": px(12 * textScale),
@@ -54,65 +49,56 @@ function styleSheet(zoom, roomy, textScale) {
       "text-outline-width": px(2),
       events: "no", // the server knows every vertex, so it decides what the pointer is on
     },
-    edge: { "curve-style": "haystack", width: px(1), "line-color": "data(colour)", events: "no" },
-    "node.highlighted, node.picked": { label: "data(label)", color: text },
+    edge: { "curve-style": "haystack", "line-color": "data(colour)", events: "no" },
+    "node.highlighted, node.picked": { color: text },
+    "node.inscribed": { color: text, "text-outline-width": 0 },
+    "node.inscribed[?isBright]": { color: ON_DISC },
+    "node.inscribed[!isBright]": { color: "#ffffff" },
     "node[?isSquare]": { shape: "rectangle" },
-    "node.named": { "z-index": 1 },
-    "node.layer": { "border-width": ringWidth(zoom), "border-color": text },
+    "node.layer": { "border-width": ringWidth(zoom) },
     "node.background": { "border-width": 0 },
-    "node.ringed": {
-      "outline-width": px(2),
-      "outline-offset": px(3),
-      "outline-color": text,
-      "z-index": 2,
-    },
+    "node.ringed": { "outline-width": px(2), "outline-offset": px(3), "outline-color": text },
   };
   return Object.entries(rules).map(([selector, style]) => ({ selector, style }));
 }
 
+/** Whether dark text reads better on a colour than white does.
+ * @param {string} colour As #rrggbb. */
+function isBright(colour) {
+  const [red, green] = [1, 3].map((at) => parseInt(colour.slice(at, at + 2), 16));
+  return red + 3 * green > 480;
+}
+
+/** One of the things of which `columns` has an array for each property.
+ * @param {object} columns
+ * @param {number} at
+ * @returns {Record<string, any>} */
+const rowOf = (columns, at) =>
+  Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, values[at]]));
+
 /** @param {SceneData} scene */
-function itemsOf({ vertices, edges, arrows }) {
-  const ends = new Set(arrows ? [...arrows.source, ...arrows.target] : []);
-  const areFew = vertices.number.length <= FEW / 4;
+function itemsOf({ vertices, edges }) {
   /** @type {Map<string, Item>} */
   const items = new Map();
-  vertices.number.forEach((number, at) => {
-    const [label, [x, y]] = [vertices.label[at], vertices.position[at]];
+  vertices.position.forEach(([x, y], at) => {
+    const { id, labelAt, ...data } = rowOf(vertices, at);
+    const offset = labelAt ? [labelAt[0] - x, labelAt[1] - y] : [0, 0];
     const marks = {
-      named: label,
-      picked: vertices.isPicked[at],
-      ringed: vertices.isRinged[at],
-      background: vertices.isBackground[at],
+      named: data.label,
+      inscribed: data.label && Math.hypot(...offset) < data.radius / 2,
+      picked: data.isPicked,
+      ringed: data.isRinged,
+      background: data.isBehind,
     };
-    const [offset, diameter, level] = [
-      vertices.offset[at],
-      vertices.diameter[at],
-      vertices.level[at],
-    ];
-    items.set(`v${number}`, {
-      data: {
-        vertex: vertices.id[at],
-        label,
-        offset,
-        diameter,
-        level,
-        isSquare: vertices.isSquare[at],
-      },
+    items.set(`v${data.number}`, {
+      data: { ...data, vertex: id, offset },
       position: { x: x * UNIT, y: y * UNIT },
       marks: Object.entries(marks).flatMap(([mark, holds]) => (holds ? [mark] : [])),
-      isUnderArrow: ends.has(number) || (areFew && ends.size > 0),
-      ink: vertices.ink[at],
-      isBackground: vertices.isBackground[at],
     });
   });
-  edges.number.forEach((_, at) => {
+  edges.source.forEach((_, at) => {
     const [source, target] = [`v${edges.source[at]}`, `v${edges.target[at]}`];
-    items.set(source + target, {
-      data: { source, target, level: edges.level[at] },
-      marks: [],
-      ink: edges.ink[at],
-      isBackground: edges.isBackground[at],
-    });
+    items.set(source + target, { data: { ...rowOf(edges, at), source, target }, marks: [] });
   });
   return items;
 }
@@ -123,8 +109,7 @@ export class Scene {
   /** @type {Frame | null} */
   #frame = null;
   #styleKey = "";
-  /** @type {(arrow: Arrow) => string} */
-  #arrowColour = () => theme.faint;
+  #slider = 0;
 
   /** @param {any} container The element of the Dash component.
    * @param {() => void} onMove */
@@ -135,7 +120,6 @@ export class Scene {
     // Without these listeners, an element is restyled only once it is drawn or hit.
     cy.off("dirty.* style.*");
     Object.assign(cy.renderer(), {
-      textureOnViewport: true,
       wheelSensitivity: 0.35,
       drawLayeredElements: this.#draw.bind(this),
     });
@@ -143,39 +127,51 @@ export class Scene {
   }
 
   /** Cytoscape needs a frame for some 500 elements, so the plain ones are left to the map.
-   * @param {CanvasRenderingContext2D} context
-   * @param {any[]} elements */
-  #draw(context, elements) {
+   * @param {CanvasRenderingContext2D} context */
+  #draw(context) {
     const [renderer, zoom] = [this.cy.renderer(), this.cy.zoom()];
-    const pan = this.cy.pan();
-    context.save();
-    context.transform(1 / zoom, 0, 0, 1 / zoom, -pan.x / zoom, -pan.y / zoom); // to screen pixels
-    drawArrows(context, this.#arrows(), this.#arrowColour);
-    context.restore();
-    Object.assign(context, { strokeStyle: theme.text, lineWidth: ringWidth(zoom) });
-    for (const item of this.#items.values()) {
-      const { isLayer, isDrawn, isBackground, position, data } = item;
-      if (!(isLayer || item.isUnderArrow) || isDrawn || isBackground || !position) continue;
-      const [{ x, y }, size] = [position, discSize(data, zoom)];
+    for (const { corners, colour } of this.#heads()) {
+      context.fillStyle = colour;
       context.beginPath();
-      if (data.isSquare) context.rect(x - size / 2, y - size / 2, size, size);
-      else context.arc(x, y, size / 2, 0, 2 * Math.PI);
-      if (item.isUnderArrow) {
-        context.fillStyle = item.element.data("colour");
-        context.fill();
-      }
-      if (isLayer) context.stroke();
+      for (const [x, y] of corners) context.lineTo(x * UNIT, y * UNIT);
+      context.fill();
     }
-    for (const element of elements) {
-      if (!this.#items.get(element.id())?.isDrawn) continue;
+    context.strokeStyle = theme.text;
+    /** @type {any[]} */
+    const drawnByCytoscape = [];
+    for (const { data, position, element } of this.#items.values()) {
+      if (!position) break; // the edges come last
+      const { x, y } = position;
+      context.beginPath();
+      if (data.label || data.isRinged) drawnByCytoscape.push(element);
+      if (data.lineEnd) {
+        context.lineWidth = 0.7 / zoom;
+        context.moveTo(x, y);
+        context.lineTo(data.lineEnd[0] * UNIT, data.lineEnd[1] * UNIT);
+        context.stroke();
+      } else if (!data.label && data.level === this.#slider && !data.isBehind) {
+        const size = discSize(data);
+        context.lineWidth = ringWidth(zoom);
+        if (data.isSquare) context.rect(x - size / 2, y - size / 2, size, size);
+        else context.arc(x, y, size / 2, 0, 2 * Math.PI);
+        if (size * zoom >= 2 * RINGED_FROM) context.stroke();
+      }
+    }
+    for (const element of drawnByCytoscape.reverse()) {
       element.cleanStyle();
       renderer.recalculateRenderedStyle(element);
       renderer.drawElement(context, element);
     }
   }
 
-  #arrows() {
-    return arrowsIn(this.#frame?.scene.arrows ?? null, this.viewport);
+  #heads() {
+    if (!this.#frame?.scene.heads) return [];
+    const { corners, entry, level } = this.#frame.scene.heads;
+    const colourOf = paletteAt(this.#frame.palette, this.#slider);
+    return corners.map((each, at) => ({
+      corners: each,
+      colour: colourOf(entry[at], level[at], false),
+    }));
   }
 
   /** @returns {Viewport} */
@@ -231,13 +227,13 @@ export class Scene {
       const fresh = [...wanted].filter(([id]) => !old.has(id));
       this.cy.add(
         fresh.map(([id, { data, position }]) => ({
-          data: { id, colour: theme.faint, ...data },
+          data: { id, colour: theme.muted, ...data },
           position: position && { ...position },
         })),
       );
       for (const [id, item] of wanted) {
         item.element = this.cy.getElementById(id);
-        item.content = JSON.stringify([item.data, item.position, item.marks]);
+        item.content = JSON.stringify([item.data, item.position]);
         if (old.get(id)?.content === item.content) item.look = old.get(id)?.look;
         else if (old.has(id)) {
           Object.assign(item.element.data(), item.data);
@@ -245,82 +241,67 @@ export class Scene {
         }
       }
     });
-    this.cy.forceRender();
     [this.#items, this.#frame] = [wanted, frame];
   }
 
   /** @param {number} textScale */
   restyle(textScale) {
-    const roomy = Boolean(this.#frame?.scene.roomy);
-    const key = [this.cy.zoom(), roomy, theme.stage, textScale].join();
-    if (key !== this.#styleKey) this.cy.style(styleSheet(this.cy.zoom(), roomy, textScale));
+    const key = [this.cy.zoom(), theme.name, textScale].join();
+    if (key !== this.#styleKey) this.cy.style(styleSheet(this.cy.zoom(), textScale));
     this.#styleKey = key;
   }
 
   /** @param {number} slider */
   paint(slider) {
-    if (!this.#frame || !this.#items.size) return;
-    const { inks, scene } = this.#frame;
-    const colourOf = paletteAt(inks, slider);
-    const drawsAll = scene.isWhole && !scene.arrows && this.#items.size <= FEW;
-    /** @type {Record<string, string>} */
-    const softened = {}; // so that discs stand out from the arrows that end in them
-    this.#arrowColour = ({ ink, level }) => {
-      const colour = colourOf(ink, level <= slider ? 0 : level, false);
-      return (softened[colour] ??= mix(theme.stage, colour, 0.8));
-    };
+    if (!this.#frame) return;
+    this.#slider = slider;
+    const colourOf = paletteAt(this.#frame.palette, slider);
     this.cy.batch(() => {
       for (const item of this.#items.values()) {
         const { data, position, marks } = item;
-        const isLit = data.level <= slider;
-        item.isLayer = data.level === slider && Boolean(position);
-        const hasLabel = data.label && (isLit || scene.roomy);
-        item.isDrawn = (drawsAll && !item.isBackground) || hasLabel || marks.includes("ringed");
-        const colour = colourOf(
-          item.ink,
-          data.level - Number(data.level === slider),
-          item.isBackground,
-        );
-        const look = colour + isLit + item.isLayer;
-        if (look === item.look) continue;
-        item.look = look;
+        const colour = colourOf(data.entry, data.level, data.isBehind);
+        const classes = data.level <= slider ? ["highlighted"] : [];
+        if (position && data.level === slider) classes.push("layer");
+        if (item.look === colour + classes.length) continue;
+        item.look = colour + classes.length;
         // As `data(key, value)`, without its events.
-        item.element.data().colour = position || isLit ? colour : mix(theme.stage, colour, 0.55);
-        const classes = item.isLayer ? ["highlighted", "layer"] : isLit ? ["highlighted"] : [];
+        Object.assign(item.element.data(), { colour, isBright: isBright(colour) });
         item.element.classes([...marks, ...classes]).updateStyle();
       }
     });
+    this.cy.forceRender();
   }
 
-  /** The elements that are drawn over the map, in screen pixels, back to front. */
+  /** All that the scene holds, in screen pixels. */
   shapes() {
+    const { viewport } = this;
     /** @type {(element: any, name: string) => number} */
     const length = (element, name) => element.numericStyle(name) * this.cy.zoom();
-    const shown = [...this.#items.values()].filter((item) => !item.isBackground);
-    const elements = shown.map((item) => item.element);
-    elements.sort((one, other) => one.style("z-index") - other.style("z-index"));
+    const elements = [...this.#items.values()].map((item) => item.element).reverse();
     return {
-      arrows: this.#arrows().map((arrow) => ({ ...arrow, colour: this.#arrowColour(arrow) })),
+      isWhole: Boolean(this.#frame?.scene.isWhole),
+      heads: this.#heads().map(({ corners, colour }) => ({
+        corners: corners.map((corner) => inPixels(corner, viewport)),
+        colour,
+      })),
       lines: elements
         .filter((each) => each.isEdge())
         .map((edge) => ({
+          ...edge.data(),
           from: edge.source().renderedPosition(),
           to: edge.target().renderedPosition(),
-          colour: edge.style("line-color"),
-          width: length(edge, "width"),
         })),
       discs: elements
         .filter((each) => each.isNode())
         .map((node) => ({
+          ...node.data(),
           ...node.renderedPosition(),
           radius: length(node, "width") / 2,
-          colour: node.style("background-color"),
           ring: length(node, "border-width"),
-          isSquare: node.data("isSquare"),
-          isRinged: node.hasClass("ringed"),
-          label: node.style("label"),
+          lineEnd: node.data("lineEnd") && inPixels(node.data("lineEnd"), viewport),
           labelShift: ["x", "y"].map((axis) => length(node, `text-margin-${axis}`)),
           labelColour: node.style("color"),
+          labelOutline: length(node, "text-outline-width"),
         })),
     };
   }

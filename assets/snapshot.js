@@ -29,59 +29,66 @@ function addMark(svg, { x, y, isSquare }, r, paint) {
   else add(svg, "circle", { cx: x, cy: y, r, ...paint });
 }
 
-/** @param {Element} svg
- * @param {Stage} stage */
-function addScene(svg, { scene }) {
-  const { arrows, lines, discs } = scene.shapes();
-  for (const { from, to, colour, width, heads } of arrows) {
-    add(svg, "path", { d: `M${from}L${to}`, stroke: colour, "stroke-width": width });
-    for (const head of heads) add(svg, "polygon", { points: head.join(" "), fill: colour });
+/** A small network is all vectors. A large one has its level map under them.
+ * @param {Element} svg
+ * @param {Stage["scene"]} scene
+ * @param {HTMLCanvasElement} map */
+function addScene(svg, scene, map) {
+  const [{ isWhole, heads, lines, discs }, { width, height }] = [scene.shapes(), scene.viewport];
+  if (isWhole) add(svg, "rect", { width, height, fill: theme.stage });
+  else add(svg, "image", { width, height, href: map.toDataURL() });
+  for (const { from, to, colour, width, opacity } of lines.sort((a, b) => a.opacity - b.opacity)) {
+    const look = { stroke: colour, "stroke-width": width, opacity: 0.7 * opacity ** 0.75 };
+    add(svg, "path", { d: `M${from.x},${from.y}L${to.x},${to.y}`, ...look });
   }
-  for (const { from, to, colour, width } of lines) {
-    const ends = { x1: from.x, y1: from.y, x2: to.x, y2: to.y };
-    add(svg, "line", { ...ends, stroke: colour, "stroke-width": width });
+  for (const { corners, colour: fill } of heads) {
+    add(svg, "polygon", { points: corners.join(" "), fill });
   }
   for (const disc of discs) {
-    const [{ radius, colour, ring }, stroke] = [disc, theme.text];
+    const [{ x, y, radius, colour, ring, lineEnd }, stroke] = [disc, theme.text];
+    if (lineEnd) add(svg, "polyline", { points: `${x},${y} ${lineEnd}`, stroke });
     if (disc.isRinged) addMark(svg, disc, radius + 3, { stroke, fill: "none", "stroke-width": 2 });
     addMark(svg, disc, radius, { stroke, fill: colour, "stroke-width": ring });
   }
   const labels = add(svg, "g", {
     "text-anchor": "middle",
     stroke: theme.stage,
-    "stroke-width": 4,
     "stroke-linejoin": "round",
     "paint-order": "stroke",
   });
-  for (const { x, y, label, labelShift, labelColour: fill } of discs) {
-    if (label) add(labels, "text", { x: x + labelShift[0], y: y + labelShift[1] + 4, fill }, label);
+  for (const { x, y, label, labelShift, labelColour: fill, labelOutline } of discs) {
+    const place = { x: x + labelShift[0], y: y + labelShift[1] + 4 };
+    if (label) add(labels, "text", { ...place, fill, "stroke-width": 2 * labelOutline }, label);
   }
 }
 
-/** Copy the legend from the page, each entry to where it stands there.
+/** Copy the names and the legend from the page, each box and text to where it stands there.
  * @param {Element} svg */
-function addLegend(svg) {
+function addOverlays(svg) {
   const origin = element("stage").getBoundingClientRect();
-  /** @param {Element} entry */
-  const boxOf = (entry) => {
-    const { left, top, width, height } = entry.getBoundingClientRect();
+  /** @param {Element | Range} part */
+  const boxOf = (part) => {
+    const { left, top, width, height } = part.getBoundingClientRect();
     return { x: left - origin.left, y: top - origin.top, width, height };
   };
-  const legend = element("key");
-  add(svg, "rect", { ...boxOf(legend), rx: 6, fill: theme.stage, opacity: 0.85 });
-  for (const swatch of legend.querySelectorAll(".swatch")) {
-    const [{ x, y, width }, style] = [boxOf(swatch), getComputedStyle(swatch)];
-    const paint = {
-      fill: style.backgroundColor,
+  for (const part of document.querySelectorAll("#names *, #key, #key :is(.swatch, .words)")) {
+    const style = getComputedStyle(part);
+    const box = boxOf(part);
+    add(svg, "rect", {
+      ...box,
+      rx: part.matches(".square") ? 0 : Math.min(box.height / 2, 10),
+      fill: part.matches("#key, #names > div") ? `${theme.stage}cc` : style.backgroundColor,
       stroke: style.borderColor,
       "stroke-width": parseFloat(style.borderWidth),
-    };
-    const isSquare = swatch.classList.contains("square");
-    addMark(svg, { x: x + width / 2, y: y + width / 2, isSquare }, width / 2, paint);
-  }
-  for (const words of legend.querySelectorAll(".words")) {
-    const { x, y, height } = boxOf(words);
-    add(svg, "text", { x, y: y + height / 2 + 4, fill: theme.muted }, words.textContent ?? "");
+    });
+    for (const text of [...part.childNodes].filter((node) => node instanceof Text)) {
+      const range = new Range();
+      range.selectNode(text);
+      const { x, y, width, height } = boxOf(range);
+      const font = { "font-size": style.fontSize, "font-weight": style.fontWeight };
+      const end = { x: x + width, y: y + 0.8 * height, "text-anchor": "end" };
+      add(svg, "text", { ...end, ...font, fill: style.color }, text.data.trim());
+    }
   }
 }
 
@@ -98,9 +105,8 @@ export function drawSvg(stage) {
     "font-family": theme.font,
     "font-size": 12,
   });
-  add(svg, "image", { width, height, href: map.canvas.toDataURL() });
-  addScene(svg, stage);
-  addLegend(svg);
+  addScene(svg, stage.scene, map.canvas);
+  addOverlays(svg);
   add(svg, "rect", { y: height, width, height: under, fill: theme.stage });
   caption.forEach((line, at) => {
     add(svg, "text", { x: 12, y: height + (at + 1) * LINE, fill: theme.text }, line);

@@ -3,12 +3,14 @@ import { Camera } from "./camera.js";
 import { ask, current, onReply, sendPlace } from "./connection.js";
 import { actions, element } from "./dom.js";
 import { LevelMap, readFrame } from "./level_map.js";
+import { startLights } from "./lights.js";
+import { Names } from "./names.js";
 import { Scene } from "./scene.js";
 import { complain, pictureHasCome, setWaiting } from "./status.js";
-import { samplingNote } from "./summary.js";
 import { switchTheme } from "./theme.js";
 
-const REST = 90; // milliseconds without movement before a new map is asked for
+// Milliseconds without movement before a new map is asked for. Slow maps get the longer rest.
+const [SHORTEST_REST, LONGEST_REST] = [20, 200];
 const TALK_TEXT = 1.5; // times the usual size of labels
 
 /** @param {string} id */
@@ -22,6 +24,8 @@ export class Stage {
   #has = { layout: "", paint: "", labels: "", overview: "", outline: "" };
   #isJump = false;
   #resting = 0;
+  #rest = SHORTEST_REST;
+  #drawnFor = "";
   /** Set while windows of time stand in for the frames. @type {number | null} */
   #windowLevel = null;
   #request = new AbortController();
@@ -30,6 +34,8 @@ export class Stage {
 
   constructor() {
     this.scene = new Scene(element("graph"), () => this.#moved());
+    this.names = new Names(element("names"));
+    this.putOutLights = startLights(this.scene);
     const camera = (this.camera = new Camera(this.scene));
     Object.assign(actions, {
       fit: () => this.#jump(() => camera.fit()),
@@ -67,7 +73,7 @@ export class Stage {
   showWindow(frame) {
     this.#request.abort();
     clearTimeout(this.#resting);
-    setWaiting(this, false);
+    this.#setDrawing(false);
     this.#windowLevel = frame.window.slider;
     this.#show(frame, this.scene.viewport);
   }
@@ -96,6 +102,7 @@ export class Stage {
     if (keys.layout !== has.layout) {
       if (!isNewPlace) this.camera.carryOver();
       this.scene.clear();
+      this.names.show([]);
       this.maps = {};
       canvas("level-map").hidden = canvas("overview-map").hidden = true;
       Object.assign(has, { layout: keys.layout, paint: "", overview: "" });
@@ -122,6 +129,8 @@ export class Stage {
     if (JSON.stringify(viewport) === this.#drawnFor) return;
     this.#drawnFor = "";
     this.onMove();
+    this.putOutLights();
+    this.names.place(viewport);
     const fits = this.#has.overview === current.shown.keys.paint && this.#windowLevel === null;
     if (overview?.canvas.hidden && fits) {
       overview.paint(current.place.level);
@@ -129,24 +138,29 @@ export class Stage {
     }
     for (const map of [detail, overview]) map?.place(viewport);
     this.#has.paint = "";
-    this.#want(this.#isJump ? 0 : REST);
+    this.#want(this.#isJump ? 0 : this.#rest);
   }
-
-  #drawnFor = "";
 
   /** @param {number} delay */
   #want(delay) {
     if (this.#windowLevel !== null) return;
     this.#request.abort();
     const { signal } = (this.#request = new AbortController());
-    setWaiting(this, true);
+    this.#setDrawing(true);
     clearTimeout(this.#resting);
     this.#resting = setTimeout(async () => {
       await this.#refresh(signal).catch(complain);
       if (signal.aborted) return;
-      setWaiting(this, false);
+      this.#setDrawing(false);
       pictureHasCome();
     }, delay);
+  }
+
+  /** @param {boolean} isDrawing */
+  #setDrawing(isDrawing) {
+    setWaiting(this, isDrawing);
+    const ofDraft = current.shown?.isDraft ? "This is a first sketch. It will settle soon." : "";
+    element("drawing").textContent = ofDraft || (isDrawing ? "Drawing…" : "");
   }
 
   /** @param {Viewport | null} viewport Null for the whole picture.
@@ -160,21 +174,18 @@ export class Stage {
     return frame;
   }
 
-  /** The map comes first, then the labels that wait for scores, and then the overview.
-   * @param {AbortSignal} signal */
+  /** @param {AbortSignal} signal */
   async #refresh(signal) {
     const [{ viewport }, has, { shown }] = [this.scene, this.#has, current];
     if (!shown || !viewport.width || !viewport.height) return;
     const needsMap = has.paint !== shown.keys.paint;
-    let frame = await this.#fetch(viewport, needsMap ? devicePixelRatio : 0, signal);
+    const began = performance.now();
+    const frame = await this.#fetch(viewport, needsMap ? devicePixelRatio : 0, signal);
+    this.#rest = Math.max(SHORTEST_REST, Math.min((performance.now() - began) / 4, LONGEST_REST));
     this.#show(frame, viewport);
     requestAnimationFrame(() => setTimeout(pictureHasCome));
     if (String(current.place.camera) !== String(shown.camera)) sendPlace();
     if (frame.map && !current.place.camera) this.#keepOverview(frame);
-    if (!frame.hasScores) {
-      frame = await this.#fetch(viewport, 0, signal);
-      this.#show(frame, viewport);
-    }
     // Nobody waits for this one, which shows only once the picture is moved.
     if (has.overview !== frame.keys.paint) {
       this.#fetch(null, 1, signal).then((whole) => this.#keepOverview(whole), complain);
@@ -182,8 +193,8 @@ export class Stage {
   }
 
   /** @param {Frame} whole */
-  #keepOverview({ map, inks, keys }) {
-    if (map) this.maps.overview = new LevelMap(canvas("overview-map"), map, inks);
+  #keepOverview({ map, palette, keys }) {
+    if (map) this.maps.overview = new LevelMap(canvas("overview-map"), { map, palette });
     this.#has.overview = keys.paint;
   }
 
@@ -191,14 +202,17 @@ export class Stage {
    * @param {Viewport} viewport */
   #show(frame, viewport) {
     Object.assign(this.#has, frame.keys, { outline: current.shown?.keys.outline });
+    const { map, palette } = frame;
     this.scene.load(frame);
-    if (frame.map) {
-      this.maps.detail = new LevelMap(canvas("level-map"), frame.map, frame.inks);
+    this.names.show(frame.scene.names);
+    this.names.place(viewport);
+    if (map) {
+      this.maps.detail = new LevelMap(canvas("level-map"), { map, palette });
       this.maps.detail.place(viewport);
       this.#drawnFor = JSON.stringify(viewport);
       canvas("level-map").hidden = false;
       canvas("overview-map").hidden = true;
-      element("sampling").textContent = samplingNote(frame.map);
+      element("sampling").textContent = map.note;
     }
     this.#repaint();
     element("legend").innerHTML = frame.legend; // escaped by the server's templates

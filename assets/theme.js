@@ -3,12 +3,14 @@ import { memory } from "./dom.js";
 
 const chosenTheme = memory("localStorage", "theme");
 
-export const theme = { stage: "", faint: "", text: "", muted: "", accent: "", font: "" };
+export const theme = { name: "", stage: "", text: "", muted: "", accent: "", font: "" };
 
 export function readTheme() {
   const style = getComputedStyle(document.documentElement);
   const values = Object.keys(theme).map((name) => [name, style.getPropertyValue(`--${name}`)]);
-  Object.assign(theme, Object.fromEntries(values));
+  Object.assign(theme, Object.fromEntries(values), {
+    name: document.documentElement.dataset.theme,
+  });
 }
 
 export function applyTheme(name = chosenTheme.recall() ?? "dark") {

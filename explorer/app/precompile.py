@@ -18,8 +18,9 @@ from explorer.core.graph import Graph
 from explorer.core.kernel_cache import has_compiled
 from explorer.core.kernels import CORES
 from explorer.dominant import centrality, dominant_sets
+from explorer.drawing.colourings import by_level
 from explorer.drawing.level_map import draw_level_map
-from explorer.drawing.paint import Paint, by_level
+from explorer.drawing.paint import Paint
 from explorer.drawing.picture import Picture
 
 

@@ -32,12 +32,15 @@ def stage() -> html.Main:
         html.P(id="notice-text", className="grows"),
         html.Button("Close", **named(data_action="dismiss")),
     ]
-    key = [html.Div(id="sampling", className="words"), html.Div(id="legend")]
+    drawing = html.Div(id="drawing", role="status")
+    key = [drawing, html.Div(id="sampling", className="words"), html.Div(id="legend")]
     return html.Main(
         [
             html.Canvas(id="overview-map", hidden=True),
             html.Canvas(id="level-map", hidden=True, role="img", **named(aria_label="Network")),
             scene,
+            html.Div(id="names"),
+            html.Canvas(id="lights"),
             html.Canvas(id="gesture"),
             html.P("Drop a file here, or choose a network above.", id="empty"),
             html.Div([html.Div(id="filters"), html.Div(id="picked")], id="changes"),

@@ -1,17 +1,16 @@
-"""Arrows on a few ties: which way the weight went, and how much."""
+"""Arrows on a few edges: which way the weight went, and how much."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.core.arrays import FloatArray, IntegerArray
-from explorer.drawing.picture import Picture
+from explorer.drawing.picture import Picture, Viewport
 
-MOST_ARROWS = 800  # ties; more would hide each other, and a slider step would outlast a frame
-THINNEST, WIDEST = 0.7, 4.5  # pixels
-FULL_SIZE_FROM = 18  # pixels per layout unit; within limits, arrows grow with the discs
-THIN_ONES_FROM = 9  # further out, their heads would be specks on the level map's lines
-HEADROOM = 4  # the widest arrow stands for at most so many times the heaviest on show
+MOST_ARROWS = 800  # edges
+MOST_HEADS = 70  # in view; more would hide the ties, so only the heaviest are drawn
+HEAD_AT = 0.6  # of the way along; at the very end, the heads around a hub would overlap
+SHORTEST = 16  # pixels of edge that can carry a head
 
 
 class Arrows(NamedTuple):
@@ -21,28 +20,32 @@ class Arrows(NamedTuple):
     forward: FloatArray
     backward: FloatArray
     unit: str
-    heaviest: float  # in the whole network, so that light ties look light even among themselves
+    heaviest: float = 0  # TEMPORARY
 
     def ends(self, picture: Picture) -> FloatArray:
         """Where the edges begin, and where they end."""
         graph = picture.graph
         return picture.positions[np.stack([graph.u[self.edges], graph.v[self.edges]])].astype(float)
 
-    def widths(self, scale: float) -> FloatArray:
-        """For each edge, in pixels, forward and backward. It is 0 where nothing went."""
-        weight = np.column_stack([self.forward, self.backward])
-        heaviest = max(self.heaviest, HEADROOM * weight[weight > 0].min())
-        heaviest = min(heaviest, HEADROOM * weight.max())
-        widest = WIDEST * np.clip(scale / FULL_SIZE_FROM, 0.4, 1.15)
-        return np.maximum(widest * (weight / heaviest) ** 0.7, THINNEST) * (weight > 0)
+    def heads(
+        self, picture: Picture, view: Viewport, widths: FloatArray
+    ) -> tuple[IntegerArray, FloatArray]:
+        """The edge and the corners of each head in view. `widths` are the edges', in pixels."""
+        one, other = self.ends(picture)
+        start, run = np.vstack([one, other]), np.vstack([other - one, one - other])
+        weight, length = np.append(self.forward, self.backward), np.hypot(*run.T)
+        middle = start + HEAD_AT * run
+        is_drawn = view.contains(view.project(middle)) & (length * view.scale >= SHORTEST)
+        ranked = np.sort(weight[is_drawn])
+        is_drawn &= weight > (ranked[-MOST_HEADS - 1] if len(ranked) > MOST_HEADS else 0)
 
-    def drawn(self, picture: Picture, scale: float) -> tuple[IntegerArray, dict[str, Any]]:
-        """The edges that are worth an arrow at this scale, with their places and widths."""
-        width = self.widths(scale)
-        is_drawn = (width.max(axis=1) > 1) | (scale >= THIN_ONES_FROM)
-        start, end = self.ends(picture)[:, is_drawn].tolist()
-        shapes = {"from": start, "to": end, "width": width[is_drawn].round(2).tolist()}
-        return self.edges[is_drawn], shapes
+        # The lighter way of an edge has the smaller head.
+        share = weight / np.tile(np.maximum(self.forward, self.backward), 2)
+        size = (6 + 2 * np.tile(widths, 2) * np.sqrt(share)) / view.scale
+        along = (run * np.minimum(size / length, 0.3)[:, None])[is_drawn]
+        across, base = 0.45 * along[:, ::-1] * (-1, 1), middle[is_drawn] - 0.2 * along
+        corners = np.stack([base + along, base + across, base - across], axis=1)
+        return np.tile(self.edges, 2)[is_drawn], corners
 
     def nearest(self, picture: Picture, point: FloatArray, reach: float) -> int | None:
         """The place in `edges` of the one nearest to a point, if it is within `reach`."""

@@ -8,35 +8,44 @@ from scipy.sparse import coo_array
 from explorer.community import Communities
 from explorer.core.arrays import IntegerArray
 from explorer.core.graph import Graph
-from explorer.drawing.paint import NEUTRAL, PALETTE, Colouring, Inks
+from explorer.drawing.colourings import Colouring
+from explorer.drawing.colours import NEUTRAL, PALETTE
 
 COLOURS = [*PALETTE, NEUTRAL]
 NONE = len(PALETTE)
 SAMPLED_EDGES = 500_000
+CLEAR_MAJORITY = 0.7  # of a community's members; with fewer of one colour, its swatch is a pie
 
 
 class CommunityColours(NamedTuple):
-    """Places in `COLOURS`, for each vertex of the whole network and for each community."""
-
-    of_vertex: IntegerArray
-    by_community: IntegerArray
+    of_vertex: IntegerArray  # a place in `COLOURS` for each vertex of the whole network
+    members: IntegerArray  # for each community and colour, how many of its members have it
 
     @property
     def size(self) -> int:
         return len(self.of_vertex)
 
     def of_community(self, community: int) -> str:
-        return COLOURS[self.by_community[community]]
+        """The commonest colour among its members."""
+        return COLOURS[self.members[community].argmax()]
+
+    def swatch(self, community: int) -> str:
+        """A CSS background: the colour of most members, or else a pie of all their colours."""
+        share = self.members[community] / self.members[community].sum()
+        if share.max() >= CLEAR_MAJORITY:
+            return self.of_community(community)
+        order = np.argsort(-share, kind="stable")[: np.count_nonzero(share)]
+        ends = share[order].cumsum()
+        slices = [f"{COLOURS[each]} 0 {end:.0%}" for each, end in zip(order, ends, strict=True)]
+        return f"conic-gradient({', '.join(slices)}) {self.of_community(community)}"
 
     def commonest(self, vertices: IntegerArray) -> str:
-        counts = np.bincount(self.of_vertex[vertices], minlength=NONE + 1)[:NONE]
-        return COLOURS[counts.argmax() if counts.any() else NONE]
+        return COLOURS[np.bincount(self.of_vertex[vertices]).argmax()]
 
     def colouring(self, vertices: IntegerArray) -> Colouring:
-        ink = self.of_vertex[vertices]
-        legend = [(NEUTRAL, "in none")] if (ink == NONE).any() else []
-        inks = Inks.lasting(COLOURS)._replace(tints=True)
-        return Colouring(inks, ink, ink, "A colour for each community", legend)
+        entry = self.of_vertex[vertices]
+        legend = [(NEUTRAL, "in none")] if (entry == NONE).any() else []
+        return Colouring(COLOURS, entry, "community", legend)
 
 
 def colour_communities(
@@ -46,27 +55,23 @@ def colour_communities(
     primary, slots = found.primary, len(found) + 1
     colour = np.full(slots, NONE)
     if earlier is not None:
-        colour = _majority(primary, earlier, slots)
-        colour[0] = NONE
+        colour[1:] = _counts(primary, earlier, slots).argmax(axis=1)[1:]
     stride = graph.edge_count // SAMPLED_EDGES + 1
     ends = primary[graph.u[::stride]], primary[graph.v[::stride]]
     ties = coo_array((np.ones(len(ends[0])), ends), shape=(slots, slots))
     ties = (ties + ties.T).tocsr()
     sizes = np.bincount(primary, minlength=slots)
     used = np.bincount(colour, sizes, NONE + 1)[:NONE]
-    for community in np.flatnonzero((colour == NONE) & (sizes > 0) & (np.arange(slots) > 0)):
+    largest_first = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    for community in largest_first[(colour[largest_first] == NONE) & (largest_first > 0)]:
         row = slice(*ties.indptr[community : community + 2])
         clash = np.bincount(colour[ties.indices[row]], ties.data[row], NONE + 1)[:NONE]
         colour[community] = np.lexsort((used, clash))[0]
         used[colour[community]] += sizes[community]
-    of_vertex = colour[primary]
-    # A community that gives few members its colour is listed with the one that most of them have.
-    members = found.memberships
-    nested = _majority(members.community, of_vertex[members.vertex], slots)
-    is_seen = 4 * sizes >= np.bincount(members.community, minlength=slots)
-    return CommunityColours(of_vertex, np.where(is_seen, colour, nested))
+    of_vertex, (community, vertex) = colour[primary], found.memberships
+    return CommunityColours(of_vertex, _counts(community, of_vertex[vertex], slots))
 
 
-def _majority(community: np.ndarray, colour: IntegerArray, slots: int) -> IntegerArray:
+def _counts(community: np.ndarray, colour: IntegerArray, slots: int) -> IntegerArray:
     pairs = community.astype(np.int64) * (NONE + 1) + colour
-    return np.bincount(pairs, minlength=slots * (NONE + 1)).reshape(slots, -1).argmax(axis=1)
+    return np.bincount(pairs, minlength=slots * (NONE + 1)).reshape(slots, -1)

@@ -1,88 +1,176 @@
-"""Which vertices get a label, and on which side, so that labels hide nothing that matters."""
+"""Where labels go, so that they keep clear of each other and hide nothing that matters."""
 
-from collections.abc import Callable
+import re
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from explorer.core.arrays import FloatArray, IntegerArray
-from explorer.drawing.picture import Picture, Positions, Viewport
+from explorer.drawing.areas import Areas
+from explorer.drawing.paint import Paint, at_scale
+from explorer.drawing.picture import Picture, Viewport
 
-Names = Callable[[pd.Index], list[str]]  # from ids to what the user calls them
-
-HALF_HEIGHT, LETTER_WIDTH, LONGEST = 7.5, 6.6, 24  # for 12 px type
+TEXT_SIZE, NAME_SIZE = 12, 13  # pixels, for a vertex and for a community
+LONGEST, LONGEST_NAME = 24, 34  # letters
 SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
-OUTWARD = SIDES / np.hypot(*SIDES.T)[:, None] ** 2  # at a corner, a label tucks in a little
-SMALLEST_SEEN = 4  # pixels across; a label may lie over smaller discs
-LEAST_GAP = 1  # pixels between labels
-TRIED = 250
+OUTWARD = SIDES / np.hypot(*SIDES.T)[:, None]
+LEAST_GAP = np.array([9, 1])  # pixels across and down; two numbers that lie closer read as one
+CELL = 2  # pixels; the grid in which the discs are counted
+SMALLEST_SEEN = 2.5  # pixels of radius; a label may lie over smaller discs, unless they are lit
+MOST_COUNTED = 30_000  # discs
+
+# By the pixels per layout unit: an overview gets fewer labels, further apart.
+MOST_LABELS = {3: 12, 8: 24, 20: 44, 30: 100}
+GAP = {8: 16, 24: 2}
 
 
 class Label(NamedTuple):
+    """Its centre and the size of its type are in pixels of the viewport."""
+
     text: str
-    offset: list[float]  # of its centre from the vertex, in layout units
+    x: float
+    y: float
+    size: float
+    level: int = 0  # from which it is lit
+    colour: str = ""  # only a community's name has one; it begins with the community's number
+    vertex: int | None = None
+    line_end: tuple[float, float] | None = None  # of a line from its vertex, if that is far away
 
 
 def shortened(name: str, longest: int = LONGEST) -> str:
-    text = " ".join(name.split())
-    return text if len(text) <= longest else text[: longest - 1] + "…"
+    """Cut in the middle, since names that are alike mostly differ at one of their ends."""
+    text, end = " ".join(name.split()), longest // 3
+    return text if len(text) <= longest else f"{text[: longest - end - 1]}…{text[-end:]}"
 
 
-def _half_width(text: str) -> float:
-    letters = sum(2 if c >= "\u2e80" else 1.4 if c.isupper() or c in "mw" else 1 for c in text)
-    return (letters + 0.1 * sum(map(str.isdigit, text))) * LETTER_WIDTH / 2
+def short_forms(names: list[str], longest: int) -> list[str]:
+    """Without the domains of mail addresses, and shortened, unless two would then look alike."""
+    short = [shortened(re.sub(r"(?<=\w)@[\w.-]+", "", name), longest) for name in names]
+    looks = Counter(text for text, _ in set(zip(short, names, strict=True)))
+    return [text if looks[text] == 1 else name for text, name in zip(short, names, strict=True)]
 
 
-def place_labels(
-    picture: Picture,
-    candidates: IntegerArray,
-    insist: int,
-    points: Positions,
-    size: FloatArray,
-    view: Viewport,
-    names: Names,
-) -> dict[int, Label]:
-    """Label each candidate in turn that has room.
+def half_size(text: str, size: float) -> FloatArray:
+    """Half the width and height of a text, in a wide typeface."""
+    widths = (2 if c >= "\u2e80" else 1.35 if c.isupper() or c in "mw@…+" else 1 for c in text)
+    return size * np.array([0.275 * (sum(widths) + 0.16 * sum(map(str.isdigit, text))), 0.63])
 
-    The first `insist` may lie over discs, and close to each other.
-    A label shows from its vertex's level on, so it keeps off the discs that are lit by then.
-    """
-    closeness = [8, 24]  # an overview gets fewer labels, further apart
-    gap, most = (
-        np.interp(view.scale, closeness, [12, LEAST_GAP]),
-        np.interp(view.scale, closeness, [26, 120]),
-    )
-    discs = candidates[size[candidates] >= SMALLEST_SEEN]
-    disc_centre, disc_radius, disc_level = (
-        points[discs],
-        size[discs, None] / 2,
-        picture.level[discs],
-    )
-    window = np.array([view.width, view.height])
-    labels: dict[int, Label] = {}
-    centres, halves = np.empty((0, 2)), np.empty((0, 2))
-    tried = candidates[:TRIED].tolist()
-    for turn, (vertex, name) in enumerate(zip(tried, names(picture.graph.ids[tried]), strict=True)):
-        text = shortened(name)
-        half = np.array([_half_width(text), HALF_HEIGHT])
-        offsets = SIDES * half + OUTWARD * (size[vertex] / 2 + 1.5)
-        if turn < insist:  # one line further off, should all the near places be taken
-            offsets = np.vstack([offsets, offsets * [1, 2.3]])
-        places = (points[vertex] + offsets)[:, None]
-        apart = halves + half + (LEAST_GAP if turn < insist else gap)
-        is_free = ~(abs(places - centres) < apart).all(axis=2).any(axis=1)
-        is_free &= ((places >= half) & (places <= window - half)).all(axis=(1, 2))
+
+def _fits(half: FloatArray, radius: float) -> bool:
+    return np.hypot(half[0], half[1] / 2) <= radius
+
+
+class Labeller:
+    """Places the labels of one viewport in turn. Each takes the best spot that is still free."""
+
+    def __init__(self, picture: Picture, paint: Paint, view: Viewport, text_scale: float) -> None:
+        self.labels: list[Label] = []
+        self._level, self._view, self._text_scale = picture.level, view, text_scale
+        self._points, self._radius = view.project(picture.positions), paint.radii(view.scale)
+        self._window = np.array([view.width, view.height])
+        self._centres, self._halves = np.empty((0, 2)), np.empty((0, 2))
+        self._hidden_sums = self._summed_discs(paint)
+
+    def add_communities(self, areas: Areas, names: list[str], colours: list[str]) -> None:
+        """A name lies on its community or beside it, wherever it hides least."""
+        centres, radii = self._view.project(areas.centre), areas.radius * self._view.scale
+        texts = short_forms(names, LONGEST_NAME)
+        for at, number in enumerate(areas.community.tolist()):
+            text, radius = f"{number} {texts[at]}".strip(), radii[at]
+            size = self._text_scale * (NAME_SIZE if np.isinf(areas.outer_radius[at]) else TEXT_SIZE)
+            half = half_size(text, size) * (1.1, 1.2) + (0.5 * size, 0)  # bold, with a badge
+            distances = np.array([0, 0.4, 0.75, 1.05, 1.35]) * radius + 3
+            offsets = np.vstack([(0, 0), *(SIDES * half + OUTWARD * each for each in distances)])
+            remoteness = np.hypot(*offsets.T) / (radius + half[1])
+            spots = centres[at] + offsets
+            cost = np.sqrt(self._hidden(spots, half)) + remoteness**2
+            if (best := self._take_best(spots, half, cost, gap=4)) is not None:
+                self.labels.append(Label(text, *spots[best].tolist(), size, colour=colours[at]))
+
+    def add_inside(self, vertices: IntegerArray, texts: list[str]) -> None:
+        """Write on each of these discs that is large enough."""
+        size = TEXT_SIZE * self._text_scale
+        for vertex, text in zip(vertices.tolist(), texts, strict=True):
+            if _fits(half_size(text, size), self._radius[vertex]):
+                x, y = self._points[vertex].tolist()
+                self.labels.append(Label(text, x, y, size, int(self._level[vertex]), "", vertex))
+
+    def add_vertices(self, vertices: IntegerArray, names: list[str], insist: int) -> None:
+        """Label each vertex in turn that has room. The first `insist` get one in any case."""
+        scale, size = self._view.scale / self._text_scale, TEXT_SIZE * self._text_scale
+        gap, most = at_scale(GAP, scale), len(self.labels) + at_scale(MOST_LABELS, scale)
+        for turn, text in enumerate(short_forms(names, LONGEST)):
+            if turn >= insist and len(self.labels) >= most:
+                break
+            vertex, half = int(vertices[turn]), half_size(text, size)
+            point, radius = self._points[vertex], self._radius[vertex]
+            distances = [2.5, 14, 28, 44] if turn < insist else [2.5]
+            spots = point + np.vstack([SIDES * half + OUTWARD * (radius + d) for d in distances])
+            cost = self._hidden(spots, half - CELL) + 0.7 * (np.arange(len(spots)) // len(SIDES))
+            if _fits(half, radius):
+                spots, cost = np.vstack([spots, point]), np.append(cost, -1)
+            if turn >= insist:
+                cost[cost >= 1] = np.inf
+            if (best := self._take_best(spots, half, cost, 0 if turn < insist else gap)) is None:
+                continue
+            nearest = np.clip(point, spots[best] - half, spots[best] + half)
+            line_end = tuple(nearest.tolist()) if np.hypot(*nearest - point) > radius + 8 else None
+            level = int(self._level[vertex])
+            self.labels.append(
+                Label(text, *spots[best].tolist(), size, level, "", vertex, line_end)
+            )
+
+    def _take_best(
+        self, spots: FloatArray, half: FloatArray, cost: FloatArray, gap: float
+    ) -> int | None:
+        """The cheapest of the spots that are free, which is then taken."""
+        is_free = np.isfinite(cost) & ((spots >= half) & (spots <= self._window - half)).all(axis=1)
+        if is_free.any():
+            apart = self._halves + half + np.maximum(LEAST_GAP, gap)
+            is_free &= ~(abs(spots[:, None] - self._centres) < apart).all(axis=2).any(axis=1)
         if not is_free.any():
-            continue
-        hidden = (abs(places - disc_centre) < half + disc_radius - 1).all(axis=2)
-        cost = hidden @ np.where(disc_level <= picture.level[vertex], 1, 1e-3)
-        cost[len(SIDES) :] += len(discs)
-        side = int(np.where(is_free, cost, np.inf).argmin())
-        if cost[side] >= 1 and turn >= insist:
-            continue
-        labels[vertex] = Label(text, (offsets[side] / view.scale).tolist())
-        centres, halves = np.vstack([centres, places[side]]), np.vstack([halves, half])
-        if len(labels) >= most:
-            break
-    return labels
+            return None
+        best = int(np.where(is_free, cost, np.inf).argmin())
+        self._centres = np.vstack([self._centres, spots[best]])
+        self._halves = np.vstack([self._halves, half])
+        return best
+
+    def _summed_discs(self, paint: Paint) -> FloatArray:
+        """A summed-area table of the cells that discs cover. One that must not be hidden counts 1.
+
+        Those are the large discs and the ones that are lit first, but none behind a picked set.
+        """
+        styles, vertices = paint.styles, np.flatnonzero(self._view.contains(self._points))
+        is_early = paint.lateness + np.bincount(self._level)[styles.level] / len(self._level) < 0.1
+        style = styles.of_vertex[vertices]
+        matters = (self._radius[vertices] >= SMALLEST_SEEN) | is_early[style]
+        matters &= ~styles.is_behind[style]
+        stride = len(vertices) // MOST_COUNTED + 1
+        weight, vertices = np.where(matters, 1, 0.002)[::stride], vertices[::stride]
+        half = 0.85 * self._radius[vertices, None]
+        (left, top), (right, bottom) = self._cells(self._points[vertices], half)
+        width, height = (self._window // CELL + 3).astype(int)
+        steps = np.zeros((height, width), np.float64)
+        for rows, columns, sign in [
+            (top, left, 1),
+            (top, right, -1),
+            (bottom, left, -1),
+            (bottom, right, 1),
+        ]:
+            np.add.at(steps, (rows + 1, columns + 1), sign * weight)
+        return np.minimum(steps.cumsum(axis=0).cumsum(axis=1), 1).cumsum(axis=0).cumsum(axis=1)
+
+    def _cells(self, centres: np.ndarray, half: np.ndarray) -> tuple[IntegerArray, IntegerArray]:
+        """For each box, the column and row of its first cell, and those just past its last."""
+        low, high = (np.clip(centres + way * half, 0, self._window) // CELL for way in (-1, 1))
+        return low.astype(int).T, high.astype(int).T + 1
+
+    def _hidden(self, spots: FloatArray, half: FloatArray) -> FloatArray:
+        """How much a label would hide at each spot."""
+        (left, top), (right, bottom), sums = *self._cells(spots, half), self._hidden_sums
+        hidden = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+        return np.maximum(hidden, 0)
+
+
+place_labels = Labeller  # TEMPORARY

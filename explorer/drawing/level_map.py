@@ -1,7 +1,7 @@
 """The level map: the whole picture as pixels, each of which knows the level that lights it.
 
-A pixel keeps the lowest tone among its vertices, or else its edges, and a shade for how much covers
-it. Pixels are handed over grouped by tone, so that a slider step repaints only those that change.
+A pixel keeps the style of the foremost thing that covers it, and a shade for how much covers it.
+Pixels are handed over grouped by style, so that a slider step repaints only those that change.
 """
 
 from typing import NamedTuple
@@ -9,216 +9,309 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
 from explorer.core.kernels import CORES, in_parallel, kernel
 from explorer.drawing.paint import Paint
-from explorer.drawing.picture import SURE_EDGES, Picture, Positions, Viewport
+from explorer.drawing.picture import SURE_EDGES, Picture, Positions, SingleArray, Viewport
 
-Plane = NDArray[np.float32]
 Pixels = NDArray[np.uint32]
 
-STROKE_BUDGET = 60e6  # pixels of line in one map; past it, edges are sampled
-BACKGROUND_SHARE = 0.2  # of that budget, behind a small picked set
-SHORT_EDGE = 6.0  # in layout units; longer edges are fainter, so that communities show
-RIM = 0.28  # a pixel that a disc covers less than this stays with the edges under it
+STROKE_BUDGET = 8e6  # pixels of line in one map; past it, faint edges are sampled
+MEASURED_EDGES = 10_000  # to estimate those pixels
+SHORT_EDGE = 8.0  # in layout units; longer edges are fainter, so that communities show
+CROSSING, BEHIND = 0.6, 0.3  # what is left of an edge between colours, or behind a picked set
+FEW_PICKED_EDGES = 60  # so few are drawn wider
+FRINGE = 0.28  # a pixel that a disc covers less than this stays with the edges under it
+OUTLINED_FROM = 3  # pixels of radius; such a disc clears a line around itself
 SQUARE_SIDE = 0.886  # of the diameter of a disc of the same area
-EMPTY = np.iinfo(np.int32).max
+
+# A pixel's owner is `depth << STYLE_BITS | style`, and the least owner wins. Discs have depth 0,
+# and edges up to 31. Behind a picked set both lie 32 deeper.
+STYLE_BITS, DEEPEST_EDGE = 25, 30
+STYLE_MASK, EMPTY = (1 << STYLE_BITS) - 1, np.iinfo(np.int32).max
 
 
 class LevelMap(NamedTuple):
-    """Tone `tones[i]` owns `pixels[start[i]:start[i + 1]]`, each `place << 8 | shade`."""
+    """Style `styles[i]` owns `pixels[start[i]:start[i + 1]]`, each `place << 8 | shade`."""
 
-    tones: IntegerArray
+    styles: IntegerArray
     start: IntegerArray
     pixels: Pixels
-    edge_stride: int  # above 1: one edge in so many was drawn, apart from the densest levels'
+    drawn_share: float  # of the edges in view
 
 
 class Canvas(NamedTuple):
-    tone: IndexArray
-    strokes: Plane  # how many edges cover the pixel
-    discs: Plane  # what fraction of it vertices cover
+    owner: IndexArray
+    strokes: SingleArray  # the summed opacity of the edges that cover the pixel
+    discs: SingleArray  # what fraction of it vertices cover
+
+
+class Marks(NamedTuple):
+    """The vertices, in pixels."""
+
+    points: Positions
+    radius: SingleArray
+    is_square: BoolArray
+    style: IndexArray
+    crossing_style: IndexArray
+    entry: IntegerArray  # of the palette, for each style
+    lateness: SingleArray  # for each style, the share of the vertices that are lit before it
 
 
 class Pen(NamedTuple):
-    thickness: float
+    thinnest: float
+    widest: float
+    picked_width: float  # the least, in the foreground
     short: float  # pixels; longer edges are fainter
-    stride: int  # one edge in so many is drawn,
-    sure_tones: int  # but every one with a tone below this
+    front_styles: int  # the styles from here on are behind a picked set
+    sure_styles: int  # every edge with a style below this is drawn,
+    threshold: float = 0.0  # but of the others that are fainter than this, only a sample
 
 
 def draw_level_map(picture: Picture, paint: Paint, view: Viewport, ratio: float) -> LevelMap:
-    """Rasterise `view`, given in device pixels, `ratio` of which make a line's width."""
-    graph, tones = picture.graph, paint.tones
-    points = view.project(picture.positions)
-    shape = int(view.height), int(view.width)
+    """Rasterise `view`, given in device pixels, `ratio` of which make a pixel of the page."""
+    graph, styles = picture.graph, paint.styles
+    height, width = shape = int(view.height), int(view.width)
     canvas = Canvas(
         np.full(shape, EMPTY, np.int32), np.zeros(shape, np.float32), np.zeros(shape, np.float32)
     )
-    budget, is_sure = STROKE_BUDGET, ~tones.is_background
-    front = paint.foreground
-    if front is not None and np.count_nonzero(front[graph.u] & front[graph.v]) <= SURE_EDGES:
-        budget *= BACKGROUND_SHARE  # a picked path must not lose an edge, and the rest is faint
-    else:
-        is_sure &= tones.level <= picture.sure_level
-    stride = max(1, int(np.ceil(_stroke_length(points, graph.u, graph.v, 0, *shape) / budget)))
-    sure_tones = int(is_sure.sum())  # they come first
-    stride = stride if sure_tones < len(tones.level) else 1
-    radius = paint.diameter * (view.scale / 2)
-    is_square = np.zeros(len(points), bool) if paint.is_square is None else paint.is_square.copy()
-    pen = Pen(max(float(ratio), 1.0), SHORT_EDGE * view.scale, stride, sure_tones)
-    u, v = (graph.u, graph.v) if view.overlaps(picture.bounds) else (graph.u[:0], graph.v[:0])
+    marks = Marks(
+        view.project(picture.positions),
+        paint.radii(view.scale / ratio) * np.float32(ratio),
+        np.zeros(graph.vertex_count, bool) if paint.is_square is None else paint.is_square.copy(),
+        styles.of_vertex,
+        styles.of_crossing,
+        styles.entry,
+        paint.lateness,
+    )
+    edges = slice(graph.edge_count if view.overlaps(picture.bounds) else 0)
+    u, v, (opacity, heaviness) = graph.u[edges], graph.v[edges], paint.edge_looks(picture)
+    pen = _pen(picture, paint, view.scale / ratio, ratio)
+    threshold, drawn_share = _sampling(u, v, opacity, marks, pen, shape, STROKE_BUDGET * ratio)
+    pen = pen._replace(threshold=threshold)
 
     def draw_band(band: int) -> None:
-        top, bottom = shape[0] * band // CORES, shape[0] * (band + 1) // CORES
-        _draw_edges(canvas, top, bottom, points, u, v, tones.of_edge, pen)
-        _draw_discs(canvas, top, bottom, points, radius, is_square, tones.of_vertex)
+        top, bottom = height * band // CORES, height * (band + 1) // CORES
+        _draw_edges(canvas, top, bottom, marks, u, v, opacity, heaviness, pen)
+        _draw_discs(canvas, top, bottom, marks, pen)
 
     in_parallel(draw_band, range(CORES))
 
-    start, pixels = _pixels_by_tone(
-        canvas, len(tones.level), *_exposure(canvas, view.scale / ratio)
+    start, pixels = np.zeros(len(styles.level) + 2, np.int64), np.empty(width * height, np.uint32)
+    _group_by_style(canvas, *_exposure(canvas, view.scale / ratio), start, pixels)
+    used = np.flatnonzero(np.diff(start[:-1]))
+    return LevelMap(used, np.append(start[used], start[-1]), pixels[: start[-1]], drawn_share)
+
+
+def _pen(picture: Picture, paint: Paint, scale: float, ratio: float) -> Pen:
+    styles, thinnest = paint.styles, max(float(ratio), 1.0)
+    is_sure, picked_edges = ~styles.is_behind, paint.picked_edges(picture)
+    if picked_edges > SURE_EDGES:
+        is_sure &= styles.level <= picture.sure_level
+    return Pen(
+        thinnest,
+        widest=thinnest * paint.widest_edge(scale),
+        picked_width=thinnest * (2.0 if picked_edges <= FEW_PICKED_EDGES else 1.0),
+        short=np.inf if paint.all_ties else SHORT_EDGE * scale * ratio,
+        front_styles=int(np.count_nonzero(~styles.is_behind)),
+        sure_styles=int(is_sure.sum()),
     )
-    used = np.flatnonzero(np.diff(start))
-    return LevelMap(used, np.append(start[used], len(pixels)), pixels, stride)
+
+
+def _sampling(
+    u: IndexArray,
+    v: IndexArray,
+    opacity: SingleArray,
+    marks: Marks,
+    pen: Pen,
+    shape: tuple[int, int],
+    budget: float,
+) -> tuple[float, float]:
+    """The least threshold that keeps to the budget, and the share of the edges that it leaves."""
+    stride = len(u) // MEASURED_EDGES + 1
+    length, faintness = np.zeros((2, -(-len(u) // stride)))
+    _measure_edges(marks, u, v, opacity, pen, *shape, stride, length, faintness)
+    if stride * length.sum() <= budget:
+        return 0.0, 1.0
+    length, faintness = length[length > 0], faintness[length > 0]
+    threshold = faintness.min()
+    while stride * (length @ (chance := np.minimum(faintness / threshold, 1))) > budget:
+        threshold *= 1.3
+    return float(threshold), float(chance.mean())
 
 
 def _exposure(canvas: Canvas, scale: float) -> tuple[float, float]:
-    """How many edges give a pixel their full shade, and how strong that is beside a disc's."""
-    sample = canvas.strokes[::3, ::3]
-    inked = sample[sample > 0]
-    fill = len(inked) / sample.size
-    darkest = np.quantile(inked, np.interp(fill, [0.1, 0.3], [0.95, 0.995])) if len(inked) else 0
+    """The strokes that give a pixel its full shade, and how strong that is beside a disc's."""
+    strokes, owner = canvas.strokes[::3, ::3], canvas.owner[::3, ::3]
+    in_front = strokes[(strokes > 0) & (owner >> STYLE_BITS <= DEEPEST_EDGE)]
+    fill = len(in_front) / strokes.size
+    darkest = np.quantile(in_front, np.interp(fill, [0.1, 0.3], [0.9, 0.99])) if fill else 0
     # Once discs are large enough to tell apart, edges step back; the more so, the thicker they lie.
-    behind_discs = np.interp(fill, [0.15, 0.8], [0.8, 0.42])
-    return max(float(darkest), 1.1), float(np.interp(scale, [1.5, 6], [0.85, behind_discs]))
+    behind_discs = np.interp(fill, [0.1, 0.6], [0.8, 0.55])
+    return max(float(darkest), 1.0), float(np.interp(scale, [1.5, 6], [0.8, behind_discs]))
 
 
-@kernel(inline="always")
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def _clip(origin: float, change: float, low: float, high: float) -> tuple[float, float]:
-    """The part of t in [0, 1] for which `origin + t * change` lies in [low, high]."""
+    """The part of t in [0, 1] for which `origin + t * change` lies in [low, high], or nearly."""
+    low, high = low - 16, high + 16
     if change == 0:
         return (0.0, 1.0) if low <= origin <= high else (1.0, 0.0)
     one, other = (low - origin) / change, (high - origin) / change
     return max(min(one, other), 0.0), min(max(one, other), 1.0)
 
 
-@kernel
-def _visible(
-    x: float, y: float, dx: float, dy: float, top: int, bottom: int, width: int
-) -> tuple[float, float]:
-    enter_x, leave_x = _clip(x, dx, -4.0, width + 4.0)
-    enter_y, leave_y = _clip(y, dy, top - 4.0, bottom + 4.0)
-    return max(enter_x, enter_y), min(leave_x, leave_y)
+@kernel(_nrt=False, no_cpython_wrapper=True)
+def _edge_in_window(
+    marks: Marks, tail: int, head: int, opacity: float, pen: Pen, top: int, bottom: int, width: int
+) -> tuple[float, float, int, float]:
+    """The part of an edge that is in view, from 0 to 1; its style; and its opacity as drawn."""
+    x, y = marks.points[tail, 0], marks.points[tail, 1]
+    dx, dy = marks.points[head, 0] - x, marks.points[head, 1] - y
+    enter_x, leave_x = _clip(x, dx, 0, width)
+    enter_y, leave_y = _clip(y, dy, top, bottom)
+    enter, leave = max(enter_x, enter_y), min(leave_x, leave_y)
+    if enter >= leave:
+        return enter, leave, 0, 0.0
+    style = max(marks.style[tail], marks.style[head])
+    opacity *= min(1.0, np.sqrt(pen.short / np.sqrt(dx * dx + dy * dy)))
+    if marks.entry[marks.style[tail]] != marks.entry[marks.style[head]]:
+        style = max(marks.crossing_style[tail], marks.crossing_style[head])
+        opacity *= CROSSING
+    if style >= pen.front_styles:
+        opacity *= BEHIND
+    elif pen.picked_width > pen.thinnest:
+        opacity = 1.0
+    return enter, leave, style, opacity
 
 
-@kernel
-def _stroke_length(
-    points: Positions, u: IndexArray, v: IndexArray, top: int, bottom: int, width: int
-) -> float:
-    """An estimate of the pixels of line in view, from some 50,000 edges."""
-    stride = len(u) // 50_000 + 1
-    total = 0.0
-    for edge in range(0, len(u), stride):
-        x, y = points[u[edge], 0], points[u[edge], 1]
-        dx, dy = points[v[edge], 0] - x, points[v[edge], 1] - y
-        enter, leave = _visible(x, y, dx, dy, top, bottom, width)
-        total += max(leave - enter, 0.0) * max(abs(dx), abs(dy))
-    return total * stride
+@kernel(_nrt=False)
+def _measure_edges(
+    marks: Marks,
+    u: IndexArray,
+    v: IndexArray,
+    opacity: SingleArray,
+    pen: Pen,
+    height: int,
+    width: int,
+    stride: int,
+    length: np.ndarray,
+    drawn_opacity: np.ndarray,
+) -> None:
+    for place in range(len(length)):
+        edge = place * stride
+        enter, leave, style, drawn_opacity[place] = _edge_in_window(
+            marks, u[edge], v[edge], opacity[edge], pen, height - height, height, width
+        )
+        dx = marks.points[v[edge], 0] - marks.points[u[edge], 0]
+        dy = marks.points[v[edge], 1] - marks.points[u[edge], 1]
+        if enter < leave and style >= pen.sure_styles:
+            length[place] = (leave - enter) * max(abs(dx), abs(dy))
 
 
-@kernel
+@kernel(_nrt=False)
 def _draw_edges(
     canvas: Canvas,
     top: int,
     bottom: int,
-    points: Positions,
+    marks: Marks,
     u: IndexArray,
     v: IndexArray,
-    edge_tone: IndexArray,
+    opacities: SingleArray,
+    heaviness: SingleArray,
     pen: Pen,
 ) -> None:
-    """Wu's lines: each step along the longer axis shares its ink among the pixels across it."""
-    thickness, short, stride, sure_tones = pen
-    width = canvas.tone.shape[1]
-    tones, strokes = canvas.tone.reshape(-1), canvas.strokes.reshape(-1)
+    """Wu's lines: each step along the longer axis covers the pixels across it, in part or whole."""
+    width = canvas.owner.shape[1]
     for edge in range(len(u)):
-        is_sampled = (edge * 0x9E3779B1 & 0xFFFFFFFF) * stride <= 0xFFFFFFFF
+        lot = (edge * 0x9E3779B1 & 0xFFFFFFFF) / 2**32 * pen.threshold
         # The edges are sorted by their first ends, so those are read without waiting for memory.
-        if not is_sampled and edge_tone[u[edge]] >= sure_tones:
+        if lot > opacities[edge] and marks.style[u[edge]] >= pen.sure_styles:
             continue
-        tone = max(edge_tone[u[edge]], edge_tone[v[edge]])
-        if not is_sampled and tone >= sure_tones:
+        enter, leave, style, opacity = _edge_in_window(
+            marks, u[edge], v[edge], opacities[edge], pen, top, bottom, width
+        )
+        if enter >= leave or (lot > opacity and style >= pen.sure_styles):
             continue
-        x, y = points[u[edge], 0], points[u[edge], 1]
-        dx, dy = points[v[edge], 0] - x, points[v[edge], 1] - y
-        enter, leave = _visible(x, y, dx, dy, top, bottom, width)
-        if enter >= leave:
-            continue
-        ink = min(1.0, np.sqrt(short / np.hypot(dx, dy))) * (1 if tone < sure_tones else stride)
-        if abs(dx) >= abs(dy):
-            along, run, first, end, step = x, dx, 0, width, 1
-            across, rise, low, high, side = y, dy, top, bottom, width
+        # Strong edges lie over faint ones, and early levels over late ones.
+        depth = min(1 + int(8 * marks.lateness[style] - 2 * np.log2(opacity + 1e-9)), DEEPEST_EDGE)
+        thickness = pen.thinnest + (pen.widest - pen.thinnest) * heaviness[edge]
+        if style < pen.front_styles:
+            thickness = max(thickness, pen.picked_width)
         else:
-            along, run, first, end, step = y, dy, top, bottom, width
-            across, rise, low, high, side = x, dx, 0, width, 1
-        one, other = along + enter * run, along + leave * run
-        slope = rise / run
-        intercept = across + (0.5 - along) * slope - thickness / 2
+            depth += 32
+        if style >= pen.sure_styles:
+            opacity = max(opacity, pen.threshold)  # it stands for those that were left out
+
+        x, y = marks.points[u[edge], 0], marks.points[u[edge], 1]
+        dx, dy = marks.points[v[edge], 0] - x, marks.points[v[edge], 1] - y
+        is_flat = abs(dx) >= abs(dy)
+        along, run, first, end = (x, dx, 0, width) if is_flat else (y, dy, top, bottom)
+        across, rise, low, high = (y, dy, top, bottom) if is_flat else (x, dx, 0, width)
+        one, other, slope = along + enter * run, along + leave * run, rise / run
+        if thickness > pen.thinnest:
+            thickness *= np.sqrt(1 + slope * slope)
+        intercept, owner = (
+            across + (0.5 - along) * slope - thickness / 2,
+            depth << STYLE_BITS | style,
+        )
         for place in range(max(int(min(one, other)), first), min(int(max(one, other)) + 1, end)):
             exact = intercept + place * slope
-            for row in range(max(int(exact), low), min(int(exact + thickness + 1), high)):
-                pixel = np.uint64(place * step + row * side)
-                strokes[pixel] += ink * (min(row + 1, exact + thickness) - max(row, exact))
-                tones[pixel] = min(tones[pixel], tone)
+            for side in range(max(int(exact), low), min(int(exact + thickness + 1), high)):
+                cover = min(side + 1, exact + thickness) - max(side, exact)
+                row, column = (side, place) if is_flat else (place, side)
+                pixel = np.uint64(row), np.uint64(column)  # no check for negative indices
+                canvas.strokes[pixel] += opacity * cover
+                canvas.owner[pixel] = min(canvas.owner[pixel], owner)
 
 
-@kernel
-def _draw_discs(
-    canvas: Canvas,
-    top: int,
-    bottom: int,
-    points: Positions,
-    radius: FloatArray,
-    is_square: BoolArray,
-    tone: IndexArray,
-) -> None:
-    width = canvas.tone.shape[1]
-    for vertex in range(len(points)):
-        x, y = points[vertex, 0], points[vertex, 1]
-        reach = max(radius[vertex], 0.5) + 0.5
-        opacity = min(1.0, 5 * radius[vertex] ** 2 + 0.2)
+@kernel(_nrt=False)
+def _draw_discs(canvas: Canvas, top: int, bottom: int, marks: Marks, pen: Pen) -> None:
+    width = canvas.owner.shape[1]
+    for vertex in range(len(marks.points)):
+        x, y, radius = marks.points[vertex, 0], marks.points[vertex, 1], marks.radius[vertex]
+        style = marks.style[vertex]
+        owner = style if style < pen.front_styles else 32 << STYLE_BITS | style
+        outline = pen.thinnest if radius >= OUTLINED_FROM * pen.thinnest else 0.0
+        opacity = min(1.0, 2 * radius**2 + 0.2)
+        radius = max(radius, 0.5) + 0.5
+        reach = radius + outline
         for row in range(max(int(y - reach), top), min(int(y + reach) + 1, bottom)):
             for column in range(max(int(x - reach), 0), min(int(x + reach) + 1, width)):
                 dx, dy = abs(column + 0.5 - x), abs(row + 0.5 - y)
-                away = max(dx, dy) / SQUARE_SIDE if is_square[vertex] else np.sqrt(dx**2 + dy**2)
-                cover = min(reach - away, 1.0)
-                is_lower = tone[vertex] < canvas.tone[row, column]
-                if cover <= 0 or (cover < RIM and not is_lower):
-                    continue
-                # A disc hides edges, or a highlighted edge would light up vertices that it passes.
-                if is_lower or canvas.discs[row, column] == 0:
-                    canvas.tone[row, column] = tone[vertex]
-                canvas.discs[row, column] += cover * opacity
+                is_square = marks.is_square[vertex]
+                away = max(dx, dy) / SQUARE_SIDE if is_square else np.sqrt(dx**2 + dy**2)
+                cover, former = min(radius - away, 1.0), canvas.owner[row, column]
+                if owner > former:
+                    if former >> STYLE_BITS == owner >> STYLE_BITS and outline == 0 < cover:
+                        canvas.discs[row, column] += cover * opacity
+                elif outline > 0 and away < reach:
+                    kept = 1 - min(reach - away, 1.0)
+                    canvas.strokes[row, column] *= kept
+                    canvas.discs[row, column] = max(cover, kept * canvas.discs[row, column])
+                    canvas.owner[row, column] = owner if cover > 0 else former
+                elif cover >= FRINGE or (cover > 0 and former == EMPTY):
+                    canvas.owner[row, column] = owner
+                    canvas.discs[row, column] += cover * opacity
 
 
-@kernel
-def _pixels_by_tone(
-    canvas: Canvas, tone_count: int, darkest: float, edge_shade: float
-) -> tuple[IntegerArray, Pixels]:
-    tones = canvas.tone.reshape(-1)
-    strokes, discs = canvas.strokes.reshape(-1), canvas.discs.reshape(-1)
-    start = np.zeros(tone_count + 2, np.int64)
-    for tone in tones:
-        if tone != EMPTY:
-            start[tone + 2] += 1
-    for slot in range(tone_count):
-        start[slot + 2] += start[slot + 1]
-    pixels = np.empty(start[-1], np.uint32)
-    for place, tone in enumerate(tones):
-        if tone != EMPTY:
-            shade = edge_shade * np.sqrt(min(strokes[place] / darkest, 1.0))
-            shade += (1 - shade) * min(discs[place], 1.0)
-            pixels[start[tone + 1]] = place << 8 | int(255 * shade)
-            start[tone + 1] += 1
-    return start[:-1], pixels
+@kernel(_nrt=False)
+def _group_by_style(
+    canvas: Canvas, darkest: float, edge_shade: float, start: IntegerArray, pixels: Pixels
+) -> None:
+    """A counting sort, after which style s has the pixels from `start[s]` to `start[s + 1]`."""
+    height, width = canvas.owner.shape
+    for owner in canvas.owner.flat:
+        if owner != EMPTY:
+            start[(owner & STYLE_MASK) + 2] += 1
+    for slot in range(2, len(start)):
+        start[slot] += start[slot - 1]
+    for row in range(height):
+        for column in range(width):
+            owner = canvas.owner[row, column]
+            if owner != EMPTY:
+                shade = edge_shade * np.sqrt(min(canvas.strokes[row, column] / darkest, 1.0))
+                shade += (1 - shade) * min(canvas.discs[row, column], 1.0)
+                slot = (owner & STYLE_MASK) + 1
+                pixels[start[slot]] = (row * width + column) << 8 | int(255 * shade)
+                start[slot] += 1

@@ -11,10 +11,13 @@ from explorer.core.graph import Graph
 from explorer.core.memo import cached_property
 from explorer.core.sorting import order_by
 
-Positions = NDArray[np.float32]
+SingleArray = NDArray[np.float32]
+Positions = SingleArray
 
 MOST_PIXELS = 1 << 24  # the level map stores a pixel's place in 24 bits
-SURE_EDGES = 20_000
+SURE_EDGES = 10_000
+PLAIN_EDGES = 4  # a vertex can have so many that are all drawn in full
+PLAIN_CORE = 160  # edges; the densest levels are drawn in full up to this size
 
 
 class Viewport(NamedTuple):
@@ -56,11 +59,12 @@ class Picture:
     def size(self) -> int:
         return self.graph.edge_count
 
-    def vertex_at(self, x: float, y: float, reach: float) -> int | None:
-        """The vertex nearest to a point, if it is within `reach`."""
+    def vertex_at(self, x: float, y: float, reach: SingleArray) -> int | None:
+        """The vertex nearest to a point, among those that have it within their `reach`."""
         near = np.flatnonzero(np.abs(self.positions[:, 0] - x) <= reach)
         distance = np.hypot(*(self.positions[near] - (x, y)).T)
-        return int(near[distance.argmin()]) if len(near) and distance.min() <= reach else None
+        within = distance <= reach[near]
+        return int(near[within][distance[within].argmin()]) if within.any() else None
 
     def vertices_inside(self, corners: FloatArray) -> IntegerArray:
         """The vertices in a polygon: a ray from each crosses an odd number of its sides."""
@@ -77,6 +81,10 @@ class Picture:
     @cached_property
     def bounds(self) -> list[float]:
         return bounds_of(self.positions)
+
+    @property
+    def edge_counts(self) -> IntegerArray:
+        return np.diff(self.graph.adjacency.start)
 
     @cached_property
     def degree(self) -> FloatArray:
@@ -97,11 +105,40 @@ class Picture:
         return order_by(rank).astype(np.int64)
 
     @cached_property
+    def edges_up_to(self) -> IntegerArray:
+        """For each level, how many edges are lit at it."""
+        edge_level = np.maximum(self.level[self.graph.u], self.level[self.graph.v])
+        return np.bincount(edge_level, minlength=self.level.max() + 1).cumsum()
+
+    @property
     def sure_level(self) -> int:
         """The last level whose subgraph is small enough to be drawn in full in any overview."""
-        edge_level = np.maximum(self.level[self.graph.u], self.level[self.graph.v])
-        edges = np.bincount(edge_level, minlength=self.level.max() + 1).cumsum()
-        return int(np.searchsorted(edges, SURE_EDGES, side="right")) - 1
+        return int(np.searchsorted(self.edges_up_to, SURE_EDGES, side="right")) - 1
+
+    @cached_property
+    def opacity(self) -> SingleArray:
+        """How much each edge matters to the end to which it matters more, up to 1.
+
+        A vertex's edges share a fixed amount, and its strong ones get most of it. So a hub's
+        branches show in full, while a dense network shows only its strong ties.
+        """
+        graph, u, v, degree = self.graph, self.graph.u, self.graph.v, self.edge_counts.clip(1)
+        core = np.maximum(self.edges_up_to[self.level], 1)
+        share = np.maximum(PLAIN_EDGES / degree, PLAIN_CORE / core).astype(np.float32)
+        opacity = np.minimum(np.maximum(share[u], share[v]), 1)
+        if self.heaviness is not None:
+            mean = graph.total_strengths / degree
+            relative = (graph.strength / np.minimum(mean[u], mean[v])).astype(np.float32)
+            opacity = np.minimum(opacity * relative ** (2 - 1.7 * opacity), 1)
+        return opacity
+
+    @cached_property
+    def heaviness(self) -> SingleArray | None:
+        """From 0 for the lightest edges to 1 for the heaviest; None if all weigh the same."""
+        strength = self.graph.strength
+        if not len(strength) or (least := strength.min()) == (most := strength.max()):
+            return None
+        return ((strength - least) / max(most - least, 4 * least)).astype(np.float32) ** 0.7
 
     def fitted(self, width: int, height: int) -> Viewport:
         left, top, right, bottom = self.bounds

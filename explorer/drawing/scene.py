@@ -1,118 +1,111 @@
-"""The scene: the few elements that Cytoscape holds above the level map, and their labels."""
+"""The scene: the few elements that Cytoscape holds above the level map."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from explorer.core.arrays import IntegerArray
-from explorer.drawing.labels import Label, Names, place_labels
+from explorer.core.arrays import FloatArray, IntegerArray
+from explorer.drawing.labels import Label
 from explorer.drawing.paint import Paint
 from explorer.drawing.picture import Picture, Positions, Viewport
 
 WHOLE_ELEMENTS = 1600  # a graph of no more vertices and edges is in the scene whole
 MOST_VERTICES = 400
-FEW_PICKED = 8  # so few are ringed, and get their labels at any cost
-ROOMY = 120  # with no more vertices in view, the faint ones are labelled too
-
-
-class Emphasis(NamedTuple):
-    """The vertices that are first in line for a label, in this order."""
-
-    picked: IntegerArray
-    central: IntegerArray
-    leaders: IntegerArray
-    text_scale: float = 1  # times the usual size of labels
-
-
-def is_whole(picture: Picture) -> bool:
-    return picture.graph.vertex_count + picture.graph.edge_count <= WHOLE_ELEMENTS
+FEW_PICKED = 16  # so few are ringed, and get their labels at any cost
 
 
 def compose_scene(
-    picture: Picture,
-    paint: Paint,
-    view: Viewport,
-    emphasis: Emphasis,
-    names: Names,
-    has_edges: bool = True,
+    picture: Picture, paint: Paint, view: Viewport, picked: IntegerArray, labels: list[Label]
 ) -> dict[str, Any]:
-    """Choose the elements for `view`: `Scene` in `assets/protocol.d.ts`. Arrows replace edges."""
-    graph, tones = picture.graph, paint.tones
-    points = view.project(picture.positions)
-    inside = view.contains(points)
-    is_front = ~tones.is_background[tones.of_vertex]
-    ringed = emphasis.picked[: FEW_PICKED if len(emphasis.picked) <= FEW_PICKED else 0]
+    """Choose the elements for `view`: `SceneData` in `assets/protocol.d.ts`."""
+    graph, styles, points = picture.graph, paint.styles, view.project(picture.positions)
+    label_of = {label.vertex: label for label in labels if label.vertex is not None}
+    ringed = picked if len(picked) <= FEW_PICKED else picked[:0]
+    is_whole = graph.vertex_count + graph.edge_count <= WHOLE_ELEMENTS
+    vertices, edges = picture.by_importance, np.arange(graph.edge_count if is_whole else 0)
+    if not is_whole:
+        sure = np.append(ringed, list(label_of)).astype(np.int64)
+        vertices = pd.unique(np.append(sure, _spread(visible(picture, paint, view), points)))
 
-    def shown(vertices: IntegerArray) -> IntegerArray:
-        return vertices[inside[vertices] & is_front[vertices]]
+    def in_units(x: float, y: float) -> tuple[float, float]:
+        return view.left + x / view.scale, view.top + y / view.scale
 
-    sure = _first_of_each(shown(np.concatenate([ringed, emphasis.central])))
-    visible = shown(picture.by_importance)
-    in_line = _first_of_each(
-        np.concatenate([sure, shown(emphasis.leaders), visible[: 100 * MOST_VERTICES]])
-    )
-    if is_whole(picture):
-        vertices, edges = picture.by_importance, np.arange(graph.edge_count)
-        edges = edges if has_edges and not paint.arrows else edges[:0]
-    else:
-        vertices, edges = _first_of_each(np.append(sure, _spread(in_line, points))), visible[:0]
-
-    candidates, size = in_line[np.isin(in_line, vertices)], paint.diameter * view.scale
-    # Larger type needs the room that the usual type would in a smaller window.
-    zoom = emphasis.text_scale
-    smaller = Viewport(view.left, view.top, *(length / zoom for length in view[2:]))
-    placed = place_labels(
-        picture, candidates, len(sure), points / zoom, size / zoom, smaller, names
-    )
-    labels = [placed.get(vertex, Label("", [0, 0])) for vertex in vertices.tolist()]
-    arrows = None
-    if paint.arrows and has_edges:
-        arrow_edges, shapes = paint.arrows.drawn(picture, view.scale)
-        arrows = _edge_elements(picture, paint, arrow_edges) | shapes
+    own_labels = [label_of.get(vertex) for vertex in vertices.tolist()]
+    style = styles.of_vertex[vertices]
     is_square = np.zeros(graph.vertex_count, bool) if paint.is_square is None else paint.is_square
     return {
-        "isWhole": is_whole(picture),
-        "roomy": len(visible) <= ROOMY or paint.foreground is not None,
+        "isWhole": is_whole,
         "vertices": {
             "number": vertices.tolist(),
             "id": graph.ids[vertices].tolist(),
             "position": picture.positions[vertices].tolist(),
-            "diameter": paint.diameter[vertices].round(3).tolist(),
-            "level": picture.level[vertices].tolist(),
-            "ink": paint.colouring.ink[vertices].tolist(),
-            "isBackground": (~is_front[vertices]).tolist(),
-            "isPicked": np.isin(vertices, emphasis.picked).tolist(),
+            "radius": (paint.radii(view.scale)[vertices] / view.scale).tolist(),
+            **_look(paint, style),
+            "isPicked": np.isin(vertices, picked).tolist(),
             "isRinged": np.isin(vertices, ringed).tolist(),
             "isSquare": is_square[vertices].tolist(),
-            "label": [label.text for label in labels],
-            "offset": [label.offset for label in labels],
+            "label": [each.text if each else "" for each in own_labels],
+            "labelAt": [each and in_units(each.x, each.y) for each in own_labels],
+            "lineEnd": [each and each.line_end and in_units(*each.line_end) for each in own_labels],
         },
-        "edges": _edge_elements(picture, paint, edges),
-        "arrows": arrows,
+        "edges": {
+            "source": graph.u[edges].tolist(),
+            "target": graph.v[edges].tolist(),
+            "width": _widths(picture, paint, view, edges).round(2).tolist(),
+            "opacity": paint.edge_looks(picture)[0][edges].tolist(),
+            **_look(paint, _edge_styles(picture, paint, edges)),
+        },
+        "heads": _arrow_heads(picture, paint, view),
+        "names": [
+            {"text": text, "position": in_units(x, y), "size": size, "colour": colour}
+            for text, x, y, size, _, colour, *_ in labels
+            if colour
+        ],
     }
 
 
-def _edge_elements(picture: Picture, paint: Paint, edges: IntegerArray) -> dict[str, Any]:
-    u, v, tones = picture.graph.u[edges], picture.graph.v[edges], paint.tones
-    tone = np.maximum(tones.of_edge[u], tones.of_edge[v])
+def visible(picture: Picture, paint: Paint, view: Viewport) -> IntegerArray:
+    """The vertices in view that are not behind a picked set, the most important first."""
+    is_shown = view.contains(view.project(picture.positions))
+    if paint.foreground is not None:
+        is_shown &= paint.foreground
+    return picture.by_importance[is_shown[picture.by_importance]]
+
+
+def _look(paint: Paint, style: np.ndarray) -> dict[str, Any]:
+    styles = paint.styles
     return {
-        "number": edges.tolist(),
-        "source": u.tolist(),
-        "target": v.tolist(),
-        "level": np.maximum(picture.level[u], picture.level[v]).tolist(),
-        "ink": tones.ink[tone].tolist(),
-        "isBackground": tones.is_background[tone].tolist(),
+        "level": styles.level[style].tolist(),
+        "entry": styles.entry[style].tolist(),
+        "isBehind": styles.is_behind[style].tolist(),
     }
 
 
-def _first_of_each(vertices: IntegerArray) -> IntegerArray:
-    return vertices[np.sort(np.unique(vertices, return_index=True)[1])]
+def _edge_styles(picture: Picture, paint: Paint, edges: IntegerArray) -> np.ndarray:
+    ends, styles = np.stack([picture.graph.u[edges], picture.graph.v[edges]]), paint.styles
+    is_crossing = np.not_equal(*paint.colouring.entry[ends])
+    return np.where(is_crossing, styles.of_crossing[ends], styles.of_vertex[ends]).max(axis=0)
 
 
-def _spread(visible: IntegerArray, points: Positions) -> IntegerArray:
-    """All visible vertices if they fit the budget, else the first in each patch of the screen."""
-    if len(visible) <= MOST_VERTICES:
-        return visible
-    column, row = (points[visible] // 14).astype(np.int64).T
+def _widths(picture: Picture, paint: Paint, view: Viewport, edges: IntegerArray) -> FloatArray:
+    heaviness = paint.edge_looks(picture)[1][edges].astype(float)
+    return 1 + (paint.widest_edge(view.scale) - 1) * heaviness
+
+
+def _arrow_heads(picture: Picture, paint: Paint, view: Viewport) -> dict[str, Any] | None:
+    if not paint.arrows:
+        return None
+    widths = _widths(picture, paint, view, paint.arrows.edges)
+    edges, corners = paint.arrows.heads(picture, view, widths)
+    return {"corners": corners.tolist(), **_look(paint, _edge_styles(picture, paint, edges))}
+
+
+def _spread(vertices: IntegerArray, points: Positions) -> IntegerArray:
+    """All of the vertices if they fit the budget, else the first in each patch of the screen."""
+    if len(vertices) <= MOST_VERTICES:
+        return vertices
+    vertices = vertices[: 20 * MOST_VERTICES]
+    column, row = (points[vertices] // 14).astype(np.int64).T
     first = np.unique(column << 20 | row, return_index=True)[1]
-    return visible[np.sort(first)[:MOST_VERTICES]]
+    return vertices[np.sort(first)[:MOST_VERTICES]]

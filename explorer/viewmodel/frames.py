@@ -1,138 +1,80 @@
-"""A view as a frame: its colours, what stands out, and who gets a label."""
+"""A view as a frame: its colours, what stands out, its labels and its legend."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from explorer.case.state import Invalidates
-from explorer.core.arrays import BoolArray, FloatArray, IntegerArray
+from explorer.community import Memberships
+from explorer.core.arrays import BoolArray, IntegerArray
+from explorer.core.graph import Graph
 from explorer.core.kernels import in_parallel
 from explorer.core.lookup import positions_in
-from explorer.drawing import paint as painting
-from explorer.drawing.frame import Frame, draw_frame
-from explorer.drawing.paint import Colouring, Paint
-from explorer.drawing.picture import Viewport
-from explorer.drawing.scene import Emphasis
+from explorer.drawing.areas import Areas, areas_of
+from explorer.drawing.colourings import founder_colours
+from explorer.drawing.colours import CONTRASTS, NEUTRAL, PALETTE
+from explorer.drawing.folding import Folding, fold
+from explorer.drawing.frame import Frame, map_frame
+from explorer.drawing.labels import Label, Labeller
+from explorer.drawing.paint import Paint
+from explorer.drawing.picture import Picture, Viewport
+from explorer.drawing.scene import FEW_PICKED, compose_scene, visible
 from explorer.links import within_hops
-from explorer.viewmodel.direction import arrows_of, flows_of
-from explorer.viewmodel.logs import has_direction
+from explorer.viewmodel import looks
+from explorer.viewmodel.direction import arrows_of
+from explorer.viewmodel.looks import ATTRIBUTE as ATTRIBUTE  # TEMPORARY
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.view import View
 
-ATTRIBUTE = "attribute:"  # before an attribute's name, as a choice of colour
-SIZES = {"degree": "ties", "centrality": "centrality", "load": "load"}
-MOST_CENTRAL, OTHER_CLUSTERS, LEADERS = 5, 8, 24  # who is first in line for a label
+MOST_CENTRAL = 5  # so many get a label in any case
+TRIED_LABELS = 150
+PIXELS_PER_NAME = 36_000  # of the window, for each community that is named
+ACTIVE, ACTIVITY_SLIDER, QUIET = 1, 2, 3  # as levels, these have the browser light the active
 
 
-def colour_choices(view: View) -> dict[str, str]:
-    own = {"community": "community", "cluster": "cluster", "level": "level", "set": "dominant set"}
-    own |= {"flow": "what passes through"} if has_direction(view) else {}
-    attributes = [name for name in view.analysis.graph.attributes if name != "name"]
-    return own | {ATTRIBUTE + name: name for name in attributes}
+class Drawing(NamedTuple):
+    """What is on the stage: the scope's own picture, or its folded one."""
+
+    picture: Picture
+    paint: Paint
+    picked: IntegerArray
+    folding: Folding | None = None
+
+
+class LegendEntry(NamedTuple):
+    text: str
+    colour: str = ""  # of its swatch, if it has one
+    shape: str = ""  # "square" or "ringed"
 
 
 def paint_key(view: View) -> Hashable:
     """Equal for two views that are painted alike, at any level of the slider."""
     state = view.state
-    follows_scores = state.colour == "set" or state.size == "centrality" or state.chosen_set
+    follows_scores = {state.colour, state.size} & {"set", "centrality"} or state.chosen_set
     scored = (state.level, view.scoring) if follows_scores else None
     return view.case.source, state.key(Invalidates.PAINT), scored
 
 
 def paint_of(view: View) -> Paint:
+    """That of the unfolded picture."""
+
     def make() -> Paint:
-        values = view.picture.degree
-        if view.state.size == "centrality":
-            values = _on_picture(view, view.scores.centrality) ** 2
-        elif view.state.size == "load":
-            values = view.analysis.chain.load
         foreground, sides = _foreground(view), view.analysis.graph.sides
         return Paint(
-            _colouring(view),
+            looks.colouring_of(view),
             view.analysis.chain.level,
-            painting.diameters(values),
+            looks.values_of(view, looks.chosen_size(view)),
             foreground,
             sides.is_second if sides else None,
             arrows_of(view, foreground),
+            view.state.all_ties,
         )
 
     return view.case.cache.get("paint", paint_key(view), make, view.progress)
-
-
-def frame_of(view: View, viewport: Viewport, map_ratio: float, text_scale: float = 1) -> Frame:
-    """`map_ratio` is the number of map pixels per pixel of `viewport`; 0 leaves the map out."""
-    picture, paint = view.picture, paint_of(view)
-    has_scores = view.analysis.scores_at_hand(view.state.level, view.scoring) is not None
-    emphasis = emphasis_of(view, text_scale)
-    frame = draw_frame(picture, paint, viewport, emphasis, view.names, map_ratio)
-    frame.header.update(hasScores=has_scores, legend=legend_of(view, paint))
-    return frame
-
-
-def emphasis_of(view: View, text_scale: float = 1) -> Emphasis:
-    return Emphasis(view.picked_vertices, *_first_labels(view), text_scale)
-
-
-def legend_of(view: View, paint: Paint, is_playing: bool = False) -> str:
-    return render("legend", paint=paint, view=view, sizes=SIZES, is_playing=is_playing)
-
-
-def warm_up(view: View) -> None:
-    """Work out all that a frame needs, and draw a speck so that the kernels are loaded too."""
-    view = view.clamped()
-    view.communities  # noqa: B018 - all of the next need them
-    in_parallel(
-        lambda name: attrgetter(name)(view),
-        ["picture", "colours", "analysis.chain.levels", "finding"],
-    )
-    frame_of(view, Viewport(1e6, 1e6, 1.0, 1, 1), 1)
-
-
-def community_swatch(view: View, community: int) -> str:
-    """A CSS background for a community's row, or "" while colours mean something else."""
-    return view.colours.of_community(community) if view.state.colour == "community" else ""
-
-
-def cluster_colour(view: View, cluster: int) -> str:
-    """The colour that a cluster's core has in the picture, unless that is by something else."""
-    forest = view.analysis.hierarchy
-    if view.state.colour != "community" or not len(view.communities):
-        return painting.PALETTE[painting.founder_colours(forest)[cluster]]
-    founder = int(forest.founder[cluster])
-    core = forest.members(founder, int(forest.first_level[founder]))
-    return view.colours.commonest(view.analysis.vertices[core])
-
-
-def set_colour(view: View, label: int) -> str:
-    """The colour that most of a dominant set has in the picture."""
-    colouring = paint_of(view).colouring
-    if colouring.inks.until.count(0) < len(colouring.inks.until):
-        return cluster_colour(view, view.cluster)  # a cluster's ink depends on the level
-    members = view.scores.vertices[view.scores.sets.members(label)]
-    return colouring.inks.colour[np.bincount(colouring.ink[members]).argmax()]
-
-
-def _colouring(view: View) -> Colouring:
-    analysis, colour = view.analysis, view.state.colour
-    if colour == "community" and len(view.communities):
-        return view.colours.colouring(analysis.vertices)
-    if colour == "level":
-        return painting.by_level(analysis.chain.level, analysis.chain.level_count)
-    if colour == "flow" and has_direction(view):
-        return painting.by_pass_through(flows_of(view)["pass_through"].to_numpy())
-    if colour == "set":
-        labels = _on_picture(view, view.scores.sets.labels).astype(np.int64)
-        return painting.by_set(labels, f"Dominant sets at level {view.state.level}")
-    if colour.startswith(ATTRIBUTE) and colour in colour_choices(view):
-        return painting.by_attribute(analysis.graph.attributes[colour.removeprefix(ATTRIBUTE)])
-    return painting.by_cluster(analysis.hierarchy)
-
-
-def _on_picture(view: View, values: np.ndarray) -> FloatArray:
-    everywhere = np.zeros(view.analysis.graph.vertex_count)
-    everywhere[view.scores.vertices] = values
-    return everywhere
 
 
 def _foreground(view: View) -> BoolArray | None:
@@ -145,16 +87,187 @@ def _foreground(view: View) -> BoolArray | None:
     return foreground
 
 
-def _first_labels(view: View) -> tuple[IntegerArray, IntegerArray]:
-    """The most central of the scored cluster; and then other leaders and those with an alias."""
-    analysis, state = view.analysis, view.state
-    leaders = view.communities.table["leader"].head(LEADERS).tolist()
-    others = [positions_in(analysis.graph.ids, [*view.notes.aliases, *leaders])]
-    central = others[0][:0]
-    # A frame does not wait for scores: the page asks for another when they have come.
-    if scores := analysis.scores_at_hand(state.level, view.scoring):
-        central = scores.vertices[scores.ranking(view.cluster, most=MOST_CENTRAL)]
-        clusters = analysis.hierarchy.clusters_at(state.level)["cluster"].head(OTHER_CLUSTERS)
-        others += [scores.vertices[scores.ranking(cluster, most=2)] for cluster in clusters]
-    rest = np.concatenate(others)
-    return central, rest[rest >= 0]
+def drawing_of(view: View) -> Drawing:
+    if not looks.is_folded(view):
+        return Drawing(view.picture, paint_of(view), view.picked_vertices)
+
+    def make() -> Folding:
+        primary = view.communities.primary[view.analysis.vertices]
+        return fold(view.picture, primary, view.state.all_ties)
+
+    key = view.picture_key, view.state.all_ties
+    folding = view.case.cache.get("folding", key, make, view.progress)
+    paint = folding.paint(looks.colouring_of(view), view.picked_vertices)
+    picked = len(folding.community) + np.flatnonzero(np.isin(folding.broker, view.picked_vertices))
+    return Drawing(folding.picture, paint, picked, folding)
+
+
+def map_of(view: View, viewport: Viewport, map_ratio: float) -> Frame:
+    """The level map alone, which holds no id and no name."""
+    picture, paint, *_ = drawing_of(view)
+    return map_frame(picture, paint, viewport, map_ratio)
+
+
+def frame_of(view: View, viewport: Viewport, map_ratio: float, text_scale: float = 1) -> Frame:
+    """`map_ratio` is the number of map pixels per pixel of `viewport`; 0 leaves the map out."""
+    frame = map_of(view, viewport, map_ratio)
+    frame.header["scene"] = _scene_of(view, viewport, text_scale)
+    frame.header["legend"] = render("legend", entries=legend_entries(view))
+    return frame
+
+
+def activity_frame(view: View, active: Graph, viewport: Viewport, map_ratio: float) -> Frame:
+    """Only the edges of `active`, with their ends lit at `ACTIVITY_SLIDER`.
+
+    Places, colours, sizes and labels are those of `view`, so that nothing jumps about.
+    """
+    view = view.with_state(replace(view.state, folded=False))
+    level = np.full(active.vertex_count, QUIET, np.int32)
+    level[active.u] = level[active.v] = ACTIVE
+    paint = replace(paint_of(view), level=level, contrasts=CONTRASTS[-1:])
+    frame = map_frame(Picture(active, level, view.picture.positions), paint, viewport, map_ratio)
+    key = paint_key(view), view.picture_key, view.notes.entries, viewport
+    scene = view.case.cache.get("scene", key, lambda: _scene_of(view, viewport, 1), view.progress)
+    frame.header["scene"] = scene | {
+        "vertices": scene["vertices"] | {"level": level[scene["vertices"]["number"]].tolist()},
+        "edges": {column: [] for column in scene["edges"]},
+        "heads": None,
+    }
+    entries = [*_colour_entries(view, paint), LegendEntry("faint: quiet in this window")]
+    frame.header["legend"] = render("legend", entries=entries)
+    return frame
+
+
+def _scene_of(view: View, viewport: Viewport, text_scale: float) -> dict[str, Any]:
+    picture, paint, picked, _ = drawing_of(view)
+    return compose_scene(picture, paint, viewport, picked, labels_of(view, viewport, text_scale))
+
+
+def labels_of(
+    view: View, viewport: Viewport, text_scale: float = 1, ids: list[str] | None = None
+) -> list[Label]:
+    """The names of communities, and the labels of vertices: of `ids` only, if they are given."""
+    picture, paint, picked, folding = drawing_of(view)
+    labeller, shown = (
+        Labeller(picture, paint, viewport, text_scale),
+        visible(picture, paint, viewport),
+    )
+
+    areas = folding.areas if folding else _named_areas(view, viewport, text_scale)
+    numbers = areas.community.tolist()
+    colours = [community_colour(view, number) for number in numbers]
+    labeller.add_communities(areas, view.community_names(numbers), colours)
+
+    if folding:
+        discs = np.arange(len(numbers))
+        labeller.add_inside(discs, [f"{size:,}" for size in folding.sizes])
+        wanted = np.sort(shown[shown >= len(discs)])
+        wanted = wanted if ids is None else wanted[picture.graph.ids[wanted].isin(ids)]
+        insist = MOST_CENTRAL
+    elif ids is None:
+        ringed = picked if len(picked) <= FEW_PICKED else picked[:0]
+        first = pd.unique(np.append(ringed, view.ranking.first(MOST_CENTRAL).vertices))
+        aliased = positions_in(picture.graph.ids, list(view.notes.aliases))
+        wanted = pd.unique(np.concatenate([first, aliased, shown[:TRIED_LABELS]]))
+        insist = np.count_nonzero(np.isin(first, shown))
+    else:
+        wanted, insist = pd.unique(positions_in(picture.graph.ids, ids)), MOST_CENTRAL
+    wanted = wanted[np.isin(wanted, shown, kind="table")][:TRIED_LABELS]
+    labeller.add_vertices(wanted, view.names(picture.graph.ids[wanted]), insist)
+    return labeller.labels
+
+
+def _named_areas(view: View, viewport: Viewport, text_scale: float) -> Areas:
+    def make() -> Areas:
+        community, vertex = view.communities.memberships
+        place = view.analysis.places_of(vertex)
+        members = Memberships(community[place >= 0], place[place >= 0])
+        primary = view.communities.primary[view.analysis.vertices]
+        return areas_of(view.picture.positions, members, primary)
+
+    # In rings a community has no place of its own, and around a picked set names would distract.
+    is_wanted = view.state.layout == "network" and not len(view.picked_vertices)
+    most = int(viewport.width * viewport.height / text_scale**2 / PIXELS_PER_NAME) * is_wanted
+    return view.case.cache.get("areas", view.picture_key, make, view.progress).named_in(
+        viewport, most
+    )
+
+
+def legend_entries(view: View) -> list[LegendEntry]:
+    _, paint, _, folding = drawing_of(view)
+    if folding:
+        primary = view.communities.primary[view.analysis.vertices]
+        count, shown = np.count_nonzero(np.bincount(primary)[1:]), len(folding.community)
+        which = f"the {shown} largest of {count:,} communities" if count > shown else "communities"
+        bands = "bands" if view.state.all_ties else "heaviest bands"
+        return [
+            LegendEntry(f"discs: {which}, with their {view.noun[1]}"),
+            LegendEntry(f"{bands}: {_strength_name(view)}"),
+            LegendEntry("on a band: who carries most of it"),
+        ]
+    entries = _colour_entries(view, paint)
+    if view.analysis.chain.level_count > 1:
+        entries += [LegendEntry("joins at this level", "transparent", "ringed")]
+        entries += [LegendEntry("dim: joins later")]
+    entries.append(LegendEntry(f"size: {looks.size_choices(view)[looks.chosen_size(view)]}"))
+    if view.picture.heaviness is not None:
+        entries.append(LegendEntry(f"width: {_strength_name(view)}"))
+    return entries
+
+
+def _colour_entries(view: View, paint: Paint) -> list[LegendEntry]:
+    entries = [LegendEntry(f"colour: {paint.colouring.title}")]
+    entries += [LegendEntry(text, colour) for colour, text in paint.colouring.legend]
+    if sides := view.analysis.graph.sides:
+        first, second = sides.names
+        entries += [LegendEntry(first, NEUTRAL), LegendEntry(second, NEUTRAL, "square")]
+    return entries
+
+
+def _strength_name(view: View) -> str:
+    return looks.weight_name(view) if view.analysis.graph.repeats is None else "rows"
+
+
+def warm_up(view: View) -> None:
+    """Work out all that a frame needs, and draw a speck so that the kernels are loaded too."""
+    view = view.clamped()
+    view.communities  # noqa: B018 - all of the next need them
+    in_parallel(
+        lambda name: attrgetter(name)(view),
+        ["picture.opacity", "colours", "analysis.chain.levels", "ranking"],
+    )
+    frame_of(view, Viewport(1e6, 1e6, 1.0, 1, 1), 1)
+
+
+def vertex_colours(view: View) -> np.ndarray:
+    """The colour of each vertex of the scope at the view's level, as "#rrggbb"."""
+    return paint_of(view).colouring.at(view.state.level)
+
+
+def community_swatch(view: View, community: int) -> str:
+    """A CSS background for a community's row, or "" while colours mean something else."""
+    return view.colours.swatch(community) if looks.chosen_colour(view) == "community" else ""
+
+
+def community_colour(view: View, community: int) -> str:
+    is_coloured = looks.chosen_colour(view) == "community"
+    return view.colours.of_community(community) if is_coloured else NEUTRAL
+
+
+def cluster_colour(view: View, cluster: int) -> str:
+    """The colour that a cluster's core has in the picture, unless that is by something else."""
+    forest = view.analysis.hierarchy
+    if looks.chosen_colour(view) != "community":
+        return PALETTE[founder_colours(forest)[cluster]]
+    founder = int(forest.founder[cluster])
+    core = forest.members(founder, int(forest.first_level[founder]))
+    return view.colours.commonest(view.analysis.vertices[core])
+
+
+def set_colour(view: View, label: int) -> str:
+    """The colour that most of a dominant set has in the picture."""
+    members = view.scores.vertices[view.scores.sets.members(label)]
+    return str(pd.Series(vertex_colours(view)[members]).mode()[0])
+
+
+emphasis_of = legend_of = frame_of  # TEMPORARY

@@ -1,35 +1,50 @@
 """The View menu, and what a click or a lasso on the picture does."""
 
-import numpy as np
-
 from explorer.app.parts.picking import pick, pick_set
 from explorer.app.registry import command, part
 from explorer.app.session import Session
 from explorer.case import VertexSet
-from explorer.viewmodel.frames import SIZES, colour_choices
-from explorer.viewmodel.hovering import vertex_at
+from explorer.viewmodel import looks
+from explorer.viewmodel.hovering import members_at, members_inside
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.positions import LAYOUTS
 
 
 @part("look")
 def look(session: Session) -> str:
-    view = session.view
-    return render("look", view=view, colours=colour_choices(view), sizes=SIZES, layouts=LAYOUTS)
+    view, state = session.view, session.state
+    is_folded = looks.is_folded(view)
+    selects = [
+        ("colour", "colour by", looks.colour_choices(view), looks.chosen_colour(view)),
+        ("size", "size by", looks.size_choices(view), looks.chosen_size(view)),
+        ("layout", "layout", LAYOUTS, state.layout),
+    ]
+    return render(
+        "look",
+        view=view,
+        selects=[] if is_folded else selects,
+        can_fold=looks.can_fold(view),
+        is_folded=is_folded,
+        can_lay_out=state.laid_out_by != state.filter and state.layout == "network",
+        moved=view.notes.moved.get(state.layout_name),
+    )
+
+
+@command
+def lay_out_again(session: Session) -> None:
+    """Let the places and colours follow the present weighting and filters."""
+    session.change(laid_out_by=session.state.filter, level=session.state.level, camera=None)
 
 
 @command
 def click(session: Session, x: float, y: float, scale: float, adds: bool = False) -> None:
-    view = session.view
-    vertex = vertex_at(view, x, y, scale)
-    pick(session, [] if vertex is None else [view.picture.graph.ids[vertex]], adds)
+    pick(session, list(members_at(session.view, x, y, scale).ids), adds)
     session.reveals = False
 
 
 @command
 def lasso(session: Session, corners: list[tuple[float, float]]) -> None:
     """Add those inside a polygon to what is picked."""
-    picture = session.view.picture
-    ids = picture.graph.ids[picture.vertices_inside(np.array(corners))].tolist() if corners else []
-    before = session.view.picked
-    pick_set(session, VertexSet.of([*ids, *before.ids] if before else ids), reveals=False)
+    view = session.view
+    inside = members_inside(view, corners).ids if corners else ()
+    pick_set(session, VertexSet.of([*inside, *(view.picked.ids if view.picked else ())]), False)
