@@ -145,14 +145,14 @@ def _dependencies(
     tasks: IntegerArray,
     stop: BoolArray,
 ) -> FloatArray:
-    """Add up what each source owes to the other vertices of its component.
+    """Add up Brandes's dependencies. A task is a source and the two bounds of its component.
 
     A path counts for a vertex in proportion to how far along it the vertex lies. Its two
     directions still add up to one, and a sample no longer overrates the sources' neighbours.
     Indices are unsigned, which spares Numba a test for negative ones in every access.
     """
     count, one = len(size), np.uint64(1)
-    score, ways, owed = np.zeros(count), np.zeros(count), np.zeros(count)
+    score, paths, dependency = np.zeros(count), np.zeros(count), np.zeros(count)
     is_seen, queue = np.zeros(count, np.uint8), np.empty(count, np.uint32)
     parent = np.empty(len(neighbour) // 2 + 1, np.uint32)
     child = np.empty(len(neighbour) // 2 + 1, np.uint32)
@@ -163,8 +163,10 @@ def _dependencies(
             break
         source, low, high = tasks[task, 0], tasks[task, 1], tasks[task, 2]
         for vertex in range(low, high):
-            is_seen[vertex], ways[vertex], owed[vertex] = 0, 0.0, 0.0
-        queue[0], is_seen[source], ways[source] = source, 1, 1.0
+            is_seen[vertex], paths[vertex], dependency[vertex] = 0, 0.0, 0.0
+        queue[0], is_seen[source], paths[source] = source, 1, 1.0
+
+        # Search outwards layer by layer, counting the shortest paths to each vertex.
         unseen_arcs = np.int64(start[high] - start[low])
         depth, reached, arcs = 0, 1, np.uint64(0)
         while layer_start[depth] < reached:
@@ -172,8 +174,8 @@ def _dependencies(
             layer_start[depth + 1], layer_arcs, most = reached, np.int64(0), 0.0
             for near in layer:
                 layer_arcs += np.int64(start[near + one] - start[near])
-                ways[near] = max(ways[near], 1e-280)
-                most = max(most, ways[near])
+                paths[near] = max(paths[near], 1e-280)
+                most = max(most, paths[near])
             scale[depth] = 1 / most  # or the counts of paths would overflow on a lattice
             unseen_arcs -= layer_arcs
             # List the arcs to the next layer from whichever end has fewer to look through.
@@ -191,16 +193,18 @@ def _dependencies(
                             arcs += is_seen[neighbour[arc]]
             arc_start[depth + 1] = arcs
             for arc in range(np.uint64(arc_start[depth]), arcs):
-                ways[child[arc]] += ways[parent[arc]] * scale[depth]
+                paths[child[arc]] += paths[parent[arc]] * scale[depth]
                 if not is_seen[child[arc]]:
                     is_seen[child[arc]], queue[reached] = 1, child[arc]
                     reached += 1
             depth += 1
+
+        # Walk back from the farthest layer, handing each vertex's dependency to its parents.
         for hops in range(depth - 1, 0, -1):
             for arc in range(np.uint64(arc_start[hops]), np.uint64(arc_start[hops + 1])):
-                owed[parent[arc]] += owed[child[arc]]
+                dependency[parent[arc]] += dependency[child[arc]]
             for near in queue[layer_start[hops] : layer_start[hops + 1]]:
-                beyond = owed[near] * scale[hops]
-                score[near] += beyond * ways[near] * hops * stands_for[source]
-                owed[near] = beyond + size[near] / (hops * ways[near])
+                beyond = dependency[near] * scale[hops]
+                score[near] += beyond * paths[near] * hops * stands_for[source]
+                dependency[near] = beyond + size[near] / (hops * paths[near])
     return score

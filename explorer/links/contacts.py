@@ -1,6 +1,6 @@
 """The contacts of a set of vertices: all of them, the shared ones, and who has similar ones."""
 
-from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,17 +9,18 @@ from numpy.typing import ArrayLike
 from explorer.core.arrays import IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
-from explorer.core.lookup import vertex_table, vertices_named
+from explorer.core.lookup import vertex_table
+from explorer.core.vertices import vertex_named, vertices_named
 
 
-def shared_contacts(graph: Graph, ids: Iterable[str | int]) -> pd.DataFrame:
+def shared_contacts(graph: Graph, ids: Any) -> pd.DataFrame:
     """Find the vertices that are tied to two or more of the given ones.
 
     Parameters
     ----------
     graph : Graph
-    ids : list of str
-        Ids or names. One of them can itself be a shared contact of the others.
+    ids
+        Ids, names, a mask or a result's members. One of them can be a contact of the others.
 
     Returns
     -------
@@ -60,19 +61,17 @@ def similar_contacts(graph: Graph, vertex_id: str | int) -> pd.DataFrame:
     >>> similar_contacts(graph, "0")[["id", "similarity"]].values.tolist()
     [['1', 1.0], ['4', 0.5]]
     """
-    return most_similar_to(graph, vertices_named(graph, [vertex_id])[0])
+    return most_similar_to(graph, vertex_named(graph, vertex_id))
 
 
-def neighbourhood(
-    graph: Graph, ids: Iterable[str | int] | str | int, *, hops: int = 1
-) -> pd.DataFrame:
+def neighbourhood(graph: Graph, ids: Any, *, hops: int = 1) -> pd.DataFrame:
     """Find the given vertices and all that are within a few ties of them.
 
     Parameters
     ----------
     graph : Graph
-    ids : str or list of str
-        Ids or names.
+    ids
+        Ids, names, a mask or a result's members.
     hops : int
         1 reaches their contacts, 2 the contacts of those, and so on.
 
@@ -133,15 +132,14 @@ def within_hops(graph: Graph, vertices: ArrayLike, hops: int = 1) -> pd.DataFram
 def arcs_from(start: IntegerArray, vertices: np.ndarray) -> IntegerArray:
     """The positions in a CSR array of all arcs that leave the vertices."""
     degree = start[vertices + 1] - start[vertices]
-    return np.repeat(start[vertices] - (np.cumsum(degree) - degree), degree) + np.arange(
-        degree.sum()
-    )
+    earlier = np.cumsum(degree) - degree  # for each vertex, the arcs of those before it
+    return np.repeat(start[vertices] - earlier, degree) + np.arange(degree.sum())
 
 
-def _tied_to(graph: Graph, vertices: ArrayLike, least_ties: int) -> pd.DataFrame:
+def _tied_to(graph: Graph, vertices: ArrayLike, least_edges: int) -> pd.DataFrame:
     start, neighbour, weight = graph.adjacency
     arcs = arcs_from(start, np.unique(np.asarray(vertices, np.int64)))
     ties = np.bincount(neighbour[arcs])
-    tied = np.flatnonzero(ties >= least_ties)
+    tied = np.flatnonzero(ties >= least_edges)
     total = np.bincount(neighbour[arcs], weight[arcs])[tied]
     return vertex_table(graph, tied, ties=ties[tied], weight=total, contacts=np.diff(start)[tied])

@@ -1,19 +1,20 @@
 """All shortest paths between chosen vertices, by a breadth-first search from both ends."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice, permutations
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.display import notebook_html
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
 from explorer.core.kernels import kernel
-from explorer.core.lookup import vertices_named
+from explorer.core.vertices import numbered_in, vertices_named
 from explorer.progress import Progress
 
 MOST_ENDS = 100
@@ -49,6 +50,9 @@ class Paths:
     def __repr__(self) -> str:
         return f"<Paths over {len(self.vertices):,} vertices>\n{self.table}"
 
+    def _repr_html_(self) -> str:
+        return notebook_html(self, table=self.table)
+
 
 class PairPaths(NamedTuple):
     """The shortest paths from one vertex to another."""
@@ -61,7 +65,7 @@ class PairPaths(NamedTuple):
 
 def shortest_paths(
     graph: Graph,
-    ids: Iterable[str | int],
+    ids: Any,
     *,
     listed: int = LISTED,
     progress: Progress | None = None,
@@ -72,8 +76,8 @@ def shortest_paths(
     ----------
     graph : Graph
         Its weights play no part.
-    ids : list of str
-        Two to 100 ids or names.
+    ids
+        Two to 100 vertices: ids, names, a mask or a result's members.
     listed : int
         How many paths to spell out for each pair. All are counted.
     progress : Progress, optional
@@ -105,11 +109,11 @@ def pair_search(forward: Arcs, backward: Arcs) -> Callable[[int, int], PairPaths
     starts, neighbours = (forward[0], backward[0]), (forward[1], backward[1])
     count = len(forward[0]) - 1
     depth, queue = np.zeros((2, 2, count), np.int32)
-    ways = np.zeros((2, count))
+    routes = np.zeros((2, count))
     tail, head = np.empty((2, len(forward[1])), np.int32)
 
     def search(source: int, target: int) -> PairPaths:
-        arcs, number = _search(starts, neighbours, source, target, depth, queue, ways, tail, head)
+        arcs, number = _search(starts, neighbours, source, target, depth, queue, routes, tail, head)
         keys = np.sort(tail[:arcs].astype(np.int64) << 32 | head[:arcs])
         tails, heads = keys >> 32, keys & 0xFFFFFFFF
 
@@ -176,7 +180,7 @@ def collect_paths(
     on_paths = np.flatnonzero(np.bincount(np.concatenate([graph.u[edges], graph.v[edges]])))
     ids = iter(graph.ids.take([vertex for path in paths for vertex in path]).tolist())
     named = [list(islice(ids, len(path))) for path in paths]
-    return Paths(pd.DataFrame(table), named, paths, on_paths, edges)
+    return Paths(pd.DataFrame(table), named, paths, numbered_in(graph.ids, on_paths), edges)
 
 
 @kernel
@@ -187,7 +191,7 @@ def _search(
     target: int,
     depth: IndexArray,
     queue: IndexArray,
-    ways: FloatArray,
+    routes: FloatArray,
     tail: IndexArray,
     head: IndexArray,
 ) -> tuple[int, float]:
@@ -198,7 +202,7 @@ def _search(
     """
     first, last, cost = np.zeros(2, np.int64), np.ones(2, np.int64), np.zeros(2, np.int64)
     for side, end in enumerate((source, target)):
-        queue[side, 0], depth[side, end], ways[side, end] = end, 1, 1.0
+        queue[side, 0], depth[side, end], routes[side, end] = end, 1, 1.0
     paths = 0.0
     while paths == 0 and first[0] < last[0] and first[1] < last[1]:
         side = 0 if cost[0] <= cost[1] else 1  # grow the layer that has fewer arcs
@@ -207,27 +211,27 @@ def _search(
         for vertex in queue[side, first[side] : layer_end]:
             for other in neighbour[start[vertex] : start[vertex + 1]]:
                 if depth[side, other] == 0:
-                    depth[side, other], ways[side, other] = depth[side, vertex] + 1, 0.0
+                    depth[side, other], routes[side, other] = depth[side, vertex] + 1, 0.0
                     queue[side, last[side]] = other
                     last[side] += 1
                     cost[side] += start[other + 1] - start[other]
                 if depth[side, other] > depth[side, vertex]:
-                    ways[side, other] += ways[side, vertex]
+                    routes[side, other] += routes[side, vertex]
                     if depth[1 - side, other]:
-                        paths += ways[side, vertex] * ways[1 - side, other]
+                        paths += routes[side, vertex] * routes[1 - side, other]
         first[side] = layer_end
 
-    # Walk back from where the sides met. A negative count of ways marks a vertex on a path.
+    # Walk back from where the sides met. A negative count of routes marks a vertex on a path.
     arcs = 0
     for side in range(2):
         start, neighbour = starts[1 - side], neighbours[1 - side]
         nearer, farther = (tail, head) if side == 0 else (head, tail)
         for place in range(last[side] - 1, 0, -1):
             vertex = queue[side, place]
-            if depth[1 - side, vertex] or ways[side, vertex] < 0:
+            if depth[1 - side, vertex] or routes[side, vertex] < 0:
                 for other in neighbour[start[vertex] : start[vertex + 1]]:
                     if depth[side, other] == depth[side, vertex] - 1:
-                        nearer[arcs], farther[arcs], ways[side, other] = other, vertex, -1.0
+                        nearer[arcs], farther[arcs], routes[side, other] = other, vertex, -1.0
                         arcs += 1
     for side in range(2):
         for vertex in queue[side, : last[side]]:

@@ -1,8 +1,8 @@
 """Time and direction: when a log changed, who replaced whom, and which way things flow."""
 
+from explorer.temporal.changes import Changes, find_changes
 from explorer.temporal.comparison import Comparison, compare, compare_periods
 from explorer.temporal.direction import flows, tie_flows, weight_each_way
-from explorer.temporal.leads import Changes, find_changes
 from explorer.temporal.log import Log
 from explorer.temporal.paths import directed_paths, directed_paths_among
 from explorer.temporal.windows import (

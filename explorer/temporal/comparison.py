@@ -1,7 +1,7 @@
 """Two periods, or two networks with the same ids: who rose and fell, and which groups changed.
 
 Weights are compared as shares of their graph's total, so a longer or busier period is no change.
-A community is judged by what its members' ties weigh in the other graph. That the search did not
+A community is judged by what its members' edges weigh in the other graph. That the search did not
 find it there is no evidence.
 """
 
@@ -16,6 +16,7 @@ from scipy.sparse import csr_array
 
 from explorer.community import communities
 from explorer.core.arrays import IntegerArray
+from explorer.core.display import notebook_html
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
 from explorer.core.lookup import names_of, positions_in
@@ -23,8 +24,8 @@ from explorer.progress import Progress
 from explorer.temporal.log import Log
 from explorer.temporal.windows import window
 
-FAINT = 0.2  # ties that weigh less than this share of their other weight are as good as absent
-LEAST_TIES = 8  # that must be absent, or it may be chance
+FAINT = 0.2  # edges that weigh less than this share of their other weight are as good as absent
+LEAST_EDGES = 8  # that must be absent, or it may be chance
 LEAST_GROWTH = 0.2  # the share of a community that must be new to it
 MOST = 0.6  # "most of its members"
 
@@ -32,12 +33,12 @@ MOST = 0.6  # "most of its members"
 GAINS = {"whole": "formed", "members": "grew", "parts": "merged"}
 LOSSES = {"whole": "went quiet", "members": "shrank", "parts": "split"}
 SENTENCES = {
-    "formed": "A community of {size:,} formed around {leader}.",
-    "went quiet": "The community of {size:,} around {leader} went quiet.",
-    "grew": "The community around {leader} grew from {rest:,} to {size:,} members.",
-    "shrank": "The community around {leader} shrank from {size:,} to {rest:,} members.",
-    "merged": "Groups of {parts} merged into a community of {size:,} around {leader}.",
-    "split": "The community of {size:,} around {leader} split into groups of {parts}.",
+    "formed": "A community of {size:,} formed, with {leader}.",
+    "went quiet": "The community of {size:,} with {leader} went quiet.",
+    "grew": "The community with {leader} grew from {rest:,} to {size:,} members.",
+    "shrank": "The community with {leader} shrank from {size:,} to {rest:,} members.",
+    "merged": "Groups of {parts} merged into a community of {size:,} with {leader}.",
+    "split": "The community of {size:,} with {leader} split into groups of {parts}.",
 }
 
 
@@ -61,17 +62,22 @@ class Comparison:
         counts = f"{len(self.risers):,} risers, {len(self.fallers):,} fallers"
         return "\n".join([f"<Comparison: {counts}>", *self.communities["sentence"].head(10)])
 
+    def _repr_html_(self) -> str:
+        return notebook_html(self, **vars(self))
 
-class Side(NamedTuple):
+
+class Snapshot(NamedTuple):
     """One of the two graphs, over the vertices of both."""
 
     share: csr_array  # of the total weight, for each pair
     members: csr_array  # a row for each community
 
 
-class Change(NamedTuple):
+class Gain(NamedTuple):
+    """What a community of one graph has that the other graph lacks."""
+
     kind: str
-    ties: float  # how many the other graph lacks
+    edges: float  # how many the other graph lacks
     members: IntegerArray
     parts: list[IntegerArray]  # those who came or left, or the groups that merged or parted
 
@@ -96,7 +102,7 @@ def compare(before: Graph, after: Graph, *, progress: Progress | None = None) ->
     >>> two = Graph.from_edges([*u, *u + 6], [*v, *v + 6])
     >>> three = Graph.from_edges([*u, *u + 6, *u + 12], [*v, *v + 6, *v + 12])
     >>> compare(two, three).communities["sentence"].tolist()
-    ['A community of 6 formed around 12.']
+    ['A community of 6 formed, with 12.']
     """
     for name, graph in (("first", before), ("second", after)):
         if not isinstance(graph, Graph):
@@ -112,16 +118,18 @@ def compare(before: Graph, after: Graph, *, progress: Progress | None = None) ->
     table = pd.DataFrame({"id": before.ids.append(after.ids[added])})
     table["name"] = names_of(before, everyone) + names_of(after, added)
     one, other = (
-        _side(graph, number, len(table), progress)
+        _snapshot(graph, number, len(table), progress)
         for graph, number in ((before, everyone), (after, place))
     )
     found = _changed_communities(one, other, table)
 
-    for name, side, graph in (("before", one, before), ("after", other, after)):
-        table[f"weight_{name}"] = side.share.sum(axis=1) * graph.total_weight
-        table[f"contacts_{name}"] = np.diff(side.share.indptr)
+    table["share_before"], table["share_after"] = one.share.sum(axis=1), other.share.sum(axis=1)
+    for name, graph, number in (("before", before, everyone), ("after", after, place)):
+        ends = number[np.append(graph.u, graph.v)]
+        table[f"weight_{name}"] = np.bincount(ends, np.tile(graph.weight, 2), len(table))
+        table[f"contacts_{name}"] = np.bincount(ends, minlength=len(table))
     # The square root makes chance equally large for the busy and the quiet.
-    table["change"] = (other.share.sum(axis=1) ** 0.5 - one.share.sum(axis=1) ** 0.5).round(12)
+    table["change"] = (table["share_after"] ** 0.5 - table["share_before"] ** 0.5).round(12)
     if "name" not in before.attributes and "name" not in after.attributes:
         del table["name"]
     risers = table[table["change"] > 0].sort_values("change", ascending=False, kind="stable")
@@ -157,7 +165,9 @@ def compare_periods(log: Log, at: Any, *, progress: Progress | None = None) -> C
     return compare(before, window(log, since=moment), progress=progress)
 
 
-def _side(graph: Graph, number: IntegerArray, count: int, progress: Progress | None) -> Side:
+def _snapshot(
+    graph: Graph, number: IntegerArray, count: int, progress: Progress | None
+) -> Snapshot:
     ends = number[graph.u], number[graph.v]
     share = csr_array((graph.weight / graph.total_weight, ends), (count, count))
     found = communities(graph, progress)
@@ -165,15 +175,15 @@ def _side(graph: Graph, number: IntegerArray, count: int, progress: Progress | N
     members = csr_array(
         (np.ones(len(vertex)), (community - 1, number[vertex])), (len(found), count)
     )
-    return Side(share + share.T, members)
+    return Snapshot(share + share.T, members)
 
 
-def _changed_communities(before: Side, after: Side, vertices: pd.DataFrame) -> pd.DataFrame:
+def _changed_communities(before: Snapshot, after: Snapshot, vertices: pd.DataFrame) -> pd.DataFrame:
     rows = []
     ids, names = vertices["id"].to_numpy(), vertices["name"].to_numpy()
     for own, other, words in ((after, before, GAINS), (before, after, LOSSES)):
         is_told = np.zeros(len(ids), bool)  # nested communities would tell one change many times
-        for kind, ties, members, parts in sorted(_gains(own, other), key=_clarity):
+        for kind, edges, members, parts in sorted(_gains(own, other), key=_clarity):
             moved = np.concatenate(parts or [members])
             if is_told[moved].mean() >= 0.5:
                 continue
@@ -187,28 +197,27 @@ def _changed_communities(before: Side, after: Side, vertices: pd.DataFrame) -> p
             )
             listed = [ids[part].tolist() for part in parts]
             rows.append(
-                (words[kind], round(ties), ids[leader], ids[members].tolist(), listed, sentence)
+                (words[kind], round(edges), ids[leader], ids[members].tolist(), listed, sentence)
             )
     table = pd.DataFrame(rows, columns=["change", "ties", "leader", "members", "parts", "sentence"])
     return table.sort_values("ties", ascending=False, kind="stable", ignore_index=True)
 
 
-def _clarity(change: Change) -> tuple[bool, float]:
+def _clarity(gain: Gain) -> tuple[bool, float]:
     """A community that is new as a whole is not told as the growth of a larger one."""
-    return change.kind == "members", -change.ties
+    return gain.kind == "members", -gain.edges
 
 
-def _gains(own: Side, other: Side) -> Iterator[Change]:
-    """What the communities of one graph have that the other graph lacks."""
+def _gains(own: Snapshot, other: Snapshot) -> Iterator[Gain]:
     overlap = (own.members @ other.members.T).tocsr()
     other_sizes = np.diff(other.members.indptr)
     for community in range(own.members.shape[0]):
         members = _row(own.members, community)
         here, there = (side.share[members][:, members] for side in (own, other))
-        if here.nnz < 2 * LEAST_TIES:
+        if here.nnz < 2 * LEAST_EDGES:
             continue
         if there.sum() < FAINT * here.sum():
-            yield Change("whole", here.nnz / 2 * (1 - there.sum() / here.sum()), members, [])
+            yield Gain("whole", here.nnz / 2 * (1 - there.sum() / here.sum()), members, [])
             continue
         entries = slice(*overlap.indptr[community : community + 2])
         others, shared = overlap.indices[entries], overlap.data[entries]
@@ -216,33 +225,33 @@ def _gains(own: Side, other: Side) -> Iterator[Change]:
             np.flatnonzero(np.isin(members, _row(other.members, each)))
             for each in others[shared >= MOST * other_sizes[others]]
         ]
-        if change := _joined(members, groups, here, there) or _grown(members, here, there):
-            yield change
+        if gain := _joined(members, groups, here, there) or _grown(members, here, there):
+            yield gain
 
 
 def _joined(
     members: IntegerArray, groups: list[IntegerArray], here: csr_array, there: csr_array
-) -> Change | None:
+) -> Gain | None:
     """Two groups that make up most of a community, and are apart in the other graph."""
     for one, two in combinations(sorted(groups, key=len, reverse=True)[:6], 2):
         two = np.setdiff1d(two, one)
         if len(two) >= 3 and len(one) + len(two) >= MOST * len(members):
             between = here[one][:, two]
-            if between.nnz >= LEAST_TIES and there[one][:, two].sum() < FAINT * between.sum():
-                return Change("parts", between.nnz, members, [members[one], members[two]])
+            if between.nnz >= LEAST_EDGES and there[one][:, two].sum() < FAINT * between.sum():
+                return Gain("parts", between.nnz, members, [members[one], members[two]])
     return None
 
 
-def _grown(members: IntegerArray, here: csr_array, there: csr_array) -> Change | None:
-    """The members with several ties to a community, which they all but lack in the other graph."""
-    ties = np.diff(here.indptr)
-    is_new = (ties >= 2) & (there.sum(axis=1) < FAINT**2 * here.sum(axis=1))
-    if is_new.mean() < LEAST_GROWTH or ties[is_new].sum() < LEAST_TIES:
+def _grown(members: IntegerArray, here: csr_array, there: csr_array) -> Gain | None:
+    """The members with several edges to a community, which they all but lack in the other graph."""
+    edges = np.diff(here.indptr)
+    is_new = (edges >= 2) & (there.sum(axis=1) < FAINT**2 * here.sum(axis=1))
+    if is_new.mean() < LEAST_GROWTH or edges[is_new].sum() < LEAST_EDGES:
         return None
     gained = (here.nnz - here[~is_new][:, ~is_new].nnz) / 2
     if here[is_new][:, is_new].nnz / 2 >= MOST * gained:  # they keep to themselves
-        return Change("whole", gained, members[is_new], [])
-    return Change("members", gained, members, [members[is_new]])
+        return Gain("whole", gained, members[is_new], [])
+    return Gain("members", gained, members, [members[is_new]])
 
 
 def _row(matrix: csr_array, row: int) -> IntegerArray:

@@ -1,4 +1,4 @@
-"""Which way it flows: along each tie, and into, out of and straight through each vertex."""
+"""Which way it flows: along each edge, and into, out of and straight through each vertex."""
 
 import numpy as np
 import pandas as pd
@@ -7,7 +7,10 @@ from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.kernels import kernel
 from explorer.core.lookup import vertex_table
-from explorer.temporal.log import DAY, Log
+from explorer.core.options import COUNT, TIES
+from explorer.reading.names import named_like
+from explorer.temporal.clock import DAY
+from explorer.temporal.log import Log
 
 SOON = 2 * DAY
 SOON_SHARE = 1 / 15  # of the whole log, if its times are plain numbers of no known unit
@@ -16,16 +19,17 @@ SOON_SHARE = 1 / 15  # of the whole log, if its times are plain numbers of no kn
 def flows(log: Log, *, within: float | None = None) -> pd.DataFrame:
     """Add up what each vertex received and sent, and how much of it passed straight through.
 
-    Weight passes through if it is sent on soon after it arrived. Each unit is counted once, the
-    oldest first. Without times, it is the smaller of the weight in and the weight out.
+    An amount passes through if it is sent on soon after it arrived. Each unit is counted once,
+    the oldest first. Without times, it is the smaller of what came in and what went out.
 
     Parameters
     ----------
     log : Log
-        A row weighs its number in the log's weight column, or else 1.
+        A row weighs its amount: its number in the weight column, or else in a column that is named
+        like an amount. Calls and messages have none, so nothing is said to pass through them.
     within : float, optional
         What "soon" is, in seconds or in the log's own unit of time. The default is two days, or a
-        fifteenth of the log if its times are plain numbers.
+        fifteenth of the log if that unit is unknown.
 
     Returns
     -------
@@ -46,16 +50,21 @@ def flows(log: Log, *, within: float | None = None) -> pd.DataFrame:
     if within is not None and not within >= 0:
         raise InputError(f"within must be 0 or more, not {within}.")
     graph, count = log.graph, log.graph.vertex_count
-    forward, backward = weight_each_way(log)
+    column = amount_column(log)
+    amount = log.weight if column is None else np.nan_to_num(log.records.numbers[column][log.row])
+    forward, backward = _each_way(log, slice(None), amount)
     tail, head = np.append(graph.u, graph.v), np.append(graph.v, graph.u)
     weight = np.append(forward, backward)
     weight_in, weight_out = np.bincount(head, weight, count), np.bincount(tail, weight, count)
-    passed = np.minimum(weight_in, weight_out)
-    if len(log.time):
+    if column is None:
+        passed = np.full(count, np.nan)
+    elif not len(log.time):
+        passed = np.minimum(weight_in, weight_out)
+    else:
         if within is None:
-            within = SOON if log.records.calendar else SOON_SHARE * np.ptp(log.time)
+            within = SOON if log.clock.has_days else SOON_SHARE * np.ptp(log.time)
         start, position, _ = log.histories
-        passed = _passed_on(start, position, log.source, log.time, log.weight, float(within))
+        passed = _passed_on(start, position, log.source, log.time, amount, float(within))
     larger = np.maximum(weight_in, weight_out)
     return vertex_table(
         graph,
@@ -67,6 +76,14 @@ def flows(log: Log, *, within: float | None = None) -> pd.DataFrame:
         passed_on=passed,
         pass_through=np.minimum(passed / np.where(larger > 0, larger, 1), 1),
     )
+
+
+def amount_column(log: Log) -> str | None:
+    """The column of what a row carries from one vertex to the next, if there is one."""
+    if log.weighting not in (TIES, COUNT) and not named_like("duration", [log.weighting]):
+        return log.weighting
+    usable = [name for name in log.records.numbers if name not in log.records.faults]
+    return next((usable[place] for place in named_like("amount", usable)), None)
 
 
 def tie_flows(log: Log) -> pd.DataFrame:
@@ -105,8 +122,14 @@ def weight_each_way(
     log: Log, rows: slice | IntegerArray = slice(None)
 ) -> tuple[FloatArray, FloatArray]:
     """For each edge, the weight of the rows from `u` to `v`, and of those from `v` to `u`."""
+    return _each_way(log, rows, log.weight)
+
+
+def _each_way(
+    log: Log, rows: slice | IntegerArray, weight: FloatArray
+) -> tuple[FloatArray, FloatArray]:
     arc = 2 * log.edge[rows].astype(np.int64) + (log.source[rows] > log.target[rows])
-    total = np.bincount(arc, log.weight[rows], 2 * log.graph.edge_count).astype(np.float64)
+    total = np.bincount(arc, weight[rows], 2 * log.graph.edge_count).astype(np.float64)
     return total[::2], total[1::2]
 
 

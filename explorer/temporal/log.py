@@ -8,18 +8,20 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.display import notebook_html
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
 from explorer.core.kernels import kernel
 from explorer.core.lookup import positions_in
 from explorer.core.options import RowFilter
+from explorer.core.sorting import order_by, sort_keys
 from explorer.reading import Records, build_graph
-from explorer.reading.filtering import kept_rows, persons
+from explorer.reading.building import shared_edges
+from explorer.reading.filtering import events, kept_visits
+from explorer.reading.sharing import Visits
 from explorer.reading.times import parse_bound
-
-HOUR = 3600
-DAY = 24 * HOUR
-WEEK = 7 * DAY
+from explorer.reading.weighing import scrambled
+from explorer.temporal.clock import Clock
 
 
 class Histories(NamedTuple):
@@ -45,7 +47,8 @@ class Log:
     graph : Graph
     row, edge, source, target, weight : array
         For each row its number in the records, its edge and its ends in the graph, and its weight.
-        Rows are in the order of time, and those without a time come last.
+        Rows are in the order of time, and those without a time come last. Among rows with equal
+        times, the order in the input plays no part.
     time : array
         The times of the rows that have one. Dates are seconds since 1970.
     """
@@ -55,18 +58,18 @@ class Log:
     ) -> None:
         row_filter = row_filter or RowFilter()
         self.records = records
-        self.graph = graph = graph or build_graph(records, row_filter)
+        self.graph = graph = build_graph(records, row_filter) if graph is None else graph
         self.row_filter = row_filter
-        row = kept_rows(records, row_filter)
+        row, source, target = events(records, row_filter)
         if records.time is not None:
-            row = row[np.argsort(records.time[row], kind="stable")]
-        number = persons(records, row_filter)
+            order = _time_order(records.time[row], source, target)
+            row, source, target = row[order], source[order], target[order]
+        self._number = np.arange(len(records.ids) + 1, dtype=np.int32)
         if graph.ids is not records.ids:
-            number = positions_in(graph.ids, records.ids).astype(np.int32)[number]
-        number = np.append(number, np.int32(-1))  # for empty ends, whose number is -1
-        source, target = number[records.source[row]], number[records.target[row]]
-        first_edge = graph.u.searchsorted(np.arange(graph.vertex_count + 1, dtype=np.int32))
-        edge = _edges_of(first_edge, graph.v, source, target)
+            self._number[:-1] = positions_in(graph.ids, records.ids)
+        self._number[-1] = -1  # for empty ends, whose number is -1
+        source, target = self._number[source], self._number[target]
+        edge = self._edges(source, target)
         kept = edge >= 0
         self.row, self.edge = row[kept], edge[kept]
         self.source, self.target = source[kept], target[kept]
@@ -78,6 +81,13 @@ class Log:
 
     def __repr__(self) -> str:
         return f"<Log: {len(self.row):,} rows among {self.graph.vertex_count:,} vertices>"
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self, rows=self.records.rows(self.row[:10]))
+
+    @cached_property
+    def clock(self) -> Clock:
+        return Clock.of(self.time, self.records.calendar)
 
     @cached_property
     def weight(self) -> FloatArray:
@@ -100,6 +110,22 @@ class Log:
         """For each timed row, how many distinct times are earlier."""
         return np.cumsum(np.diff(self.time, prepend=self.time[:1]) > 0)
 
+    def shared_weights(self, first: float, last: float) -> FloatArray:
+        """What each edge weighs by the things that its ends share in a period."""
+        time = self._visits.time
+        visits = self._visits.take((first <= time) & (time <= last))
+        pairs, weight = shared_edges(visits, self.weighting)
+        edge = self._edges(self._number[pairs.source], self._number[pairs.target])
+        return np.bincount(edge[edge >= 0], weight[edge >= 0], self.graph.edge_count).astype(float)
+
+    @cached_property
+    def _visits(self) -> Visits:
+        return kept_visits(self.records, self.row_filter)
+
+    def _edges(self, source: IndexArray, target: IndexArray) -> IndexArray:
+        vertices = np.arange(self.graph.vertex_count + 1, dtype=np.int32)
+        return _edges_of(self.graph.u.searchsorted(vertices), self.graph.v, source, target)
+
     def require_times(self) -> None:
         if self.records.time is not None and self.records.time_fault:
             raise InputError(str(self.records.time_fault))
@@ -108,7 +134,7 @@ class Log:
         if not len(self.time):
             raise InputError(
                 f"{self.records.files[0]} has no times, so nothing can be said about when things "
-                "happened. If one of its columns holds times, name it with --time."
+                "happened. If one of its columns holds times, name it as the time column."
             )
 
     def require_direction(self) -> None:
@@ -128,6 +154,27 @@ class Log:
         if isinstance(given, int | float | np.number):
             return float(given)
         return parse_bound(str(given), bound, self.records.calendar)
+
+
+def _time_order(time: FloatArray, source: IndexArray, target: IndexArray) -> IntegerArray:
+    """The order of the rows by time. Rows of one time are shuffled by a hash of their ends.
+
+    Breaks and successors count time in rows. In a log of dates that is sorted by caller, each
+    caller would otherwise seem to go quiet just as the next begins.
+    """
+    order = np.argsort(time, kind="stable")
+    repeats_time = np.append(False, time[order[1:]] == time[order[:-1]])
+    shared = np.flatnonzero(repeats_time | np.roll(repeats_time, -1))
+    if not len(shared):
+        return order
+    rows, run = order[shared], np.cumsum(~repeats_time[shared])
+    ends = source[rows].astype(np.int64) << 32 | target[rows]
+    keys, by_key = sort_keys(scrambled(scrambled(ends) + run))
+    # Rows with the same ends and time are numbered, so that they spread out too.
+    repeat = np.arange(len(keys)) - keys.view(np.uint64).searchsorted(keys.view(np.uint64))
+    place = scrambled(keys + repeat) & 0x7FFFFFFF
+    order[shared] = rows[by_key[order_by(run[by_key], place)]]
+    return order
 
 
 @kernel

@@ -1,15 +1,15 @@
 """Shortest paths that follow the direction of the rows, or the order of their times, or both."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
 
 from explorer.core.arrays import IntegerArray
-from explorer.core.lookup import vertices_named
+from explorer.core.vertices import vertices_named
 from explorer.links.contacts import arcs_from
 from explorer.links.paths import LISTED, PairPaths, Paths, collect_paths, pair_search, walks
 from explorer.progress import Progress
@@ -27,7 +27,7 @@ class Steps(NamedTuple):
 
 def directed_paths(
     log: Log,
-    ids: Iterable[str | int],
+    ids: Any,
     *,
     in_time: bool = False,
     listed: int = LISTED,
@@ -38,8 +38,8 @@ def directed_paths(
     Parameters
     ----------
     log : Log
-    ids : list of str
-        Two to 100 ids or names.
+    ids
+        Two to 100 vertices: ids, names, a mask or a result's members.
     in_time : bool
         Whether each step must be no earlier than the one before, so that something could have
         travelled along the path. The log then needs times, but no direction.

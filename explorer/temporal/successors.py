@@ -27,8 +27,28 @@ SCANNED = 48  # newcomers for each contact, so that a hub costs no more than any
 CANDIDATES = 24  # newcomers that are scored in full for each id that went quiet
 MOST_ROWS = 2000  # of an id's last or first rows are compared
 LOYALTIES = (0.1, 0.4, 0.8)  # the shares of a new id's first contacts that may be old ones
-BATCH = 4096
-GROUPS = 512
+MOST_LOOKALIKES = 6  # newcomers that would have all of a pair's shared contacts by chance
+LEAST_FOLLOWED = 3  # replaced contacts that a second id must have taken over
+BATCH = 4096  # quiet ids for one thread
+GROUPS = 512  # of competing pairs for one call of the solver
+PAIR_COLUMNS = ["old", "new", "score", "last", "first"]
+
+
+class Late(NamedTuple):
+    """The ids that began late, in the order in which they did."""
+
+    vertex: IntegerArray
+    row: IndexArray
+
+
+class Model(NamedTuple):
+    """What a pair is scored against."""
+
+    rows: int  # in the log
+    rivals: float  # how many newcomers could be anybody's successor
+    popularity: FloatArray  # the chance that each vertex is picked as a contact
+    successor: IndexArray  # by the pairs so far, or -1
+    predecessor: IndexArray
 
 
 class Newcomers(NamedTuple):
@@ -37,45 +57,102 @@ class Newcomers(NamedTuple):
     start: IntegerArray
     vertex: IndexArray
     began: IndexArray
+    total: int  # of the ids that began late
 
 
 def find_successors(log: Log, progress: Progress) -> pd.DataFrame:
-    """The likely pairs, best first: `old`, `new`, `score`, and the `last` and `first` regular rows.
+    """The likely pairs, best first.
+
+    The columns are `old`, `new`, `score`, the old id's `last` and the new id's `first` regular
+    row, and whether the old id is `still_used` for other contacts.
+    """
+    progress.report("Looking for successors")
+    late = _began_late(log)
+    nobody = np.empty((0, 5))
+    replaced = _pairs(log, log.histories, _went_quiet(log, log.histories), late, nobody, progress)
+    second = _second_ids(log, late, replaced, progress)
+    table = pd.DataFrame(np.concatenate([replaced, second]), columns=PAIR_COLUMNS)
+    table = table.astype(dict.fromkeys(table.columns.drop("score"), np.int64))
+    table["still_used"] = table.index >= len(replaced)
+    return table.sort_values("score", ascending=False, kind="stable", ignore_index=True)
+
+
+def _pairs(
+    log: Log,
+    histories: Histories,
+    quiet: IntegerArray,
+    late: Late,
+    known: FloatArray,
+    progress: Progress,
+) -> FloatArray:
+    """Pair quiet ids with late ones, given some `known` pairs. Each row has the `PAIR_COLUMNS`.
 
     Each round pairs ids one to one. In the next, a contact's successor counts as that contact,
     which is how the leader of a ring is found when all of its contacts are new as well.
     """
-    graph, rows = log.graph, len(log.time)
-    count, arcs = graph.vertex_count, graph.adjacency
-    histories = log.histories
-    quiet, late, began = _quiet_and_late(histories, rows)
-    newcomers = Newcomers(*_newcomers(arcs.start, arcs.neighbour, late, began))
+    arcs, count = log.graph.adjacency, log.graph.vertex_count
+    newcomers = Newcomers(*_newcomers(arcs.start, arcs.neighbour, *late), len(late.vertex))
     circles = max(count / CIRCLE, 1)
     popularity = np.minimum(circles * np.diff(arcs.start) / len(arcs.neighbour), 1)
-    rivals = 1 + len(late) / circles
     successor, predecessor = np.full((2, count), -1, np.int32)
+    model = Model(len(log.time), 1 + len(late.vertex) / circles, popularity, successor, predecessor)
 
     def scored(batch: IntegerArray) -> FloatArray:
         progress.check()
-        return _score_pairs(batch, histories, newcomers, popularity, successor, predecessor, rivals)
+        return _score_pairs(batch, histories, newcomers, model)
 
-    pairs = chosen = np.empty((0, 5))
-    stale = quiet
-    for _ in range(MOST_ROUNDS):
-        progress.report("Looking for successors")
-        batches = np.array_split(stale, min(len(stale) // BATCH + 1, 16))
-        pairs = np.concatenate([pairs[~np.isin(pairs[:, 0], stale)], *in_parallel(scored, batches)])
-        chosen, before = _pair_off(pairs), successor.copy()
-        old, new = chosen[:, :2].T.astype(np.int32)
+    def adopt(pairs: FloatArray) -> None:
+        old, new = np.concatenate([known, pairs])[:, :2].T.astype(np.int32)
         successor[:] = predecessor[:] = -1
         successor[old], predecessor[new] = new, old
+
+    scores = chosen = np.empty((0, 5))
+    adopt(chosen)
+    stale = quiet  # those whose contacts have been paired anew since they were scored
+    for _ in range(MOST_ROUNDS):
+        batches = np.array_split(stale, min(len(stale) // BATCH + 1, 16))
+        still_valid = scores[~np.isin(scores[:, 0], stale)]
+        scores = np.concatenate([still_valid, *in_parallel(scored, batches)])
+        chosen, before = _pair_off(scores), successor.copy()
+        adopt(chosen)
         touched = arcs.neighbour[arcs_from(arcs.start, np.flatnonzero(before != successor))]
         stale = quiet[np.isin(quiet, touched)]
         if not len(stale):
             break
-    table = pd.DataFrame(chosen, columns=["old", "new", "score", "last", "first"])
-    table = table[table["score"] >= LEAST_SCORE].reset_index(drop=True)
-    return table.astype(dict.fromkeys(table.columns.drop("score"), np.int64))
+    return chosen[chosen[:, 2] >= LEAST_SCORE]
+
+
+def _second_ids(log: Log, late: Late, replaced: FloatArray, progress: Progress) -> FloatArray:
+    """Those who follow their contacts to new ids, but keep the old one for other people.
+
+    Among the rows with replaced ids alone, such a person goes quiet like any other.
+    """
+    count, (start, position, contact) = log.graph.vertex_count, log.histories
+    arcs = log.graph.adjacency
+    old, new = replaced[:, :2].T.astype(np.int64)
+    is_paired = np.zeros(count, bool)
+    is_paired[old] = is_paired[new] = True
+
+    def unpaired_contacts(vertices: IntegerArray) -> BoolArray:
+        edges = np.bincount(arcs.neighbour[arcs_from(arcs.start, vertices)], minlength=count)
+        return (edges >= LEAST_FOLLOWED) & ~is_paired
+
+    is_candidate = unpaired_contacts(new)[late.vertex]
+    if not is_candidate.any():
+        return replaced[:0]
+    kept = np.flatnonzero(is_paired[contact])
+    histories = Histories(kept.searchsorted(start), position[kept], contact[kept])
+    quiet = _went_quiet(log, histories)
+    late = Late(late.vertex[is_candidate], late.row[is_candidate])
+    pairs = _pairs(log, histories, quiet[unpaired_contacts(old)[quiet]], late, replaced, progress)
+
+    def follows_enough(pair: FloatArray) -> bool:
+        """Whether it has the successors of several contacts, who changed at the same time."""
+        earlier, later = (contact[start[each] : start[each + 1]] for each in pair[:2].astype(int))
+        coincides = np.maximum(replaced[:, 3], pair[3]) < np.minimum(replaced[:, 4], pair[4])
+        return (coincides & np.isin(old, earlier) & np.isin(new, later)).sum() >= LEAST_FOLLOWED
+
+    return pairs[list(map(follows_enough, pairs))]
 
 
 def _pair_off(pairs: FloatArray) -> FloatArray:
@@ -103,19 +180,29 @@ def _best_matching(pairs: FloatArray) -> BoolArray:
     return column[old] == new
 
 
-def _quiet_and_late(
-    histories: Histories, rows: int
-) -> tuple[IntegerArray, IntegerArray, IndexArray]:
-    """Those who went quiet early; and those who began late, in order, with the rows where."""
-    active = np.flatnonzero(np.diff(histories.start) >= 2)
-    first, last = histories.start[active], histories.start[active + 1] - 1
-    strays = _most_strays(last - first + 1)
-    position, regular = histories.position, last - first - strays
-    ended, began = position[last - strays], position[first + strays]
-    is_quiet = _silence(regular, ended - position[first], rows - ended) >= LEAST_SILENCE
-    is_late = _silence(regular, position[last] - began, began) >= LEAST_SILENCE
-    order = np.argsort(began[is_late], kind="stable")
-    return active[is_quiet], active[is_late][order], began[is_late][order]
+def _went_quiet(log: Log, histories: Histories) -> IntegerArray:
+    """Those whose regular rows end well before the log does."""
+    vertex, first, last, strays = _extents(histories)
+    began, ended = histories.position[first], histories.position[last - strays]
+    silence = _silence(last - first - strays, ended - began, len(log.time) - ended)
+    return vertex[(silence >= LEAST_SILENCE) & (log.time[ended] < log.time[-1])]
+
+
+def _began_late(log: Log) -> Late:
+    """Those whose regular rows begin well after the log does."""
+    vertex, first, last, strays = _extents(log.histories)
+    began, ended = log.histories.position[first + strays], log.histories.position[last]
+    silence = _silence(last - first - strays, ended - began, began)
+    late = np.flatnonzero((silence >= LEAST_SILENCE) & (log.time[began] > log.time[0]))
+    late = late[np.argsort(began[late], kind="stable")]
+    return Late(vertex[late], began[late])
+
+
+def _extents(histories: Histories) -> tuple[IntegerArray, ...]:
+    """The ids with two rows or more, their first and last entries, and their allowed strays."""
+    vertex = np.flatnonzero(np.diff(histories.start) >= 2)
+    first, last = histories.start[vertex], histories.start[vertex + 1] - 1
+    return vertex, first, last, _most_strays(last - first + 1)
 
 
 @kernel
@@ -150,17 +237,12 @@ def _newcomers(
 
 @kernel
 def _score_pairs(
-    quiet: IntegerArray,
-    histories: Histories,
-    newcomers: Newcomers,
-    popularity: FloatArray,
-    successor: IndexArray,
-    predecessor: IndexArray,
-    rivals: float,
+    quiet: IntegerArray, histories: Histories, newcomers: Newcomers, model: Model
 ) -> FloatArray:
-    """A row (old, new, score, last, first) for each promising successor of the quiet ids."""
+    """A row with the `PAIR_COLUMNS` for each promising successor of the quiet ids."""
     start, position, contact = histories
-    count, rows = len(popularity), len(position) // 2
+    rows, rivals, popularity, successor, predecessor = model
+    count = len(popularity)
     old_habit, new_habit, promise = np.zeros(count), np.zeros(count), np.zeros(count)
     old_list, new_list = np.empty(MOST_ROWS, np.int32), np.empty(MOST_ROWS, np.int32)
     candidates = np.empty(2 * MOST_ROWS * SCANNED, np.int32)
@@ -169,6 +251,8 @@ def _score_pairs(
         old_rows = position[start[old] : start[old + 1]]
         ended = old_rows[-1 - _most_strays(len(old_rows))]
         old_contacts = _habit(contact, start[old + 1] - 1, start[old] - 1, old_habit, old_list)
+
+        # A newcomer's promise is a rough measure of the contacts that it shares with the old id.
         listed = 0
         for other in old_contacts:
             for same in (other, successor[other]):
@@ -183,6 +267,8 @@ def _score_pairs(
                         listed += 1
                     promise[new] += gain
         promise[old] = 0.0
+
+        # Score the most promising ones in full.
         for _ in range(min(CANDIDATES, listed)):
             new = candidates[0]
             for rival in candidates[:listed]:
@@ -199,12 +285,22 @@ def _score_pairs(
             score += _resemblance(new, new_contacts, old, old_habit, popularity, predecessor) / 2
             score += _resemblance(old, old_contacts, new, new_habit, popularity, successor) / 2
             score -= math.log(rivals)
+
+            # Among the customers of one shop, somebody always begins as another goes quiet.
+            lookalikes = 1.0 * newcomers.total
+            for other in new_contacts:
+                if old_habit[other] or (predecessor[other] >= 0 and old_habit[predecessor[other]]):
+                    known_to = newcomers.start[other + 1] - newcomers.start[other]
+                    lookalikes *= known_to / newcomers.total
+            if lookalikes > MOST_LOOKALIKES:
+                score = min(score, 0.0)
             if score >= TENTATIVE_SCORE:
                 for column, value in enumerate((1.0 * old, 1.0 * new, score, last, first)):
                     found[total, column] = value
                 total += 1
             for other in new_contacts:
                 new_habit[other] = 0.0
+
         for new in candidates[:listed]:
             promise[new] = 0.0
         for other in old_contacts:
@@ -267,18 +363,18 @@ def _timing(old: IndexArray, new: IndexArray, rows: int) -> tuple[float, float, 
 def _resemblance(
     chooser: int,
     contacts: IndexArray,
-    model: int,
+    example: int,
     habit: FloatArray,
     popularity: FloatArray,
     partner: IndexArray,
 ) -> float:
-    """The evidence that `chooser` picks its contacts by the habit of `model`, not by popularity."""
+    """The evidence that `chooser` picks its contacts by the habit of `example`, not at random."""
     total = -np.inf
     for loyalty in LOYALTIES:
         evidence = 0.0
         for rank, contact in enumerate(contacts):
             # If these two were taken from two other pairs, the remaining ids would pair up.
-            same = partner[chooser] if partner[contact] == model else partner[contact]
+            same = partner[chooser] if partner[contact] == example else partner[contact]
             share = habit[contact] + (habit[same] if same >= 0 else 0.0)
             chance = loyalty / (1 + rank * (1 - loyalty) / 3)  # later ones are more often new
             evidence += math.log(1 - chance + chance * share / popularity[contact])

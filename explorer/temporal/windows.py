@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike
 from explorer.core.arrays import FloatArray, IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.graph import Account, Graph
-from explorer.core.lookup import vertices_named
 from explorer.core.options import TIES
+from explorer.core.vertices import vertices_named
 from explorer.links.contacts import arcs_from
+from explorer.temporal.clock import DAY, HOUR
 from explorer.temporal.direction import weight_each_way
-from explorer.temporal.log import DAY, HOUR, Log
+from explorer.temporal.log import Log
 
 BINS = 120
 
@@ -25,8 +26,8 @@ def activity(log: Log, ids: Any = None, *, bins: int = BINS) -> pd.Series:
     Parameters
     ----------
     log : Log
-    ids : str or list of str, optional
-        Ids or names. A row between two of them counts once.
+    ids : optional
+        Ids, names, a mask or a result's members. A row between two of them counts once.
     bins : int
         About how many stretches there may be at most. Each is whole days, hours or seconds long.
 
@@ -84,16 +85,19 @@ def window_weights(log: Log, since: Any = None, until: Any = None) -> FloatArray
     last = np.inf if until is None else log.moment(until, "until")
     if not first <= last:
         raise InputError(f"The period is empty: {since} is later than {until}.")
+    weight = log.shared_weights(first, last) if log.records.sharing else _summed(log, first, last)
+    weight[weight < log.row_filter.min_weight] = 0
+    return np.log1p(weight) if log.row_filter.log_weights else weight
+
+
+def _summed(log: Log, first: float, last: float) -> FloatArray:
     end = log.time.searchsorted(last, "right")
     rows: slice | IntegerArray = slice(log.time.searchsorted(first), end)
     if log.records.until is not None:  # a row that began earlier may still last
         rows = np.flatnonzero(np.fmax(log.records.until[log.row[:end]], log.time[:end]) >= first)
     forward, backward = weight_each_way(log, rows)
     weight = np.maximum(forward, backward) if log.records.mirrored == "once" else forward + backward
-    if log.weighting == TIES:
-        weight = np.sign(weight)
-    weight[weight < log.row_filter.min_weight] = 0
-    return np.log1p(weight) if log.row_filter.log_weights else weight
+    return np.sign(weight) if log.weighting == TIES else weight
 
 
 def time_bins(times: FloatArray, bins: int = BINS) -> FloatArray:

@@ -16,7 +16,7 @@ from explorer.drawing.picture import Picture, Viewport
 from explorer.drawing.scene import compose_scene
 from explorer.reading.weighing import period_of
 from explorer.temporal import window
-from explorer.temporal.log import DAY, HOUR, WEEK
+from explorer.temporal.clock import DAY, HOUR, WEEK
 from explorer.viewmodel.frames import emphasis_of, legend_of, paint_key, paint_of
 from explorer.viewmodel.logs import PageLog, at_all_times, full_log_of
 from explorer.viewmodel.timeline import Axis, axis_of, period_between

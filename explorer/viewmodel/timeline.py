@@ -12,7 +12,7 @@ from explorer.case.state import Period
 from explorer.core.arrays import FloatArray, IntegerArray
 from explorer.reading.weighing import period_of
 from explorer.temporal import Changes, activity_of, activity_strips, find_changes, time_bins
-from explorer.temporal.log import DAY, WEEK
+from explorer.temporal.clock import DAY, WEEK
 from explorer.viewmodel.logs import PageLog, at_all_times, full_log_of
 from explorer.viewmodel.view import View
 

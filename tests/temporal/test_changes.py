@@ -79,6 +79,49 @@ def test_the_evidence_is_what_the_rows_say():
     pd.testing.assert_frame_equal(shuffled.successors, pairs)
 
 
+@pytest.mark.parametrize("days", [1, 2, 28])
+def test_the_order_of_rows_with_equal_times_plays_no_part(days):
+    log, ring = with_ring(town(5, people=200), 5)
+    log = swapped(log, dict.fromkeys(ring, 14 * DAY))
+    log = dated(log.assign(time=log["time"] * days // (28 * DAY + 900) * DAY))
+    by_caller = explorer.changes(log.sort_values(["source", "target"]))
+    shuffled = explorer.changes(log.sample(frac=1, random_state=0))
+    pd.testing.assert_frame_equal(by_caller.breaks, shuffled.breaks)
+    pd.testing.assert_frame_equal(by_caller.successors, shuffled.successors)
+    assert is_planted(by_caller.successors).tolist() == [True] * (6 if days > 1 else 0)
+    assert len(by_caller.breaks) == (days > 1)
+
+
+@pytest.mark.parametrize(
+    ("customers", "shops", "people"), [(300, 1, 0), (40, 1, 300), (300, 3, 300)]
+)
+def test_the_customers_of_a_shop_do_not_replace_each_other(customers, shops, people):
+    random = np.random.default_rng(customers + shops)
+    customer = np.arange(customers).repeat(random.integers(2, 7, customers))
+    time = random.integers(27 * DAY, size=customers)[customer]
+    time += random.integers(3 * 3600, size=len(customer))
+    shop = 900 + random.integers(shops, size=len(customer))
+    calls = pd.DataFrame({"time": time, "source": 1000 + customer, "target": shop})
+    if people:
+        calls = pd.concat([calls, town(1, people=people, churn=0.4)])
+    assert explorer.changes(dated(calls)).successors.empty
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_leader_who_keeps_his_old_phone_for_others_is_found(seed):
+    log, ring = with_ring(town(seed, people=200), seed, size=5)
+    log = swapped(log, dict.fromkeys(ring, 14.125 * DAY), strays=seed % 2)
+    random = np.random.default_rng(seed)
+    family = stories.calls_on([(ring[0], n) for n in range(6)], 1.0, stories.ANY_DAY, 28, random)
+    found = explorer.changes(dated(pd.concat([log, family])))
+    assert is_planted(found.successors).tolist() == [True] * 5
+    (leader,) = found.successors.query("still_used").itertuples()
+    assert (leader.old, leader.shared_contacts) == (str(ring[0]), 4)
+    assert "may be a second id" in leader.sentence
+    (change,) = found.breaks.itertuples()
+    assert change.ids_ended + 1 == change.ids_began == change.successors >= 4
+
+
 @pytest.mark.parametrize("times", [[5], [5, 5, 5], [1, 2, 3], [0, 0, 1e9]])
 def test_a_tiny_log_has_no_changes(times):
     found = explorer.changes(pd.DataFrame({"source": "a", "target": "b", "time": times}))

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explorer.core.arrays import FloatArray, IntegerArray
+from explorer.core.arrays import IntegerArray
+from explorer.core.display import notebook_html
 from explorer.core.lookup import names_of
 from explorer.links.contacts import arcs_from
 from explorer.progress import Progress
@@ -29,38 +30,52 @@ class Changes:
 
     breaks: pd.DataFrame
     successors: pd.DataFrame
+    details: list[Break]  # for each break, the edges and vertices that its row counts
 
     def __repr__(self) -> str:
         return f"<Changes: {len(self.breaks):,} breaks, {len(self.successors):,} successors>"
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self, breaks=self.breaks, successors=self.successors)
 
 
 def find_changes(log: Log, progress: Progress) -> Changes:
     log.require_times()
     pairs = find_successors(log, progress)
     breaks = find_breaks(log, pairs, progress)
-    return Changes(_break_table(log, breaks, pairs), _successor_table(log, pairs))
+    return Changes(_break_table(log, breaks), _successor_table(log, pairs), breaks)
 
 
-def _break_table(log: Log, breaks: list[Break], pairs: pd.DataFrame) -> pd.DataFrame:
-    time = np.array([each.time for each in breaks])
-    counted = ["ties_ended", "ties_began", "ids_ended", "ids_began"]
-    table = pd.DataFrame([each.counts for each in breaks], columns=counted, dtype=np.int64)
-    table.insert(0, "time", log.dated(time))
-    table.insert(1, "score", np.array([each.score for each in breaks]))
-    inside = [(pairs["last"] < each.until) & (pairs["first"] >= each.since) for each in breaks]
-    table["successors"] = np.array([each.sum() for each in inside], np.int64)
-    sentences = map(_break_sentence, table.itertuples(), _in_words(log, time))
-    return table.assign(sentence=pd.array(list(sentences), "str"))
+def _break_table(log: Log, breaks: list[Break]) -> pd.DataFrame:
+    def counts(field: str) -> IntegerArray:
+        return np.array([len(getattr(each, field)) for each in breaks], np.int64)
+
+    columns = {
+        "time": log.dated([each.time for each in breaks]),
+        "score": np.array([each.score for each in breaks]),
+        "ties_ended": counts("edges_ended"),
+        "ties_began": counts("edges_began"),
+        "ids_ended": counts("vertices_ended"),
+        "ids_began": counts("vertices_began"),
+        "successors": counts("successors"),
+        "sentence": pd.array([_break_sentence(log, each) for each in breaks], "str"),
+    }
+    return pd.DataFrame(columns)
 
 
-def _break_sentence(found: Any, when: str) -> str:
-    sentence = (
-        f"Around {when}, {_count(found.ties_ended, 'regular tie')} ended and "
-        f"{found.ties_began:,} began; {_count(found.ids_ended, 'id')} went quiet and "
-        f"{found.ids_began:,} appeared."
+def _break_sentence(log: Log, found: Break) -> str:
+    sentence = f"Around {log.clock.in_words(found.time)}, {what_changed(found)}."
+    if len(found.successors):
+        sentence += f" {_count(len(found.successors), 'id')} may have been replaced."
+    return sentence
+
+
+def what_changed(found: Break) -> str:
+    return (
+        f"{_count(len(found.edges_ended), 'regular tie')} ended and "
+        f"{len(found.edges_began):,} began; {_count(len(found.vertices_ended), 'id')} went quiet "
+        f"and {len(found.vertices_began):,} appeared"
     )
-    replaced = f" {_count(found.successors, 'id')} may have been replaced."
-    return sentence + replaced * bool(found.successors)
 
 
 def _successor_table(log: Log, pairs: pd.DataFrame) -> pd.DataFrame:
@@ -68,6 +83,7 @@ def _successor_table(log: Log, pairs: pd.DataFrame) -> pd.DataFrame:
     old, new, last, first = (pairs[name].to_numpy() for name in ("old", "new", "last", "first"))
     successor = np.full(graph.vertex_count, -1)
     successor[old] = new
+    # A key `pair << 32 | contact` says that an id of that pair has that contact.
     pair, contact = _entries(*graph.adjacency[:2], old)
     new_pair, new_contact = _entries(*graph.adjacency[:2], new)
     known = new_pair << 32 | new_contact
@@ -92,10 +108,11 @@ def _successor_table(log: Log, pairs: pd.DataFrame) -> pd.DataFrame:
         "began": log.dated(log.time[first]),
         "stray_rows": counts(old_pair[old_row > last[old_pair]])
         + counts(new_pair[new_row < first[new_pair]]),
+        "still_used": pairs["still_used"].to_numpy(),
     }
     table = pd.DataFrame(columns)
     names = names_of(graph, old), names_of(graph, new)
-    times = _in_words(log, log.time[last]), _in_words(log, log.time[first])
+    times = (map(log.clock.in_words, log.time[rows]) for rows in (last, first))
     sentences = map(_successor_sentence, table.itertuples(), *names, *times)
     return table.assign(sentence=pd.array(list(sentences), "str"))
 
@@ -103,13 +120,22 @@ def _successor_table(log: Log, pairs: pd.DataFrame) -> pd.DataFrame:
 def _successor_sentence(pair: Any, old: str, new: str, went_quiet: str, began: str) -> str:
     if old == new:
         old, new = f"{old} ({pair.old})", f"{new} ({pair.new})"
-    through = f" ({pair.through_successors:,} through their own successors)"
-    strays = f" This leaves aside {_count(pair.stray_rows, 'stray row')}."
-    return (
-        f"{new} may have replaced {old}, which went quiet at {went_quiet}. It began at {began}, "
-        f"and has {pair.shared_contacts:,} of the old id's {_count(pair.old_contacts, 'contact')}"
-        f"{through * bool(pair.through_successors)}.{strays * bool(pair.stray_rows)}"
-    )
+    if pair.still_used:
+        lead = f"{new} may be a second id of {old}, which is still used for other contacts."
+    else:
+        lead = f"{new} may have replaced {old}, which went quiet at {went_quiet}."
+    sentence = f"{lead} It began at {began}, and {shared_contacts_in_words(pair)}."
+    if pair.stray_rows and not pair.still_used:
+        sentence += f" This leaves aside {_count(pair.stray_rows, 'stray row')}."
+    return sentence
+
+
+def shared_contacts_in_words(pair: Any) -> str:
+    """For a row of `Changes.successors`."""
+    words = f"has {pair.shared_contacts:,} of the old id's {_count(pair.old_contacts, 'contact')}"
+    if pair.through_successors:
+        words += f" ({pair.through_successors:,} through their own successors)"
+    return words
 
 
 def _entries(
@@ -118,12 +144,6 @@ def _entries(
     """The vertices' entries in a CSR array, each with the place of its vertex in `vertices`."""
     place = np.repeat(np.arange(len(vertices)), start[vertices + 1] - start[vertices])
     return place, values[arcs_from(start, vertices)]
-
-
-def _in_words(log: Log, times: FloatArray) -> list[str]:
-    if log.records.calendar:
-        return [f"{time:%H:%M} on {time.day} {time:%B %Y}" for time in log.dated(times)]
-    return [f"time {time:.12g}" for time in times]
 
 
 def _count(number: int, noun: str) -> str:
