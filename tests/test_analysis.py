@@ -10,7 +10,7 @@ from explorer.community.traits import traits_of
 from explorer.core.memo import Memo
 from explorer.progress import Cancelled, Progress
 from explorer.results.comparing import compare
-from explorer.results.explaining import nesting, ties_by_layer
+from explorer.results.explaining import ties_by_layer
 from explorer.results.facts import set_facts
 from tests.helpers import DEMOS
 
@@ -67,12 +67,6 @@ def test_a_comparison_names_who_left(calls):
     after = explorer.analyze(calls.graph.subgraph(calls.chain.level > 1))
     change = compare(calls, 2, after, "density")
     assert (change.level, len(change.entered), set(change.left)) == (1, 0, set(gone))
-
-
-def test_nested_communities_follow_their_parents():
-    table = pd.DataFrame({"community": [1, 2, 3, 4, 5], "parent": [3, 0, 0, 1, 9]})
-    numbers, depths = nesting(table)
-    assert (numbers.tolist(), depths.tolist()) == ([2, 3, 1, 4, 5], [0, 0, 1, 2, 0])
 
 
 def test_each_membership_has_the_scores_of_its_community_analysed_alone():

@@ -5,9 +5,9 @@ from typing import Any
 import pandas as pd
 
 from explorer.api.inputs import as_graph_or_log
+from explorer.case.nouns import VERTICES, noun_of
 from explorer.progress import Progress
 from explorer.results.analysis import analyze_with_communities
-from explorer.results.findings import findings_of, findings_table
 from explorer.temporal import Log
 
 
@@ -37,6 +37,6 @@ def findings(network: Any, /, *, progress: Progress | None = None) -> pd.DataFra
     """
     progress = progress or Progress()
     network = as_graph_or_log(network, progress)
-    graph = network.graph if isinstance(network, Log) else network
-    analysis = analyze_with_communities(graph, progress)
-    return findings_table(analysis, findings_of(analysis, ("vertex", "vertices"), progress))
+    graph, log = (network.graph, network) if isinstance(network, Log) else (network, None)
+    noun = noun_of(log.records) if log else VERTICES
+    return analyze_with_communities(graph, progress).findings_table(log, noun, progress)

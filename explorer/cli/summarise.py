@@ -4,17 +4,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from explorer.api.loading import load
+from explorer.api.logs import load_log
+from explorer.case.nouns import VERTICES, noun_of
 from explorer.cli.inputs import input_paths
+from explorer.core.graph import Graph
 from explorer.export.files import refuse_to_overwrite
 from explorer.export.tables import as_valid_json, write_csv_folder
 from explorer.progress import Progress
 from explorer.results import Analysis, analyze
-from explorer.results.finding import finding
 
 TABLES = ("vertices", "levels", "clusters", "dominant_sets", "communities", "memberships")
 SHOWN_LEVELS = SHOWN_COMMUNITIES = 10
 COMMUNITY_COLUMNS = ["community", "parent", "vertices", "share_of_ties", "times_chance", "leader"]
+MOST_ROWS = 3_000_000  # that are held in memory to look for changes
 
 
 def summarise(
@@ -30,20 +35,30 @@ def summarise(
 ) -> None:
     if out:
         refuse_to_overwrite(input_paths(files, options), [out / f"{name}.csv" for name in TABLES])
-    analysis = analyze(
-        load(list(files), progress=progress, **options), progress, community=community
-    )
+    graph = load(list(files), progress=progress, **options)
+    analysis = analyze(graph, progress, community=community)
     level = analysis.checked_level(level)
     if out:
         tables = analysis.tables(
             level, dynamics=dynamics or "infection", alpha=alpha, progress=progress
         )
         write_csv_folder(tables, out, progress)
-    analysis.communities(progress)
-    print(as_valid_json(analysis.summary()) if as_json else _in_words(analysis, level))
+    log = None
+    if _may_show_changes(graph) and community is None and not options["scheduler"]:
+        log = load_log(list(files), progress=progress, **options)
+    findings = analysis.findings_table(log, noun_of(log.records) if log else VERTICES, progress)
+    if as_json:
+        print(as_valid_json(analysis.summary(findings)))
+    else:
+        print(_in_words(analysis, findings, level))
 
 
-def _in_words(analysis: Analysis, level: int) -> str:
+def _may_show_changes(graph: Graph) -> bool:
+    """Whether the rows are worth a second reading. A list with each edge once or twice is not."""
+    return graph.account.merged not in (0, graph.edge_count) and graph.account.read <= MOST_ROWS
+
+
+def _in_words(analysis: Analysis, findings: pd.DataFrame, level: int) -> str:
     graph, chain, account = analysis.graph, analysis.chain, analysis.graph.account
     skipped = "".join(
         f", {count:,} skipped ({reason})" for reason, count in account.skipped.items()
@@ -51,7 +66,11 @@ def _in_words(analysis: Analysis, level: int) -> str:
     rounded = f" for the rounded weights (relative error {chain.rounding_error:.1e})"
     levels = chain.levels
     shown = levels[(levels["level"] <= SHOWN_LEVELS) | levels["level"].isin([level, len(levels)])]
-    lines = [
+    lines = []
+    for finding in findings.itertuples():
+        lines += [finding.sentence, f"    {finding.evidence}"]
+    lines += [
+        "",
         f"{graph.vertex_count:,} vertices, {graph.edge_count:,} edges, "
         f"total weight {graph.total_weight:,.10g}",
         f"{account.read:,} rows read: {account.used:,} used{skipped}",
@@ -59,8 +78,6 @@ def _in_words(analysis: Analysis, level: int) -> str:
         f"{chain.level_count:,} levels, exact{rounded if chain.rounding_error else ''}",
         "",
         shown.to_string(index=False, float_format="{:.7g}".format),
-        "",
-        finding(analysis, ("vertex", "vertices")),
     ]
     if len(listed := analysis.community_table()):
         shown = listed.head(SHOWN_COMMUNITIES)[COMMUNITY_COLUMNS]

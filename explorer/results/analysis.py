@@ -11,6 +11,7 @@ import pandas as pd
 from explorer.community import Communities, communities
 from explorer.community.modularity import Partitions, multilevel_partitions
 from explorer.core.arrays import IntegerArray
+from explorer.core.display import notebook_html
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
 from explorer.core.kernels import in_parallel
@@ -19,8 +20,11 @@ from explorer.density import Chain, Hierarchy, decompose, hierarchy
 from explorer.links.brokers import Betweenness, betweenness_scores
 from explorer.progress import Progress
 from explorer.results.facts import SetFacts, set_facts
+from explorer.results.findings import Finding, findings_table, network_findings, part_findings
 from explorer.results.memberships import membership_table
 from explorer.results.scores import Scores, Scoring, score_level
+from explorer.results.wording import Noun
+from explorer.temporal import Changes, Log
 
 SUMMARISED_COMMUNITIES = 10
 WORTH_TWO_CORES = 200_000  # edges
@@ -95,6 +99,29 @@ class Analysis:
 
     def betweenness(self, progress: Progress | None = None) -> Betweenness:
         return _once(self._results, betweenness_scores, self.graph, progress)
+
+    def findings(
+        self,
+        noun: Noun,
+        progress: Progress,
+        log: Log | None = None,
+        changes: Changes | None = None,
+    ) -> list[Finding]:
+        """What is most worth a look, the most telling first. There is always at least one."""
+        if self._part_of:
+            return part_findings(self.chain, self.facts, noun, progress)
+        found = self.communities(progress)
+        return network_findings(self.chain, found, noun, progress, log, changes)
+
+    def findings_table(
+        self,
+        log: Log | None = None,
+        noun: Noun = ("vertex", "vertices"),
+        progress: Progress | None = None,
+    ) -> pd.DataFrame:
+        """The table of `explorer.findings`. The graph's `log` adds what changed."""
+        findings = self.findings(noun, progress or Progress(), log)
+        return findings_table(findings, self.chain, self.communities(progress))
 
     def checked_level(self, level: int | None) -> int:
         """`level`, or the last one for None."""
@@ -195,12 +222,14 @@ class Analysis:
             ),
         }
 
-    def summary(self) -> dict[str, Any]:
-        """What `density-explorer analyze --json` prints."""
+    def summary(self, findings: pd.DataFrame | None = None) -> dict[str, Any]:
+        """What `density-explorer analyze --json` prints. Given `findings` are used as they are."""
+        findings = self.findings_table() if findings is None else findings
         graph, densest, listed = self.graph, self.chain.levels.iloc[0], self.community_table()
         rows = asdict(graph.account)
         notes = rows.pop("notes")
         return {
+            "findings": findings.to_dict("records"),
             "vertices": graph.vertex_count,
             "edges": graph.edge_count,
             "total_weight": graph.total_weight,
@@ -223,6 +252,9 @@ class Analysis:
             f"<Analysis: {self.graph.vertex_count:,} vertices, {self.graph.edge_count:,} edges, "
             f"{self.chain.level_count:,} levels, {self.hierarchy.cluster_count:,} clusters>"
         )
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self, levels=self.chain.levels)
 
 
 def analyze(

@@ -1,6 +1,8 @@
 """The findings of a view, and what the page calls whatever they refer to."""
 
-from explorer.results.findings import CommunityRef, Finding, Reference, VertexRef, findings_of
+from explorer.results.findings import CommunityRef, Finding, Reference, VertexRef
+from explorer.viewmodel.logs import full_log_of
+from explorer.viewmodel.timeline import axis_of, changes_of
 from explorer.viewmodel.view import View
 
 
@@ -9,7 +11,11 @@ def findings_in(view: View) -> list[Finding]:
     state = view.state
 
     def make() -> list[Finding]:
-        return findings_of(view.analysis, view.noun, view.progress)
+        if state.scope:
+            return view.analysis.findings(view.noun, view.progress)
+        log = full_log_of(view) if axis_of(view) else None
+        changes = changes_of(view) if log and len(log.time) else None
+        return view.analysis.findings(view.noun, view.progress, log, changes)
 
     key = view.case.source, state.options, state.filter, state.scope
     return view.case.cache.get("findings", key, make, view.progress)
@@ -19,5 +25,5 @@ def name_on_page(view: View, reference: Reference) -> str:
     if isinstance(reference, VertexRef):
         return view.name_of(reference.id)
     if isinstance(reference, CommunityRef):
-        return f"community {reference.number}"
+        return reference.called(view.community_names([reference.number])[0])
     return reference.value

@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from explorer.case.nouns import counted
 from explorer.core.resources import TEMPLATES
-from explorer.results.finding import multiple, percentage
+from explorer.results.wording import multiple, percentage
 
 TERMS = {
     "community": "A set with far more ties inside than chance would give it.",

@@ -11,7 +11,7 @@ from explorer.core.lookup import vertex_with
 from explorer.links.paths import MOST_ENDS
 from explorer.results.explaining import ties_by_layer
 from explorer.results.facts import set_facts
-from explorer.results.finding import about_set
+from explorer.results.wording import about_set
 from explorer.viewmodel.direction import path_choices, paths_follow, picked_paths, weight_across
 from explorer.viewmodel.listing import Row, community_rows, id_rows, located_rows, named_rows
 from explorer.viewmodel.logs import has_direction, log_of

@@ -9,7 +9,7 @@ from explorer.results.findings.finding import (
     VertexRef,
     spelled,
 )
-from explorer.results.findings.ranking import findings_of, findings_table
+from explorer.results.findings.ranking import findings_table, network_findings, part_findings
 
 __all__ = [
     "CommunityRef",
@@ -18,7 +18,8 @@ __all__ = [
     "Reference",
     "ValueRef",
     "VertexRef",
-    "findings_of",
     "findings_table",
+    "network_findings",
+    "part_findings",
     "spelled",
 ]

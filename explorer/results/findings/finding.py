@@ -4,8 +4,12 @@ Its words never hold a name. They hold references, and whoever shows a finding s
 called, so that a report can show it without naming anybody.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.core.graph import Graph
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,9 @@ class VertexRef:
 @dataclass(frozen=True)
 class CommunityRef:
     number: int
+
+    def called(self, label: str) -> str:
+        return f"community {self.number} ({label})" if label else f"community {self.number}"
 
 
 @dataclass(frozen=True)
@@ -34,10 +41,12 @@ Naming = Callable[[Reference], str]
 @dataclass(frozen=True)
 class Finding:
     kind: str  # `docs/findings.md` lists them
-    words: Words  # one sentence
+    words: Words  # a sentence or two
     members: tuple[str, ...] = ()  # ids, the most important first
-    evidence: Words = ()  # the figures behind it, in a further sentence or two
+    evidence: Words = ()  # the figures behind it, in further sentences
+    is_striking: bool = False  # such findings come before all others
     time: float | None = None  # of a break, as in `Log.time`
+    level: int | None = None  # that shows a core
 
 
 def spelled(words: Words, name: Naming) -> str:
@@ -55,3 +64,18 @@ def listed(items: Iterable[str | Reference]) -> Words:
     if len(words) > 1:
         words[-2] = " and "
     return tuple(words)
+
+
+def ids_of(graph: Graph, vertices: np.ndarray) -> tuple[str, ...]:
+    return tuple(graph.ids[vertices].tolist())
+
+
+def overlap(one: Iterable[Hashable], other: Iterable[Hashable]) -> float:
+    """The Jaccard index of two sets that are not both empty."""
+    one, other = set(one), set(other)
+    return len(one & other) / len(one | other)
+
+
+def what_edges_weigh(graph: Graph) -> str:
+    """The word after "40% of all"."""
+    return "ties" if graph.weight.min() == graph.weight.max() else "weight"

@@ -1,38 +1,114 @@
 """All findings of a network, the most telling first."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 
+from explorer.community import Communities
+from explorer.core.kernels import in_parallel
 from explorer.core.lookup import names_of, positions_in
+from explorer.density import Chain
 from explorer.progress import Progress
-from explorer.results.analysis import Analysis
+from explorer.results.facts import SetFacts
+from explorer.results.findings.changes import changes_in
+from explorer.results.findings.doubts import doubts
 from explorer.results.findings.finding import (
     CommunityRef,
     Finding,
     Reference,
     VertexRef,
-    listed,
+    overlap,
     spelled,
 )
+from explorer.results.findings.groups import core, divides, division, groups_apart
+from explorer.results.findings.hubs import brokers, most_central
+from explorer.results.findings.rings import rings
+from explorer.results.wording import Noun, about_set
+from explorer.temporal import Changes, Log, find_changes
+
+KINDS = ("doubt", "change", "ring", "block", "central", "division", "broker", "core", "group")
+TIGHT_SETS = ("ring", "block", "core", "group")
+SAME_SET = 0.6  # Jaccard index
+MOST_FINDINGS = 8
 
 
-def findings_of(analysis: Analysis, noun: tuple[str, str], progress: Progress) -> list[Finding]:
-    found = analysis.communities(progress)
-    if not len(found):
-        return [Finding("nothing", ("Nothing was found that chance would not explain.",))]
-    first = listed(map(CommunityRef, range(1, min(len(found), 3) + 1)))
-    members = tuple(analysis.whole.graph.ids[found.members(1)])
-    return [Finding("division", (f"The {noun[1]} form communities: ", *first, "."), members)]
+def network_findings(
+    chain: Chain,
+    found: Communities,
+    noun: Noun,
+    progress: Progress,
+    log: Log | None = None,
+    changes: Changes | None = None,
+) -> list[Finding]:
+    """With a `log` that has times there are changes too. Given `changes` only save time."""
+    graph = chain.graph
+    progress.report("Looking for findings")
+
+    def in_time() -> Iterable[Finding]:
+        if log is None or not len(log.time) or log.records.time_fault:
+            return []
+        return changes_in(log, changes or find_changes(log, progress), noun)
+
+    searches = [
+        in_time,
+        lambda: brokers(graph, found.primary, progress) if divides(graph, found) else [],
+        lambda: rings(graph, found, noun, progress),
+        lambda: most_central(chain, progress),
+        lambda: division(graph, found, noun),
+        lambda: core(chain, noun),
+        lambda: groups_apart(graph, found, noun),
+        lambda: doubts(graph, log, noun),
+    ]
+    results = in_parallel(lambda search: list(search()), searches if graph.edge_count else [])
+    findings = [each for result in results for each in result]
+    findings.sort(key=lambda each: (not each.is_striking, KINDS.index(each.kind)))
+    findings = _without_repeats(findings)
+
+    if not any(each.kind in ("division", *TIGHT_SETS) for each in findings):
+        # Hubs are part of chance here, so only those who dominate are worth a word.
+        findings = [each for each in findings if each.is_striking or each.kind != "central"]
+        sentence = f"No group of {noun[1]} was found that is tighter than chance would make it."
+        evidence = "A small or faint group can escape the search."
+        findings.append(Finding("nothing", (sentence,), (), (evidence,)))
+    return findings[:MOST_FINDINGS]
 
 
-def findings_table(analysis: Analysis, findings: list[Finding]) -> pd.DataFrame:
+def part_findings(chain: Chain, facts: SetFacts, noun: Noun, progress: Progress) -> list[Finding]:
+    """For a part of a network, with its own chain: how tight it is, and what leads inside it."""
+    leaving = f"Ties that lead out to the rest of the network: {facts.edges_leaving:,}."
+    findings = [Finding("group", (about_set(facts, noun),), tuple(chain.graph.ids), (leaving,))]
+    if facts.edges:
+        findings += [*most_central(chain, progress), *core(chain, noun)]
+    return findings
+
+
+def _without_repeats(findings: list[Finding]) -> list[Finding]:
+    """Tell of each set once. A ring that is also the core keeps the core's figures."""
+    kept: list[Finding] = []
+    for each in findings:
+        for place, earlier in enumerate(kept):
+            kinds = {each.kind, earlier.kind}
+            is_comparable = kinds <= set(TIGHT_SETS) or kinds == {"central", "broker"}
+            if is_comparable and overlap(each.members, earlier.members) >= SAME_SET:
+                if each.kind == "core":
+                    kept[place] = replace(earlier, evidence=(*earlier.evidence, " ", *each.words))
+                if each.kind != "broker" or set(each.members) <= set(earlier.members):
+                    break
+        else:
+            kept.append(each)
+    return kept
+
+
+def findings_table(findings: list[Finding], chain: Chain, found: Communities) -> pd.DataFrame:
     """A row for each finding, with the names that the input gives."""
-    graph = analysis.whole.graph
 
     def name(reference: Reference) -> str:
         if isinstance(reference, VertexRef):
-            return names_of(graph, positions_in(graph.ids, [reference.id]))[0]
+            return names_of(chain.graph, positions_in(chain.graph.ids, [reference.id]))[0]
         if isinstance(reference, CommunityRef):
-            return f"community {reference.number}"
+            return reference.called(found.names(np.array([reference.number]))[0].label)
         return reference.value
 
     rows = [

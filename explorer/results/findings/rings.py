@@ -1,0 +1,147 @@
+"""Rings: tight sets whose members are otherwise strangers.
+
+A large network has thousands of tight communities. In an ordinary one, the members' other contacts
+are the same people, or know each other. In a ring they have no more in common than anybody's.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from explorer.community import Communities
+from explorer.core.arrays import IntegerArray
+from explorer.core.graph import Graph
+from explorer.progress import Progress
+from explorer.results.facts import set_facts
+from explorer.results.findings.finding import Finding, ids_of, overlap
+from explorer.results.findings.groups import divides
+from explorer.results.wording import Noun, tightness
+
+LEAST_SIZE, MOST_SIZE = 5, 150
+LEAST_SHARE = 0.35  # of the possible edges
+FRINGE = 0.4  # a member with less than this share of the usual edges inside is left out
+SHORTLIST = 80
+LEAST_EVIDENCE = 2.5  # the logarithm of the odds that the members are strangers
+CLEAR_SCORE = 1.0
+MOST_RINGS = 3
+MOST_COVERED = 0.25  # of a network that divides; beyond that, such sets are its ordinary parts
+
+
+def rings(graph: Graph, found: Communities, noun: Noun, progress: Progress) -> Iterator[Finding]:
+    """The best few. In a two-mode network they are blocks."""
+    start, neighbour, _ = graph.adjacency
+    matrix = csr_array((np.ones(len(neighbour), np.float32), neighbour, start), (len(graph),) * 2)
+    scored = []
+    for number in _shortlist(matrix, found):
+        progress.check()
+        members, share = _without_fringe(graph, matrix, np.asarray(found.members(number)))
+        if len(members) >= LEAST_SIZE and share >= LEAST_SHARE:
+            evidence = _evidence_of_strangers(matrix, members)
+            if evidence >= LEAST_EVIDENCE:
+                scored.append((evidence / len(members) * share, members))
+    scored.sort(key=lambda each: -each[0])
+
+    covered = {vertex for _, members in scored for vertex in members.tolist()}
+    if divides(graph, found) and len(covered) > MOST_COVERED * len(graph):
+        scored = [each for each in scored if _spans_communities(found, each[1])]
+
+    told: list[IntegerArray] = []
+    for score, members in scored:
+        is_striking = score >= CLEAR_SCORE or (not told and graph.sides is not None)
+        if len(told) == MOST_RINGS or (told and not is_striking):
+            break
+        if all(overlap(members, other) < 0.5 for other in told):
+            told.append(members)
+            yield _described(graph, matrix, members, noun, is_striking)
+
+
+def _spans_communities(found: Communities, members: IntegerArray) -> bool:
+    return 2 * np.bincount(found.primary[members]).max() <= len(members)
+
+
+def _shortlist(matrix: csr_array, found: Communities) -> IntegerArray:
+    """The tight communities whose edges to the outside seldom end at the same vertex."""
+    table = found.table
+    is_tight = table["share_of_ties"] >= LEAST_SHARE / 3  # its fringe still counts here
+    table = table[is_tight & table["vertices"].between(LEAST_SIZE, MOST_SIZE) & ~table["loose"]]
+    numbers = table["community"].to_numpy()
+    if len(numbers) <= SHORTLIST:
+        return numbers
+    community, vertex = found.memberships
+    shape = len(found) + 1, matrix.shape[0]
+    members = csr_array((np.ones(len(vertex), np.float32), (community, vertex)), shape)[numbers]
+    edges_into = members @ matrix  # from each vertex into each community
+    leaving = edges_into.sum(axis=1) - 2 * table["edges"].to_numpy()
+    unshared = (edges_into == 1).sum(axis=1)
+    inner_degree = (table["edges"] / table["vertices"]).to_numpy()
+    promise = inner_degree * (unshared / (leaving + table["vertices"].to_numpy())) ** 3
+    return numbers[np.argsort(-promise, kind="stable")[:SHORTLIST]]
+
+
+def _without_fringe(
+    graph: Graph, matrix: csr_array, members: IntegerArray
+) -> tuple[IntegerArray, float]:
+    """The well-tied members, the best tied first, and their share of the possible edges."""
+    inside = matrix[members][:, members].toarray()
+    possible = 1 - np.eye(len(members))
+    if graph.sides:
+        side = graph.sides.is_second[members]
+        possible = 1.0 * (side[:, None] != side)
+    is_kept = np.ones(len(members), bool)
+    while (edges := inside @ is_kept * is_kept).any():
+        share = edges / np.maximum(possible @ is_kept, 1)
+        weakest = np.where(is_kept, share, np.inf).argmin()
+        if edges[weakest] >= 2 and share[weakest] >= FRINGE * np.average(share, weights=edges):
+            order = np.argsort(-share, kind="stable")[: is_kept.sum()]
+            return members[order], float(edges.sum() / (is_kept @ possible @ is_kept))
+        is_kept[weakest] = False
+    return members[:0], 0.0
+
+
+def _evidence_of_strangers(matrix: csr_array, members: IntegerArray) -> float:
+    """The logarithm of the odds that the members' outside edges are independent of each other.
+
+    A pair's affinity is how often short walks outside the set lead from one to the other, over how
+    often they would by chance. An ordinary pair is taken to be related half of the time.
+    """
+    rows = matrix[members]
+    contacts = np.setdiff1d(rows.indices, members)
+    if len(contacts) < len(members):  # they keep to themselves, and have no other circles
+        return 0.0
+    outside, onward = rows[:, contacts].astype(np.float64), matrix[contacts]
+    steps = outside.multiply(1 / np.diff(onward.indptr)).tocsr()
+    walks = (steps @ outside.T + steps @ onward[:, contacts] @ steps.T).toarray() / 2
+    degree = np.diff(outside.indptr).astype(np.float64)
+    by_chance = np.triu(np.outer(degree, degree), 1) / matrix.nnz
+    affinity = walks[by_chance > 0] / by_chance[by_chance > 0]
+    return float(-np.log((1 + affinity) / 2).sum())
+
+
+def _described(
+    graph: Graph, matrix: csr_array, members: IntegerArray, noun: Noun, is_striking: bool
+) -> Finding:
+    edges_into = np.bincount(matrix[members].indices, minlength=len(graph))
+    edges_into[members] = 0
+    shared = f"{(edges_into > 1).sum():,}" if (edges_into > 1).any() else "none"
+    evidence = (
+        f"They have {tightness(set_facts(graph, members))}. Of their "
+        f"{np.count_nonzero(edges_into):,} other contacts, they share {shared}."
+    )
+    if graph.sides:
+        second = int(graph.sides.is_second[members].sum())
+        one, other = map(_of_side, (len(members) - second, second), graph.sides.names)
+        sentence = f"{one} and {other} form a tight block, though they have little else in common."
+    else:
+        sentence = (
+            f"{len(members):,} {noun[1]} form a tight ring, though they otherwise move in "
+            "different circles."
+        )
+    kind = "block" if graph.sides else "ring"
+    return Finding(kind, (sentence,), ids_of(graph, members), (evidence,), is_striking)
+
+
+def _of_side(count: int, column: str) -> str:
+    """A side has only its column's name, which need not have a plural."""
+    is_plain = column.isalpha() and column.islower() and not column.endswith(("s", "y", "h", "x"))
+    return f"{count:,} {column}s" if is_plain else f"{count:,} of “{column}”"
