@@ -6,7 +6,7 @@ from explorer.case.case import set_of
 from explorer.case.nouns import TIE, counted
 from explorer.core.lookup import positions_in
 from explorer.export.report.naming import DiscreetView
-from explorer.results.wording import about_set, percentage
+from explorer.results.finding import about_set, percentage
 from explorer.viewmodel.listing import (
     Row,
     cluster_rows,
