@@ -138,8 +138,6 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
         viewport = (
             checked_viewport(asked.viewport) if asked.viewport else view.picture.fitted(*OVERVIEW)
         )
-        if not asked.ratio:
-            view.scores  # noqa: B018 - a map does not wait for them, but the labels that follow do
         drawn = frame_of(view, viewport, asked.ratio, asked.text_scale)
         drawn.header["keys"] = frame_keys(view)
         return Response(drawn.packed(), mimetype=BINARY)
@@ -151,7 +149,7 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
 
     @server.post("/sessions/<key>/lights")
     def lights(key: str) -> dict[str, Any]:
-        return lit_by(sessions.snapshot(key).view, *body_as(tuple[str, Any]))
+        return lit_by(sessions.snapshot(key).view, *body_as(tuple[str, Any, float]))
 
     @server.post("/uploads")
     def begin_upload() -> dict[str, Any]:

@@ -25,6 +25,9 @@ MOST_LABELS = {3: 12, 8: 24, 20: 44, 30: 100}
 GAP = {8: 16, 24: 2}
 
 
+Point = tuple[float, float]
+
+
 class Label(NamedTuple):
     """Its centre and the size of its type are in pixels of the viewport."""
 
@@ -35,7 +38,8 @@ class Label(NamedTuple):
     level: int = 0  # from which it is lit
     colour: str = ""  # only a community's name has one; it begins with the community's number
     vertex: int | None = None
-    line_end: tuple[float, float] | None = None  # of a line from its vertex, if that is far away
+    line_start: Point | None = None  # a line joins a vertex to a label that lies far from it
+    line_end: Point | None = None
 
 
 def shortened(name: str, longest: int = LONGEST) -> str:
@@ -114,12 +118,13 @@ class Labeller:
                 cost[cost >= 1] = np.inf
             if (best := self._take_best(spots, half, cost, 0 if turn < insist else gap)) is None:
                 continue
+            label = Label(text, *spots[best].tolist(), size, int(self._level[vertex]), "", vertex)
             nearest = np.clip(point, spots[best] - half, spots[best] + half)
-            line_end = tuple(nearest.tolist()) if np.hypot(*nearest - point) > radius + 8 else None
-            level = int(self._level[vertex])
-            self.labels.append(
-                Label(text, *spots[best].tolist(), size, level, "", vertex, line_end)
-            )
+            if np.hypot(*nearest - point) > radius + 8:
+                label = label._replace(
+                    line_start=tuple(point.tolist()), line_end=tuple(nearest.tolist())
+                )
+            self.labels.append(label)
 
     def _take_best(
         self, spots: FloatArray, half: FloatArray, cost: FloatArray, gap: float

@@ -52,7 +52,7 @@ def cluster(view: View, number: int) -> Iterable[str]:
     return view.analysis.graph.ids[forest.members(number, int(level))]
 
 
-def lit_by(view: View, kind: str, value: Any, scale: float = 16) -> dict[str, Any]:
+def lit_by(view: View, kind: str, value: Any, scale: float) -> dict[str, Any]:
     """`Lights` in `assets/protocol.d.ts`. Of very many vertices, a sample shows where they lie."""
     if kind not in LIGHTS:
         raise InputError(f'Nothing of the kind "{kind}" can be lit.')
