@@ -119,6 +119,9 @@ export async function connect() {
   const origins = [last.recall(), new URLSearchParams(location.search).get("view")];
   session = (await (await post("sessions", origins)).json()).key;
   last.keep(session);
+  addEventListener("pagehide", ({ persisted }) => {
+    if (!persisted) navigator.sendBeacon(`sessions/${session}/close`);
+  });
   sendPlace();
   for (let waited = 0; ; waited += DRAFT_PULSE) {
     await new Promise((go) => setTimeout(go, DRAFT_PULSE));

@@ -2,6 +2,7 @@
 //   data-command="name"     runs that Python command: on a click, or when a field is changed
 //   data-arguments='{...}'  its arguments. A field adds its value under its name, a form all of its
 //   data-live               the field is sent with every keystroke
+//   data-clears             the field is emptied as it is sent, ready for the next entry
 //   data-enter="name"       the command for Enter in a live field
 //   data-adds               a click with Shift passes `adds`
 //   data-repeats            each of several quick clicks counts, here or on anything inside
@@ -36,14 +37,20 @@ async function submit(control) {
   );
   const values = Object.fromEntries(fields.map((field) => [field.name, entryOf(field)]));
   for (const field of fields) unsent.delete(field);
+  const cleared = fields.filter((field) => "clears" in field.dataset);
+  for (const field of cleared) reset(field);
   const source = "live" in control.dataset ? control : undefined;
   const isOk = await send(
     control.dataset.command ?? "",
     { ...argumentsOf(control), ...values },
     source,
   );
+  for (const field of cleared.filter((each) => !isOk && !each.value)) {
+    field.value = String(values[field.name]);
+    edited.set(field, Infinity);
+  }
   for (const field of fields.filter((each) => entryOf(each) === values[each.name])) {
-    if (!edited.has(field)) continue;
+    if (!edited.has(field) || unsent.has(field)) continue;
     if (isOk || field.matches("select, [type=checkbox]")) edited.set(field, performance.now());
     else field.ariaInvalid = "true";
   }
@@ -51,12 +58,14 @@ async function submit(control) {
   if (!control.closest("[role=tabpanel]")) sendPlace();
 }
 
-/** Send a field that the user has finished with, unless its form has a button for that.
- * @param {Field | null} field */
-function commit(field) {
+/** Send a field that the user has finished with. A form goes as one, or waits for its button.
+ * @param {Field | null} field
+ * @param {EventTarget | null} [next] What has the focus now. */
+function commit(field, next = null) {
   const control = field?.closest("[data-command]");
-  if (!field || !unsent.has(field) || !(control instanceof HTMLElement)) return;
-  if (!control.querySelector("[type=submit]")) submit(control);
+  if (!field || !(control instanceof HTMLElement) || control.querySelector("[type=submit]")) return;
+  if (next instanceof Node && control.contains(next)) return;
+  if ([field, ...control.querySelectorAll(FIELDS)].some((each) => unsent.has(each))) submit(control);
 }
 
 /** @param {Event} event */
@@ -143,7 +152,9 @@ function onKey(event) {
 export function startControls() {
   document.addEventListener("click", onClick);
   document.addEventListener("input", onInput);
-  document.addEventListener("focusout", (event) => document.hasFocus() && commit(fieldOf(event)));
+  document.addEventListener("focusout", (event) => {
+    if (document.hasFocus()) commit(fieldOf(event), event.relatedTarget);
+  });
   document.addEventListener("keydown", onKey);
   document.addEventListener("submit", (event) => {
     event.preventDefault();

@@ -7,8 +7,9 @@ import msgspec
 from flask import Flask, Response, request
 from werkzeug.wsgi import wrap_file
 
-from explorer.app.routes import BINARY, Sessions, body_as
+from explorer.app.routes import BINARY, body_as
 from explorer.app.session import Place
+from explorer.app.sessions import Sessions
 from explorer.app.uploads import Uploads
 from explorer.export.downloads import write_download
 from explorer.export.report import Disclosure, groups_of

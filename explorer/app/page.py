@@ -86,9 +86,13 @@ def build_page(prefix: str) -> Dash:
     )
     # Cytoscape warns on the console about any value of this, even dash-cytoscape's default.
     app.renderer = f"delete dash_cytoscape.Cytoscape.defaultProps.wheelSensitivity; {app.renderer}"
-    toolbar = html.Header([html.Div(id="menus", className="row"), html.Div(id="matches")], id="top")
+    toolbar = html.Header(
+        [html.Div(id="unsaved"), html.Div(id="menus", className="row"), html.Div(id="matches")],
+        id="top",
+    )
+    offer = html.Section(id="offer", **named(aria_live="polite"))
     drawer = html.Section(id="drawer")
-    app.layout = html.Div([toolbar, stage(), drawer, _levels(), _side()], id="page")
+    app.layout = html.Div([toolbar, offer, stage(), drawer, _levels(), _side()], id="page")
 
     # The policy makes the browser itself refuse any request to another host.
     policy = (

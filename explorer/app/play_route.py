@@ -5,7 +5,8 @@ from typing import Annotated
 import msgspec
 from flask import Flask, Response
 
-from explorer.app.routes import BINARY, Sessions, body_as, checked_viewport
+from explorer.app.routes import BINARY, body_as, checked_viewport
+from explorer.app.sessions import Sessions
 from explorer.viewmodel.playing import window_frame
 
 

@@ -52,12 +52,12 @@ def _attempt(session: Session, request: Request) -> str:
     try:
         if request.place:
             session.move_to(request.place)
-        if session.case:
-            session.store.recall(session.case)
+        session.follow_case()
         run_command(session, request.name, request.arguments)
         if session.destination:
             session.destination.job.done.wait(PATIENCE)
         session.finish_job()
+        session.follow_case()  # in what changed while the job ran
     except Exception as error:
         log_if_unexpected(error)
         return in_words(error)
@@ -124,10 +124,11 @@ def frame_keys(view: View) -> dict[str, str]:
 
 def screen_key(session: Session) -> str:
     """Changes with anything that a part may show."""
-    case, going = session.case, session.destination
-    work = case and (case.notes.serial, session.view.picture_key)
-    state = replace(session.state, camera=None)
-    return _text(case, work, state, going and going.state, session.question, session.store.erasures)
+    case, going, store = session.case, session.destination, session.store
+    work = case and (case.notes.serial, session.view.picture_key, session.is_behind)
+    cases = [(each.name, each.is_erased, each.has_work) for each in list(store.cases.values())]
+    state, asked = replace(session.state, camera=None), session.question and session.question.error
+    return _text(case, work, state, going and going.state, asked, *cases, *store.problems)
 
 
 def _text(*key: Hashable) -> str:

@@ -1,8 +1,6 @@
 """The routes beside Dash's own. Each tab has its session's key in the path."""
 
-import copy
 import math
-import secrets
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -11,7 +9,8 @@ from flask import Flask, Response, abort, request
 from explorer.app.jobs import log_if_unexpected
 from explorer.app.registry import PARTS
 from explorer.app.replies import Request, answer, frame_keys, screen_key
-from explorer.app.session import Place, Session
+from explorer.app.session import Place
+from explorer.app.sessions import Sessions
 from explorer.app.uploads import PIECE_SIZE, Uploads
 from explorer.core.errors import InputError, in_words
 from explorer.core.kernel_cache import is_compiling
@@ -24,34 +23,6 @@ from explorer.viewmodel.markup import render
 OVERVIEW = 1200, 800
 BINARY = "application/octet-stream"
 Body = TypeVar("Body")
-
-
-class Sessions:
-    """A page that loads forks the session that it names, or else the first of all."""
-
-    def __init__(self) -> None:
-        self._by_key: dict[str, Session] = {}
-
-    def add(self, session: Session) -> str:
-        self._by_key[key := secrets.token_hex(8)] = session
-        return key
-
-    def fork(self, keys: list[str | None]) -> str:
-        known = (self._by_key[key] for key in (*keys, *self._by_key) if key in self._by_key)
-        with (origin := next(known)).lock:
-            return self.add(origin.fork())
-
-    def __getitem__(self, key: str) -> Session:
-        return self._by_key.get(key) or abort(403)
-
-    def snapshot(self, key: str) -> Session:
-        """A copy for slow work, which must not hold up the tab's commands."""
-        with self[key].lock:
-            return copy.copy(self[key])
-
-    def cancel_all(self) -> None:
-        for session in list(self._by_key.values()):
-            session.cancel()
 
 
 class FrameRequest(msgspec.Struct, rename="camel"):
@@ -102,6 +73,11 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
     def begin_session() -> dict[str, str]:
         return {"key": sessions.fork(body_as(list[str | None]))}
 
+    @server.post("/sessions/<key>/close")
+    def close(key: str) -> dict[str, str]:
+        sessions.close(key)
+        return {}
+
     @server.post("/sessions/<key>/command")
     def command(key: str) -> Response:
         reply = answer(sessions[key], body_as(Request))
@@ -110,6 +86,7 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
     @server.post("/sessions/<key>/pulse")
     def pulse(key: str) -> dict[str, Any]:
         is_at_rest = body_as(bool)
+        sessions[key].store.refresh()
         with (session := sessions[key]).lock:
             if is_at_rest:  # not sooner, so that the first frame and scores have both cores
                 session.settle_layout()

@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+from explorer.case.checksums import remember_checksum
 from explorer.core.errors import InputError
 
 LARGEST_UPLOAD = 16 << 30
@@ -66,10 +67,10 @@ class Uploads:
             raise InputError(f"{path.name} did not arrive whole. Open it again.")
         return path
 
-    def gather(self, keys: list[str]) -> tuple[list[Path], dict[Path, str]]:
-        """The files and folders as they were dropped, and the SHA-256 of every file in them."""
+    def gather(self, keys: list[str]) -> list[Path]:
+        """The files and folders as they were dropped."""
         arrived = {key: self.path(key) for key in keys}
-        root, dropped, sha256 = self.folder / secrets.token_hex(8), [], {}
+        root, dropped = self.folder / secrets.token_hex(8), []
         root.mkdir(mode=0o700)
         for key, path in arrived.items():
             upload = self._files.pop(key)
@@ -81,8 +82,8 @@ class Uploads:
                     place.with_name(f"{key} {path.name}") if place.exists() else place
                 )
             dropped.append(root / upload.folders[0] if upload.folders else path)
-            sha256[path] = upload.sha256.hexdigest()
-        return list(dict.fromkeys(dropped)), sha256
+            remember_checksum(path, upload.sha256.hexdigest())
+        return list(dict.fromkeys(dropped))
 
     def _entry(self, key: str) -> Upload:
         if key not in self._files:

@@ -20,10 +20,17 @@ from explorer.results.analysis import Analysis, analyze_with_communities
 
 @dataclass(eq=False)
 class Case:
+    """A case with one list of inputs. The app's `StoredCase` makes one for each list."""
+
     source: Source
-    start: PageState = field(default_factory=PageState)  # how it opens in a new browser tab
+    start: PageState = field(default_factory=PageState)  # how it opens
     notes: Notes = field(default_factory=Notes)
     cache: Cache = field(default_factory=Cache)
+    name: str = ""  # by default that of its source
+    id: str = ""  # the same for all its versions, once it is in a store
+
+    def __post_init__(self) -> None:
+        self.name = self.name or self.source.name
 
     def dataset(self, state: PageState, progress: Progress) -> Dataset:
         def read() -> Dataset:

@@ -57,7 +57,7 @@ def demos() -> list[Case]:
     tours = msgspec.json.decode((DEMO_DATA / "tours.json").read_bytes(), type=Tours)
 
     def call_log(name: str, calls: str, subscribers: str) -> Case:
-        named = PageState(ReadOptions(nodes=str(DEMO_DATA / subscribers)))
+        named = PageState(ReadOptions(nodes=(str(DEMO_DATA / subscribers),)))
         return _demo(name, PHONES, _stored(calls), named, tours[calls])
 
     by_amount = RowFilter(weight="amount")

@@ -1,8 +1,12 @@
-"""What carries over when the same files are read in another way."""
+"""What carries over when a case gets other files, or its files are read in another way."""
 
+import textwrap
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple
+
+import pandas as pd
 
 from explorer.case.case import Case, weighting_of
 from explorer.case.notes import Note, Notes
@@ -21,9 +25,8 @@ Spellings = dict[str, list[str]]  # for an earlier id, the ids that stand for it
 
 
 class Carried(NamedTuple):
-    """The settings that had to change, the ids that did, and what to tell the user."""
-
-    settings: dict[str, Any]
+    settings: dict[str, Any]  # those of the state that had to change
+    decided: RowFilter  # all exclusions and merges, respelt; also those that do not apply now
     spellings: Spellings
     notice: str
 
@@ -36,18 +39,53 @@ def read_with(state: PageState, options: ReadOptions) -> PageState:
     return state.changed(options=options, level=look.level, colour=look.colour)
 
 
-def carried_over(case: Case, state: PageState, progress: Progress) -> Carried:
-    """Fit the filter and the notes, which may stem from another reading, to the state's rows."""
+def carried_over(case: Case, state: PageState, is_new_reading: bool, progress: Progress) -> Carried:
+    """Fit a state to its rows. The decisions about ids that are absent now are kept for later."""
     records = case.dataset(state, progress).records
-    kept, lifted = _fitted(state.filter, records)
-    plain = weighting_of(kept)
+    decided = _respelt_decisions(state.filter, records)
+    kept, lifted = _applicable(decided, records)
+    settings: dict[str, Any] = {"filter": kept}
+    if _applicable(state.laid_out_by, records)[1]:
+        settings["laid_out_by"] = weighting_of(state.laid_out_by)
+    if state.baseline and (is_new_reading or _applicable(state.baseline.filter, records)[1]):
+        settings["baseline"] = None
+    if not is_new_reading:
+        return Carried(settings, decided, {}, "")
+    kept, unsuited = _fitted(kept, records)
+    plain, lifted = weighting_of(kept), lifted + unsuited
     if kept != plain and not case.graph(replace(state, filter=kept), progress).edge_count:
         kept, lifted = plain, ["all filters, which would leave no tie"]
-    settings = {"filter": kept} if kept != state.filter else {}
+    settings["filter"] = kept
     if _fitted(state.laid_out_by, records)[1]:
         settings["laid_out_by"] = plain
-    notice = f"Lifted, since the files are now read in another way: {'; '.join(lifted)}."
-    return Carried(settings, _spellings(_ids_in(case.notes), records), notice if lifted else "")
+    notice = f"Lifted, since it does not fit the rows as they are now: {'; '.join(lifted)}."
+    spellings = _spellings(_ids_in(case.notes), records)
+    return Carried(settings, decided, spellings, notice if lifted else "")
+
+
+def _respelt_decisions(row_filter: RowFilter, records: Records) -> RowFilter:
+    """The command line may have given names for ids."""
+    named = {*row_filter.exclude, *chain(*row_filter.merged)}
+    if not (spellings := _spellings(named, records, records.attributes)):
+        return row_filter
+    merged = []
+    for pair in row_filter.merged:
+        first, *others = _now(pair, spellings)
+        merged += [(first, other) for other in others]
+    return replace(row_filter, exclude=_now(row_filter.exclude, spellings), merged=tuple(merged))
+
+
+def _applicable(row_filter: RowFilter, records: Records) -> tuple[RowFilter, list[str]]:
+    """Without the exclusions and merges that these rows do not allow, and those in words."""
+    absent = set(_absent({*row_filter.exclude, *chain(*row_filter.merged)}, records))
+    exclude = tuple(each for each in row_filter.exclude if each not in absent)
+    merged = tuple(pair for pair in row_filter.merged if absent.isdisjoint(pair))
+    if records.sides:
+        merged = tuple(pair for pair in merged if _suits(RowFilter(merged=(pair,)), records))
+    lifted = [f"the merging of {a} and {b}" for a, b in row_filter.merged if (a, b) not in merged]
+    if gone := [each for each in row_filter.exclude if each in absent]:
+        lifted.append(f"the exclusion of {textwrap.shorten(', '.join(gone), 200)}")
+    return replace(row_filter, exclude=exclude, merged=merged), lifted
 
 
 def _fitted(row_filter: RowFilter, records: Records) -> tuple[RowFilter, list[str]]:
@@ -61,22 +99,7 @@ def _fitted(row_filter: RowFilter, records: Records) -> tuple[RowFilter, list[st
         kept = replace(kept, since=None, until=None)
     where = tuple(each for each in kept.where if _suits(RowFilter(where=(each,)), records))
     lifted += [f"the filter by {each.column}" for each in kept.where if each not in where]
-
-    matcher = Matcher(records.ids, records.attributes)
-    excluded = matcher.match(kept.exclude)
-    if excluded.missing:
-        lifted.append(f"the exclusion of {', '.join(excluded.missing)}")
-    found = matcher.match(each for pair in kept.merged for each in pair).found
-    merged: list[tuple[str, str]] = []
-    for pair in kept.merged:
-        ids = list(dict.fromkeys(each for end in pair for each in records.ids[found.get(end, [])]))
-        pairs = tuple((ids[0], other) for other in ids[1:])
-        if found.keys() >= set(pair) and _suits(RowFilter(merged=pairs), records):
-            merged += pairs
-        else:
-            lifted.append("the merging of {} and {}".format(*pair))
-    exclude = tuple(records.ids[excluded.vertices])
-    return replace(kept, where=where, exclude=exclude, merged=tuple(merged)), lifted
+    return replace(kept, where=where), lifted
 
 
 def _suits(row_filter: RowFilter, records: Records) -> bool:
@@ -110,46 +133,48 @@ def _ids_of_view(settings: dict[str, Any]) -> set[str]:
     return {each for members in _sets_of_view(settings) for each in members["ids"]}
 
 
-def _spellings(ids: set[str], records: Records) -> Spellings:
-    """An id that is gone without a trace is left as it is, so that its notes are not lost."""
+def _absent(ids: set[str], records: Records) -> list[str]:
     if not (listed := sorted(ids)):
-        return {}
+        return []
     places = positions_in(records.ids, listed)
-    gone = [each for each, place in zip(listed, places, strict=True) if place < 0]
-    found = Matcher(records.ids).match(gone).found
+    return [each for each, place in zip(listed, places, strict=True) if place < 0]
+
+
+def _spellings(
+    ids: set[str], records: Records, attributes: pd.DataFrame | None = None
+) -> Spellings:
+    """An id that is gone without a trace is left as it is, so that its notes are not lost."""
+    if not (gone := _absent(ids, records)):
+        return {}
+    found = Matcher(records.ids, attributes).match(gone).found
     return {old: records.ids[vertices].tolist() for old, vertices in found.items()}
 
 
-def respelt(notes: Notes, spellings: Spellings) -> dict[str, Any]:
-    """The fields of the notes that change. The watch list needs none: it is matched as typed."""
+def _now(ids: Iterable[str], spellings: Spellings) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(new for old in ids for new in spellings.get(old, [old])))
 
-    def now(ids: Iterable[str]) -> list[str]:
-        return sorted({new for old in ids for new in spellings.get(old, [old])})
 
-    def in_json(value: Any) -> Any:
+def respelt(notes: Notes, spellings: Spellings) -> Notes:
+    """The watch list needs no change: it is matched as it was typed."""
+
+    def in_json(value: Any, key: str = "") -> Any:
+        if key == "ids":
+            return sorted(_now(value, spellings))
         if isinstance(value, dict):
-            return {key: now(v) if key == "ids" else in_json(v) for key, v in value.items()}
+            return {key: in_json(inner, key) for key, inner in value.items()}
         return list(map(in_json, value)) if isinstance(value, list | tuple) else value
 
     if not spellings:
-        return {}
+        return notes
     entries: dict[VertexSet, Note] = {}
     for note in notes.entries:
-        ids = now(note.members.ids)
-        for group in [[each] for each in ids] if len(note.members.ids) == 1 else [ids]:
+        ids = _now(note.members.ids, spellings)
+        for group in [(each,) for each in ids] if len(note.members.ids) == 1 else [ids]:
             members = VertexSet.of(group, note.members.name)
-            entries[members] = _joined(members, entries.get(members, note), note)
-    return {
-        "entries": tuple(entries.values()),
-        "views": tuple(replace(view, settings=in_json(view.settings)) for view in notes.views),
-        "moved": {
-            layout: {now([old])[0]: at for old, at in places.items()}
-            for layout, places in notes.moved.items()
-        },
+            entries[members] = entries.get(members, Note(members)).joined(note)
+    views = tuple(replace(view, settings=in_json(view.settings)) for view in notes.views)
+    moved = {
+        layout: {_now([old], spellings)[0]: at for old, at in places.items()}
+        for layout, places in notes.moved.items()
     }
-
-
-def _joined(members: VertexSet, one: Note, other: Note) -> Note:
-    """Two spellings of a number may each have had a note."""
-    both = ((one.alias, other.alias), (one.tag, other.tag), (one.text, other.text))
-    return Note(members, *("; ".join(filter(None, dict.fromkeys(texts))) for texts in both))
+    return Notes(notes.watch, tuple(entries.values()), views, moved)

@@ -1,8 +1,7 @@
 """Where a case's rows come from: files, a finished graph, or a workspace."""
 
 import hashlib
-import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -58,13 +57,6 @@ class Source:
     paths: tuple[Path, ...] = ()
     noun: Noun | None = None  # None: that of the dataset
     is_workspace: bool = False
-    opened_at: float = field(default_factory=time.time)
-
-    @property
-    def remark(self) -> str:
-        """What tells it from another of its name."""
-        kind = "workspace, " if self.is_workspace else ""
-        return kind + time.strftime("%H:%M", time.localtime(self.opened_at))
 
     @property
     def identity(self) -> str:
@@ -72,10 +64,10 @@ class Source:
         return self.digest if isinstance(self.digest, str) else self.digest.result()
 
 
-def file_source(paths: Sequence[Path], sha256: Mapping[Path, str] | None = None) -> Source:
-    """The files whose `sha256` is not given are hashed on a thread, beside the first reading."""
+def file_source(paths: Sequence[Path]) -> Source:
+    """The files are hashed on a thread, beside the first reading."""
     check, hasher = unchanged(paths), ThreadPoolExecutor(1)
-    checksums = hasher.submit(checksums_of, paths, sha256)
+    checksums = hasher.submit(checksums_of, paths)
     identity = hasher.submit(lambda: identity_of(checksums.result()))
     hasher.shutdown(wait=False)
 

@@ -7,15 +7,12 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
 from explorer.core.errors import InputError
 from explorer.core.options import ReadOptions, RowFilter
-
-if TYPE_CHECKING:
-    from explorer.case.case import Case
 
 Bounds = tuple[float, float, float, float]  # left, top, right and bottom, in layout units
 LAST_LEVEL = sys.maxsize  # becomes the last level of whichever chain it is used with
@@ -80,7 +77,7 @@ class Contrast(NamedTuple):
 
     title: str
     periods: tuple[Period, ...] = ()
-    other: "tuple[Case, PageState] | None" = None
+    other: Any = None  # that `Case` and its `PageState`; once saved, only its id
 
 
 class TableView(NamedTuple):
@@ -97,7 +94,7 @@ class Lifetime(IntEnum):
 
     IN_TAB = 0
     IN_VIEWS = 1  # and in workspaces
-    AUTOMATICALLY = 2  # and comes back when the same files are opened
+    AUTOMATICALLY = 2  # and comes back with the case
 
 
 class Invalidates(IntEnum):
@@ -105,7 +102,7 @@ class Invalidates(IntEnum):
 
     PANELS = 0
     PAINT = 1
-    LAYOUT = 2  # from here on, a change is a job that can be cancelled and undone
+    LAYOUT = 2  # from here on, a change is a job that can be cancelled
     GRAPH = 3
 
 
@@ -149,7 +146,7 @@ class PageState:
     chosen_set: str | None = setting(None, _VIEWS, _PAINT, (*_NETWORK, "level", "picked"), True)
     anchor: str | None = setting(None, _VIEWS, _PANELS, ("options",))  # its cluster is scored
     baseline: Baseline | None = setting(None, _TAB, _PANELS, _NETWORK)
-    contrast: Contrast | None = setting(None, _TAB, _PANELS, ("options",))
+    contrast: Contrast | None = setting(None, _VIEWS, _PANELS, ("options",))
     paths: str = setting("ties", _VIEWS, _PANELS, typed=True)  # or "direction", or "time"
 
     colour: str = setting("community", _ALWAYS, _PAINT, typed=True)
@@ -168,7 +165,7 @@ class PageState:
     # The bound that was typed to reach this level: "density" or "size", and its text.
     bound: tuple[str, str] | None = setting(None, _TAB, _PANELS, (*_NETWORK, "level"))
     step: int | None = setting(None, _TAB, _PANELS)  # in a talk, the saved view on show
-    table: TableView | None = setting(None, _TAB, _PANELS, ("options",), True)
+    table: TableView | None = setting(None, _VIEWS, _PANELS, ("options",), True)
     # The place in `filter_columns` of the one whose values are on offer.
     filter_column: int = setting(-1, _TAB, _PANELS, ("options",), True)
     score_page: int | None = setting(None, _TAB, _PANELS, _SCORES, True)
@@ -208,14 +205,14 @@ class PageState:
     def kept(self, least: Lifetime) -> dict[str, Any]:
         """The settings that are kept at least that long, without any path of this machine."""
         values = {name: getattr(self, name) for name in _names("kept", least)}
-        return values | {"options": replace(self.options, nodes=None)}
+        if (contrast := values.get("contrast")) and isinstance(contrast.other, tuple):
+            values["contrast"] = contrast._replace(other=contrast.other[0].id)
+        return values | {"options": replace(self.options, nodes=())}
 
-    def preferences(self) -> dict[str, Any]:
-        """The lasting settings that are no steps of the history, such as the colours."""
-        steps = _names("redoes", Invalidates.LAYOUT)
-        return {
-            n: value for n, value in self.kept(Lifetime.AUTOMATICALLY).items() if n not in steps
-        }
+    def without_other_case(self) -> "PageState":
+        """A comparison with another case means nothing where only that case's id is known."""
+        is_with_other = self.contrast and isinstance(self.contrast.other, str)
+        return replace(self, contrast=None, table=None) if is_with_other else self
 
     def to_json(self, least: Lifetime) -> dict[str, Any]:
         return msgspec.json.decode(msgspec.json.encode(self.kept(least)))

@@ -12,7 +12,7 @@ from explorer.core.options import split_options
 
 
 def input_paths(files: Sequence[Path], options: dict[str, Any]) -> list[Path]:
-    return [*files, *([Path(options["nodes"])] if options["nodes"] else [])]
+    return [*files, *map(Path, options["nodes"])]
 
 
 def case_from(files: Sequence[Path], options: dict[str, Any]) -> Case:

@@ -7,7 +7,6 @@ from typing import Any
 
 from explorer.app.jobs import Job
 from explorer.app.server import Server
-from explorer.case import Case
 from explorer.cli.inputs import case_from
 from explorer.core.errors import InputError
 from explorer.core.options import SKIP
@@ -26,7 +25,7 @@ def serve(
         raise InputError("Input options need a file to apply to. Name one, or leave them out.")
     server = Server(host, port)
     if files:
-        _open(server, case_from(files, options), options, progress)
+        _open(server, files, options, progress)
     else:
         server.add(None)
         server.serve()
@@ -39,21 +38,24 @@ def serve(
         progress.check()
 
 
-def _open(server: Server, case: Case, options: dict[str, Any], progress: Progress) -> None:
+def _open(
+    server: Server, files: Sequence[Path], options: dict[str, Any], progress: Progress
+) -> None:
     """Bad input ends the command rather than waiting in a browser tab. A question does wait."""
+    case = case_from(files, options)
     given, case.cache = case.start, server.store.cache
-    # Which settings were autosaved is known only once the files are hashed, so read meanwhile.
+    # Which case the files belong to is known only once they are hashed, so read meanwhile.
     ahead = Job(lambda own: case.dataset(given, own))
-    going = server.sessions[server.add(case)].destination
+    going = server.sessions[server.add(case, [] if options["scheduler"] else files)].destination
     assert going
-    if going.state.options != given.options:
+    if (going.case.source, going.state.options) != (case.source, given.options):
         ahead.progress.cancel()
     server.serve()
     try:
-        if going.state == given:
-            going.case.graph(given, progress)
-        else:
-            going.case.dataset(going.state, progress)  # the page mends a filter that was autosaved
+        if going.state.filter == given.filter:
+            going.case.graph(going.state, progress)
+        else:  # the page mends a filter that was saved
+            going.case.dataset(going.state, progress)
     except InputError as error:
         if not (case.source.paths and _is_question(error, options)):
             raise

@@ -24,9 +24,9 @@ DRAFT = ".part"
 _claiming = threading.Lock()
 
 
-def notes_folder() -> Path:
+def cases_folder() -> Path:
     """For the user's own work. Raises OSError rather than keep it where it would not last."""
-    return _private(_root(platformdirs.user_state_path) / "notes")
+    return _private(_root(platformdirs.user_state_path) / "cases")
 
 
 def kernels_folder() -> Path:

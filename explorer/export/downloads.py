@@ -105,7 +105,7 @@ def _colours(view: View) -> np.ndarray:
 
 
 def _results(view: View) -> Results:
-    noted = view.notes.columns(view.analysis.graph.ids)
+    noted = view.notes.columns(view.analysis.graph.ids, view.merged)
     columns = {name: texts for name, texts in noted.items() if not texts.isna().all()}
     scoring = view.scoring._replace(max_sets=None)
     return Results(
@@ -122,7 +122,7 @@ def _results(view: View) -> Results:
 def _settings(view: View) -> dict[str, Any]:
     state, scope = view.state, view.state.scope
     settings = {
-        "network": view.case.source.name,
+        "network": view.case.name,
         "scope": view.title_of(scope) if scope else "the whole network",
         "vertices and ties": extent_of(view),
         "weight": view.weighting(),

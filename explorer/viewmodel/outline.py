@@ -41,7 +41,7 @@ def _pauses(view: View) -> FloatArray:
 
 def title_of(view: View) -> str:
     scopes = (view.title_of(scope.members) for scope in view.state.scopes[-1:])
-    return " › ".join([view.case.source.name, *scopes])
+    return " › ".join([view.case.name, *scopes])
 
 
 def _digits(density: FloatArray) -> IntegerArray:

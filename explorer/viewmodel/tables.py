@@ -153,13 +153,7 @@ def _scope(view: View) -> DrawerTable:
 
 def _note_columns(view: View, ids: pd.Index) -> dict[str, Any]:
     """What was written about an id holds for the person that it was merged into."""
-    notes = view.notes
-    if view.merged:
-        entries = (
-            replace(n, members=VertexSet.of(view.persons(n.members.ids))) for n in notes.entries
-        )
-        notes = replace(notes, entries=tuple(entries))
-    return notes.columns(ids)
+    return view.notes.columns(ids, view.merged)
 
 
 def _members(view: View, title: str, ids: Iterable[str]) -> DrawerTable:

@@ -1,7 +1,6 @@
 import pytest
 
-from explorer.app.store import CaseStore
-from tests.app.page import Page
+from tests.app.page import Page, new_server
 
 
 @pytest.fixture
@@ -14,6 +13,6 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def page(home, tmp_path):
     """On the first demo."""
-    page = Page(CaseStore(), tmp_path)
+    page = Page(new_server(), tmp_path)
     page.open_demo("Call log")
     return page

@@ -10,13 +10,13 @@ import pandas as pd
 import pytest
 
 import explorer
-from explorer.app.store import CaseStore
+from explorer.case.checksums import files_in
 from explorer.case.sources import file_source
 from explorer.case.workspace import open_case
 from explorer.core.options import ReadOptions
 from explorer.export.downloads import write_download
 from explorer.progress import Progress
-from tests.app.page import Page
+from tests.app.page import Page, new_server
 from tests.helpers import DEMOS, ROOT, refusal
 
 FIELD_CASES = ROOT / "tests" / "reading" / "field_cases"
@@ -71,7 +71,7 @@ def test_an_answer_gives_the_network_that_it_promises(page, name):
     promise, arguments = next(iter(answers(page).items()))
     page.run("answer", **arguments)
     graph = page.view.whole.graph
-    assert (page.view.case.source.name, page.session.question) == (name, None)
+    assert (page.view.case.name, page.session.question) == (name, None)
     if name == "bandicoot_records":  # one answer serves all four files, and is shown for the first
         assert (graph.vertex_count, graph.edge_count) == (10, 18)
     else:
@@ -114,7 +114,7 @@ def test_a_failed_file_leaves_the_network_and_is_resumed_with_its_answers(page, 
     assert "south.csv" in page.part("reading")
     page.run("drop_question")
     assert (page.view.case, page.part("reading")) == (before, "")
-    page.run("open_case", identity=failed.source.identity)
+    page.run("open_case", identity=failed.id)
     choose(page, "It means 1250")
     assert page.view.whole.graph.total_weight == 2500
 
@@ -122,7 +122,7 @@ def test_a_failed_file_leaves_the_network_and_is_resumed_with_its_answers(page, 
 def test_answers_come_back_in_another_tab_and_another_run(page, tmp_path):
     page.drop(log := FIELD_CASES / "phone_log_one_number.csv")
     page.run("answer", changes={"owner": None, "target": "number"}, table=log.name, owner="Ora")
-    for store in (page.session.store, CaseStore()):
+    for store in (page.session.store, new_server()):
         (other := Page(store, tmp_path)).drop(log)
         assert ties(other) == ties(page) and all("Ora" in tie for tie in ties(other))
 
@@ -175,8 +175,9 @@ def test_a_phone_region_carries_filters_and_notes_along_and_is_undone(page, writ
     ]
     page.run("pick_watched")
     assert page.view.picked.ids == ("+447700900002",)
-    page.run("undo")
-    assert (page.view.notes, page.state.filter) == (notes, row_filter)
+    for _ in range(2):
+        page.run("undo")
+    assert (set(page.view.notes.entries), page.state.filter) == (set(notes.entries), row_filter)
     page.run("redo")
     assert len(page.view.notes.entries) == 1 and page.view.whole.graph.vertex_count == 4
 
@@ -225,13 +226,14 @@ def test_a_folder_keeps_its_subfolders_and_passes_over_what_is_no_data(page, wri
     saved(page, folder / "members.csv")
     page.drop(folder)
     assert page.view.case is case and ties(page) == {frozenset("ab"), frozenset("bc")}
-    assert "Left out: Density Explorer wrote it" in page.part("data")
+    (later := Page(new_server(), folder.parent)).drop(folder)
+    assert "Left out: Density Explorer wrote it" in later.part("data")
 
 
 def test_an_uploaded_folder_stays_in_the_private_folder(page):
     uploads = page.session.uploads
     keys = [uploads.begin(name, 0) for name in ("../../a.csv", "/b/../c.csv", "d/e:f", "d/e?f")]
-    _, files = uploads.gather(keys)
+    files = files_in(uploads.gather(keys))
     assert len(files) == 4
     assert all(path.resolve().is_relative_to(uploads.folder.resolve()) for path in files)
 
@@ -251,12 +253,12 @@ def test_outputs_and_names_change_neither_the_identity_nor_the_files(page, write
 def test_a_table_of_names_alone_is_offered_for_the_open_network(page):
     page.drop(DEMOS / "calls.csv")
     case = page.view.case
-    page.drop(DEMOS / "subscribers.csv")
-    assert "8 of its first 8 rows" in page.part("reading")
-    page.run("use_as_names")
-    assert page.view.case is case and "name" in page.view.records.attributes
+    page.drop(DEMOS / "subscribers.csv", choice=None)
+    assert re.search(r"(\d+) of its first \1 rows", page.part("offer"))
+    page.choose("Use as names")
+    assert page.view.case.id == case.id and "name" in page.view.records.attributes
     assert "subscribers.csv" not in page.part("menus")
-    page.run("remove_names")
+    page.run("remove_input", digest=page.session.stored.inputs[1].digest)
     assert "name" not in page.view.records.attributes
 
 
@@ -278,11 +280,10 @@ def test_points_give_the_sets_of_cluster_points_also_in_a_workspace(page, tmp_pa
     choose(page, "36 points, with the coordinates x, y<")
     assert sets() == expected
     workspace = saved(page, tmp_path / "sites.density")
-    page = Page(CaseStore(), tmp_path)
+    page = Page(new_server(), tmp_path)
     page.drop(tmp_path / "sites.csv")
     assert sets() == expected
-    page.session.add(open_case([tmp_path / "sites.csv"], ReadOptions(layout="points")))
-    page.run("refresh")
+    page.open(open_case([tmp_path / "sites.csv"], ReadOptions(layout="points")))
     assert sets() == expected
     page.drop(workspace)
     assert sets() == expected and "open the original files" in page.part("data")

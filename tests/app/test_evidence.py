@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
+from explorer.app.store import CaseStore
 
 import explorer
-from explorer.app.store import CaseStore
 from explorer.case import Case, PageState, Scope, VertexSet
 from explorer.case.notes import Note
 from explorer.case.sources import file_source

@@ -10,9 +10,9 @@ import pandas as pd
 import pytest
 
 import explorer
+from explorer.app.parts.opening import open_given
 from explorer.app.replies import Request, answer
 from explorer.app.session import Place
-from explorer.app.store import CaseStore
 from explorer.case import Case, PageState
 from explorer.case.sources import computed_source, file_source
 from explorer.case.state import TableView
@@ -23,7 +23,6 @@ from explorer.viewmodel.frames import warm_up
 from explorer.viewmodel.outline import level_at_density, outline_of
 from explorer.viewmodel.tables import table_of
 from explorer.viewmodel.view import View
-from tests.app.page import Page
 from tests.helpers import DEMOS
 
 
@@ -70,17 +69,10 @@ def test_undo_brings_back_who_had_entered_and_left(page):
     assert page.state.filter.weight == "count"
 
 
-def test_undo_leaves_the_colours_that_were_chosen_since(page):
-    page.run("weigh", weight="count")
-    page.run("change", colour="level")
-    page.run("undo")
-    assert (page.state.filter.weight, page.state.colour) == (None, "level")
-
-
 def test_a_filter_that_leaves_nothing_is_refused_and_changes_nothing(page):
     before = page.state
     assert "No tie would be left" in page.attempt("set_least_weight", least="5")["error"]
-    assert (page.state, page.session.undoable) == (before, [])
+    assert (page.state, page.session.history.undoable) == (before, [])
 
 
 def test_each_case_has_its_own_notes_and_keeps_them_while_another_is_open(page, tmp_path):
@@ -108,31 +100,6 @@ def test_a_run_of_keystrokes_is_undone_as_one(page):
     assert [(note.alias, note.tag) for note in page.view.notes.entries] == [("Boss", "")]
     page.run("undo")
     assert page.view.notes.entries == ()
-
-
-def test_work_comes_back_with_the_same_rows_under_any_name_until_it_is_erased(page, home, tmp_path):
-    page.drop(DEMOS / "les_miserables.csv")
-    assert not list(home.glob("notes/*"))
-    page.run("watch", text="Valjean")
-    page.run("set_least_weight", least="2")
-    assert b"Javert" not in next(home.glob("notes/*.json")).read_bytes()
-
-    (copy := tmp_path / "copy.csv").write_bytes((DEMOS / "les_miserables.csv").read_bytes())
-    later = Page(CaseStore(), tmp_path)
-    assert "are back" in later.drop(copy)["notice"]
-    assert (later.view.notes.watch, later.state.filter.min_weight) == ("Valjean", 2)
-    later.run("erase_work", identity=later.view.case.source.identity)
-    assert (later.view.notes.watch, list(home.glob("notes/*"))) == ("", [])
-
-
-def test_two_servers_on_one_file_do_not_overwrite_each_others_notes(page, tmp_path):
-    other = Page(CaseStore(), tmp_path)
-    other.open_demo("Call log")
-    page.run("watch", text="Sage Moth")
-    other.run("save_view", caption="Mine")
-    page.run("refresh")
-    assert page.view.notes == other.view.notes
-    assert (page.view.notes.watch, page.view.notes.views[-1].caption) == ("Sage Moth", "Mine")
 
 
 def test_users_text_stays_text_in_every_part(page):
@@ -164,7 +131,8 @@ def test_a_job_goes_on_through_a_reload_and_can_be_resumed_after_a_cancel(page):
             progress.check()
         return explorer.Graph.from_edges([0, 1, 2], [1, 2, 0])
 
-    page.session.add(case := Case(computed_source("slow", slow)))
+    open_given(page.session, Case(computed_source("slow", slow)), [])
+    case = page.session.destination.case
     page.session = page.session.fork()
     assert answer(page.session, Request("refresh", {}, None, None))["job"]
     assert page.run("take_back", revision=page.session.revision)["shown"]["title"].startswith(
@@ -172,7 +140,7 @@ def test_a_job_goes_on_through_a_reload_and_can_be_resumed_after_a_cancel(page):
     )
     assert "slow" in page.part("menus")
     may_end.set()
-    assert page.run("open_case", identity=case.source.identity)["shown"]["title"] == "slow"
+    assert page.run("open_case", identity=case.id)["shown"]["title"] == "slow"
 
 
 def test_a_cancel_that_crosses_the_end_of_its_job_still_counts_and_only_once(page):

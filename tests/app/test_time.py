@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from explorer.app.store import CaseStore
 from explorer.case import Case, PageState
 from explorer.case.sources import file_source
 from explorer.case.state import TableView
@@ -19,7 +18,7 @@ from explorer.viewmodel.listing import filter_list, located_rows
 from explorer.viewmodel.playing import ACTIVE, playback_of, window_frame
 from explorer.viewmodel.tables import table_of
 from explorer.viewmodel.timeline import changes_of, seconds_of
-from tests.app.page import Page
+from tests.app.page import Page, new_server
 from tests.helpers import DEMOS
 
 OLD, NEW = ([f"07700900{hundred}0{n}" for n in range(9)] for hundred in "01")
@@ -31,14 +30,15 @@ FILTER_TAB = ("period", "leads", "comparison", "conditions")
 def show(page, path, weight=None, **options):
     row_filter = RowFilter(weight=weight)
     state = PageState(ReadOptions(**options), row_filter, row_filter)
-    page.session.add(Case(file_source([path]), state))
-    page.run("refresh")
+    page.open(Case(file_source([path]), state))
+    if page.session.offer:
+        page.choose("Open")
     return page
 
 
 @pytest.fixture
 def blank(home, tmp_path):
-    return Page(CaseStore(), tmp_path)
+    return Page(new_server(), tmp_path)
 
 
 @pytest.fixture
@@ -106,10 +106,10 @@ def test_another_case_is_compared_if_it_shares_ids(written):
     strangers = written("source,target\nx,y\n", "strangers.csv").session.case
     page = written("source,target\nora,pim\nora,quill\nora,tarn\n")
     assert "meetings.csv" in page.part("comparison")
-    page.run("compare_case", identity=meetings.source.identity)
+    page.run("compare_case", identity=meetings.id)
     assert set(table(page, "risers")["id"]) == {"ora", "tarn"}
     assert "rusk" in page.part("comparison")
-    page.run("compare_case", identity=strangers.source.identity)
+    page.run("compare_case", identity=strangers.id)
     assert "no id in common" in page.part("comparison")
 
 
@@ -118,11 +118,11 @@ def test_a_window_shows_what_its_period_then_keeps(swap, in_scope):
     if in_scope:
         swap.run("pick", ids=OLD + NEW)
         swap.run("focus")
-    view, steps = swap.view, len(swap.session.undoable)
+    view, steps = swap.view, len(swap.session.history.undoable)
     viewport = view.picture.fitted(600, 400)
     first, last = (window_frame(view, n, viewport, 1).header["scene"]["vertices"] for n in (0, 90))
     assert all(first[name] == last[name] for name in ("id", "position", "ink", "label"))
-    assert len(swap.session.undoable) == steps
+    assert len(swap.session.history.undoable) == steps
     lit = {each for each, level in zip(last["id"], last["level"], strict=True) if level == ACTIVE}
     assert set(NEW) <= lit and not lit & set(OLD[2:])
 
@@ -286,7 +286,7 @@ def test_merges_and_conditions_come_back_with_the_same_files(swap, tmp_path):
     swap.run("merge", ids=[OLD[0], NEW[0]])
     swap.run("keep_range", place=0, low="", high="600")
     swap.run("keep_value", place=2, value="Harbour")
-    later = Page(CaseStore(), tmp_path)
+    later = Page(new_server(), tmp_path)
     show(later, DEMOS / "phone_swap.csv", nodes=str(DEMOS / "phone_swap_subscribers.csv"))
     assert later.state.filter == swap.state.filter != RowFilter()
 

@@ -45,6 +45,18 @@ def open_tab(browser, serve):  # `serve` is named so that its servers outlive th
         assert tab.complaints == []
 
 
+ERASE_ALL_WORK = """async () => {
+  const { send } = await import("./assets/connection.js");
+  await send("end_talk");
+  for (const button of document.querySelectorAll("[data-command=open_case]")) {
+    const isSaved = button.lastElementChild.textContent;
+    if (isSaved) await send("erase_case", JSON.parse(button.dataset.arguments));
+  }
+}"""
+
+
 @pytest.fixture
 def tab(open_tab, demo_app):
-    return open_tab(demo_app.address)
+    """On the first demo. All tabs of a server share its cases, so each test erases its work."""
+    yield (tab := open_tab(demo_app.address))
+    tab.page.evaluate(ERASE_ALL_WORK)

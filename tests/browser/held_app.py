@@ -8,12 +8,12 @@ import time
 from pathlib import Path
 
 from explorer.cli import main
-from explorer.results import core
+from explorer.results import analysis
 
 DEMO_VERTICES = 595
 
 
-def held(graph, progress, decompose=core.decompose):
+def held(graph, progress, decompose=analysis.decompose):
     while graph.vertex_count != DEMO_VERTICES and hold.exists():
         progress.check()
         time.sleep(0.01)
@@ -21,5 +21,5 @@ def held(graph, progress, decompose=core.decompose):
 
 
 if __name__ == "__main__":
-    hold, core.decompose = Path(sys.argv.pop(1)), held
+    hold, analysis.decompose = Path(sys.argv.pop(1)), held
     main()

@@ -11,14 +11,13 @@ import pandas as pd
 import pytest
 
 import explorer
-from explorer.app.session import Session
-from explorer.app.store import CaseStore
-from explorer.app.uploads import Uploads
 from explorer.case import Note, Notes, PageState, SavedView, Scope, VertexSet
+from explorer.case.store import CaseStore
 from explorer.case.workspace import open_case
 from explorer.core.options import Condition, ReadOptions, RowFilter
 from explorer.export.downloads import write_download
 from explorer.viewmodel.view import View
+from tests.app.page import Page
 from tests.helpers import DEMOS
 
 HERE = Path(__file__).parent
@@ -139,21 +138,20 @@ def test_a_workspace_keeps_notes_views_dragged_positions_scope_and_filters(tmp_p
 
 
 def test_the_notes_of_one_case_never_reach_the_workspace_of_another(tmp_path):
-    session = Session(CaseStore(), Uploads(tmp_path))
+    page = Page(CaseStore(is_lasting=False), tmp_path)
 
     def opened(name, rows):
         (tmp_path / name).write_text(f"source,target\n{rows}")
-        session.add(open_case([tmp_path / name]))
-        session.destination.job.done.wait()
-        session.finish_job()
+        page.drop(tmp_path / name)
 
     opened("first.csv", "suspect,b\nb,c\nc,suspect\n")
-    session.change(picked=VertexSet(("suspect",)), anchor="suspect")
-    views = (SavedView.of("suspect", session.state),)
-    session.annotate(watch="suspect", entries=(Note(session.state.picked, "suspect"),), views=views)
-    first = saved(session.view, tmp_path / "first.density")
+    page.run("pick", ids=["suspect"])
+    page.run("write_note", alias="suspect")
+    page.run("watch", text="suspect")
+    page.run("save_view", caption="suspect")
+    first = saved(page.view, tmp_path / "first.density")
     opened("second.csv", "b,c\nc,d\n")
-    second = saved(session.view, tmp_path / "second.density")
+    second = saved(page.view, tmp_path / "second.density")
     assert b"suspect" in zipfile.ZipFile(first).read("workspace.json")
     assert b"suspect" not in second.read_bytes()
     assert reopened(second).notes == Notes()

@@ -1,16 +1,14 @@
 """The Data tab, and the sheet over the picture that shows one file and asks about it."""
 
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from explorer.app.parts.opening import takes_names
 from explorer.app.registry import command, part
 from explorer.app.session import Session
 from explorer.core.errors import InputError
-from explorer.core.options import FILE_NAME, POINTS, SKIP, ReadOptions
+from explorer.core.options import FILE_NAME, SKIP, ReadOptions
 from explorer.reading import Preview
 from explorer.viewmodel import reading_fields
 from explorer.viewmodel.markup import render
@@ -39,7 +37,6 @@ def data(session: Session) -> str:
         tables=tables,
         asking={table.name for table in tables if _question_of(session, table)},
         shown=_shown(session, tables),
-        names=", ".join(Path(path).name for path in state.options.nodes),
         fields=reading_fields.network_fields(state.options, has_sides),
         layouts=reading_fields.LAYOUTS,
         in_page_words=in_page_words,
@@ -69,9 +66,8 @@ def reading(session: Session) -> str:
         answers=answers,
         is_several=sum(each.layout != SKIP for each in tables) > 1,
         owned=next((each for each in answers if each.changes.get("owner") == FILE_NAME), None),
-        offer=_offer_as_names(session, tables),
         may_go_back=bool(session.case),
-        is_open=case is session.case,
+        is_open=bool(session.case and case.id == session.case.id),
         column_fields=reading_fields.column_fields(table) if table else [],
         spelling_fields=reading_fields.spelling_fields(table) if table else [],
         roles=reading_fields.ROLES,
@@ -98,21 +94,6 @@ def _shown(session: Session, tables: list[Preview]) -> Preview | None:
         chosen += [table for table in tables if _is_about(session.question.error, table)]
         chosen += tables if len(tables) == 1 else []
     return next(iter(chosen), None)
-
-
-def _offer_as_names(session: Session, tables: list[Preview]) -> dict[str, Any] | None:
-    """A lone table without ties may describe the open network. How many of its rows say so?"""
-    question = session.question
-    if not question or question.case is session.case or not takes_names(session):
-        return None
-    if len(tables) != 1 or question.error.option != "source":
-        return None
-    view, rows = session.view, tables[0].rows
-    columns = zip(*rows, strict=False)
-    known = max((len(view.matcher.match(cells).found) for cells in columns), default=0)
-    if not known and any(each.changes == {"layout": POINTS} for each in question.error.readings):
-        return None
-    return {"network": view.case.source.name, "known": known, "rows": len(rows)}
 
 
 @command

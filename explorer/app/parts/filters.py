@@ -7,9 +7,10 @@ from explorer.app.parts.levels import typed_number
 from explorer.app.registry import command, part
 from explorer.app.session import Session
 from explorer.case import PageState
+from explorer.case.entries import difference, note_entries
 from explorer.core.errors import InputError
 from explorer.core.options import Condition, RowFilter
-from explorer.reading.filtering import FilterColumn, filter_columns
+from explorer.reading.filtering import FilterColumn, filter_columns, persons
 from explorer.viewmodel.listing import filter_list, id_rows, page_of
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.tables import word_matches
@@ -114,7 +115,11 @@ def merge(session: Session, ids: tuple[str, str]) -> None:
         raise InputError("These are one person already.")
     if scope and kept not in scope:
         kept, other = other, kept
-    refilter(session, merged=(*session.intended.filter.merged, (kept, other)))
+    before = session.intended.filter
+    after = replace(before, merged=(*before.merged, (kept, other)))
+    persons(view.records, after, view.records.sides)  # which refuses vertices of two kinds
+    noted = difference(note_entries(view.notes), note_entries(view.notes.with_merge(kept, other)))
+    session.change(noted, filter=after)
 
 
 @command

@@ -1,12 +1,12 @@
 """The Notes tab: saved views, the watch list, the notes, and what is kept on this machine."""
 
-from contextlib import suppress
 from dataclasses import replace
 
-from explorer.app import autosave
+from explorer.app.parts.cases import listed
 from explorer.app.parts.picking import pick_set
 from explorer.app.registry import command, part
 from explorer.app.session import Session
+from explorer.case.store import DAYS_ERASED
 from explorer.core.errors import InputError
 from explorer.viewmodel.listing import located_rows
 from explorer.viewmodel.markup import render
@@ -16,9 +16,7 @@ MOST_WATCHED = 200  # the drawer has them all
 
 @part("notes")
 def notes(session: Session) -> str:
-    view, kept = session.view, []
-    with suppress(OSError):  # then nothing is kept, and saving has said so
-        kept = autosave.entries()
+    view, kept = session.view, [c for c in (*session.store.own, *session.store.demos) if c.has_work]
     matches = view.matcher.match_list(view.notes.watch)
     watched = located_rows(view, view.records.ids[matches.vertices])
     watched.sort(key=lambda row: row["level"] or 0)  # those who are absent come first
@@ -28,13 +26,15 @@ def notes(session: Session) -> str:
         missing=matches.missing,
         watched=watched[:MOST_WATCHED],
         watched_count=len(watched),
-        kept=kept,
+        kept=listed([case for case in kept if not case.is_erased]),
+        erased=listed([case for case in kept if case.is_erased]),
+        days_erased=DAYS_ERASED,
     )
 
 
 @command
 def watch(session: Session, text: str) -> None:
-    session.annotate("watch", watch=text)
+    session.annotate(replace(session.view.notes, watch=text), edit="watch")
 
 
 @command
@@ -43,7 +43,7 @@ def watch_picked(session: Session) -> None:
     if view.picked:
         watched = set(view.records.ids[view.matcher.match_list(view.notes.watch).vertices])
         lines = [view.notes.watch.strip(), *(i for i in view.picked.ids if i not in watched)]
-        session.annotate(watch="\n".join(filter(None, lines)))
+        session.annotate(replace(view.notes, watch="\n".join(filter(None, lines))))
 
 
 @command
@@ -66,7 +66,7 @@ def write_note(
     given = {"alias": alias, "tag": tag, "text": text}
     changes = {name: value for name, value in given.items() if value is not None}
     note = replace(view.notes.about(view.subject), **changes)  # type: ignore[arg-type]
-    session.annotate((view.subject, *changes), entries=view.notes.with_note(note).entries)
+    session.annotate(view.notes.with_note(note), edit=(view.subject, *changes))
 
 
 @command
@@ -78,13 +78,20 @@ def pick_note(session: Session, digest: str) -> None:
 
 @command
 def delete_note(session: Session, digest: str) -> None:
-    entries = session.view.notes.entries
-    session.annotate(entries=tuple(note for note in entries if note.members.digest != digest))
+    notes = session.view.notes
+    kept = tuple(note for note in notes.entries if note.members.digest != digest)
+    session.annotate(replace(notes, entries=kept))
 
 
 @command
-def erase_work(session: Session, identity: str) -> None:
-    case = session.view.case
-    if identity == case.source.identity:  # through the history, so that a slip can be undone
-        session.annotate(**session.store.notes_as_opened(identity))
-    session.store.erase(identity)
+def drag(session: Session, vertex: str, x: float, y: float) -> None:
+    key = "moved", session.state.layout_name, vertex
+    session.edit(session.stored, {key: (x, y)}, edit=key)
+
+
+@command
+def put_back(session: Session, vertex: str | None = None) -> None:
+    """One dragged vertex, or else all of this layout."""
+    layout = session.state.layout_name
+    dragged = [vertex] if vertex else session.view.notes.moved.get(layout, ())
+    session.edit(session.stored, {("moved", layout, each): None for each in dragged})

@@ -48,13 +48,6 @@ def pick(session: Session, ids: list[str], adds: bool = False) -> None:
 
 
 @command
-def drag(session: Session, vertex: str, x: float, y: float) -> None:
-    moved, layout = session.view.notes.moved, session.state.layout_name
-    here = moved.get(layout, {}) | {vertex: (x, y)}
-    session.annotate(("drag", layout, vertex), moved=moved | {layout: here})
-
-
-@command
 def grow(session: Session) -> None:
     if session.view.picked:
         pick_set(session, grown(session.view, session.view.picked))

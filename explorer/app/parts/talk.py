@@ -1,59 +1,65 @@
-"""Saved views, and showing them one after another as a talk."""
+"""Saved views, and showing them over the user's own state as the steps of a talk."""
 
 from dataclasses import replace
 
 from explorer.app.registry import command
 from explorer.app.session import Session
 from explorer.case import SavedView
+from explorer.case.state import parse_settings
 from explorer.core.errors import InputError
 
 
-def _saved(session: Session, number: int) -> SavedView:
-    views = session.view.notes.views
-    if not 0 <= number < len(views):
-        raise InputError("There is no such saved view.")
-    return views[number]
+def _number_of(session: Session, view: str) -> int:
+    """By its id, since another tab may have added or deleted views before it."""
+    for number, saved in enumerate(session.view.notes.views):
+        if saved.id == view:
+            return number
+    raise InputError("There is no such saved view.")
 
 
-def _replace(session: Session, number: int, *others: SavedView, edit: object = None) -> None:
-    views = session.view.notes.views
-    session.annotate(edit, views=(*views[:number], *others, *views[number + 1 :]))
+def _set_views(session: Session, *views: SavedView, edit: object = None) -> None:
+    session.annotate(replace(session.view.notes, views=views), edit)
 
 
 @command
 def save_view(session: Session, caption: str) -> None:
-    view = session.view
-    saved = SavedView.of(caption.strip() or view.finding, view.state)
-    session.annotate(views=(*view.notes.views, saved))
+    _set_views(session, *session.view.notes.views, SavedView.of(caption.strip(), session.state))
 
 
 @command
-def caption_view(session: Session, number: int, caption: str) -> None:
-    changed = replace(_saved(session, number), caption=caption)
-    _replace(session, number, changed, edit=("caption", number))
+def caption_view(session: Session, view: str, caption: str) -> None:
+    views, number = list(session.view.notes.views), _number_of(session, view)
+    views[number] = replace(views[number], caption=caption)
+    _set_views(session, *views, edit=("caption", view))
 
 
 @command
-def delete_view(session: Session, number: int) -> None:
-    _replace(session, number)
+def delete_view(session: Session, view: str) -> None:
+    _set_views(session, *(each for each in session.view.notes.views if each.id != view))
 
 
 @command
-def move_view_up(session: Session, number: int) -> None:
+def move_view_up(session: Session, view: str) -> None:
     views = list(session.view.notes.views)
-    views[number - 1 : number + 1] = _saved(session, number), _saved(session, number - 1)
-    session.annotate(views=tuple(views))
-
-
-@command
-def show_view(session: Session, number: int) -> None:
-    session.open(session.view.case, _saved(session, number).applied_to(session.state))
+    if number := _number_of(session, view):
+        above, own = views[number - 1 : number + 1]
+        views[number - 1] = replace(own, rank=above.rank)
+        views[number] = replace(above, rank=own.rank)
+        _set_views(session, *views)
 
 
 @command
 def present(session: Session, number: int = 0) -> None:
-    state = _saved(session, number).applied_to(session.state)
-    session.open(session.view.case, replace(state, step=number, table=None, query=""))
+    views = session.view.notes.views
+    if not 0 <= number < len(views):
+        raise InputError("There is no such saved view.")
+    state = views[number].applied_to(session.before_talk or session.state)
+    saved = parse_settings(views[number].settings)
+    contrast = saved.get("contrast")
+    if contrast and (other := session.store.cases.get(contrast.other)):
+        contrast = contrast._replace(other=session.state_of(other))
+        state = replace(state, contrast=contrast, table=saved.get("table"))
+    session.present(replace(state, step=number, query=""))
 
 
 @command
@@ -61,11 +67,9 @@ def step_talk(session: Session, by: int) -> None:
     """Past the last step the talk ends."""
     step = session.intended.step
     if step is not None and step + by >= len(session.view.notes.views):
-        end_talk(session)
+        session.end_talk()
     elif step is not None and step + by >= 0:
         present(session, step + by)
 
 
-@command
-def end_talk(session: Session) -> None:
-    session.change(step=None)
+command(Session.end_talk)

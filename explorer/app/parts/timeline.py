@@ -8,8 +8,9 @@ from explorer.app.parts.filters import in_filter_tab, refilter
 from explorer.app.parts.picking import pick_set
 from explorer.app.registry import command, part
 from explorer.app.session import Session
-from explorer.case import Case, VertexSet
+from explorer.case import VertexSet
 from explorer.case.state import Contrast
+from explorer.case.stored import StoredCase
 from explorer.core.errors import InputError, in_words
 from explorer.drawing.time_figure import time_figure
 from explorer.reading.weighing import period_of
@@ -86,9 +87,11 @@ def _comparison_lists(view: View) -> Row:
     }
 
 
-def _other_cases(session: Session) -> list[Case]:
-    cases = list(session.store.cases.values())
-    return [case for case in cases if case is not session.case and case not in session.store.demos]
+def _other_cases(session: Session) -> list[StoredCase]:
+    cases = (case for case in session.store.own if not case.is_erased)
+    return [
+        case for case in cases if case is not session.stored and (case.was_opened or case.inputs)
+    ]
 
 
 @command
@@ -134,10 +137,9 @@ def compare_period(session: Session, side: str) -> None:
 @command
 def compare_case(session: Session, identity: str) -> None:
     """The other case counts with the filters that this tab left it with."""
-    if not (other := session.store.cases.get(identity)):
-        raise InputError("That network is no longer open.")
-    title = f"From {other.source.name} to this network"
-    session.change(contrast=Contrast(title, other=(other, session.state_of(other))))
+    other = session.store[identity]
+    title = f"From {other.name} to this network"
+    session.change(contrast=Contrast(title, other=session.state_of(other)))
 
 
 @command

@@ -1,13 +1,11 @@
-"""The top bar and the menus: which case, the history, search, exports and the look."""
+"""The top bar and the menus: which case, the history, search and exports."""
 
-from collections import Counter
 from typing import Any
 
+from explorer.app.parts.cases import listed
 from explorer.app.registry import TABS, command, part
 from explorer.app.session import Session
-from explorer.case import Case
 from explorer.case.state import TYPED, parse_settings
-from explorer.core.errors import InputError
 from explorer.viewmodel.listing import located_rows
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.tables import word_matches
@@ -17,24 +15,22 @@ MOST_MATCHES = 8
 
 @part("menus", needs_case=False)
 def menus(session: Session) -> str:
-    store = session.store
-    opened = [case for case in list(store.cases.values()) if case not in store.demos]
+    store, history = session.store, session.history
     return render(
         "menus",
         session=session,
         view=session.view if session.case else None,
-        groups={"Opened": _told_apart(opened), "Demos": _told_apart(store.demos)},
+        cases=listed([case for case in store.own if not case.is_erased]),
+        demos=listed(store.demos),
+        undone=history.undoable[-1].words if history.undoable else "",
+        redone=history.redoable[-1].words if history.redoable else "",
     )
 
 
-def _told_apart(cases: list[Case]) -> list[tuple[Case, str]]:
-    """Each case with its name in the menu. Those of one name are numbered."""
-    seen: Counter[str] = Counter()
-    named = []
-    for case in cases:
-        seen[name := case.source.name] += 1
-        named.append((case, name if seen[name] == 1 else f"{name} ({seen[name]})"))
-    return named
+@part("unsaved", needs_case=False)
+def unsaved(session: Session) -> str:
+    problems = session.store.problems
+    return render("unsaved", problems=problems) if problems else ""
 
 
 @part("tabs", needs_case=False)
@@ -60,13 +56,6 @@ def refresh(session: Session) -> None:
 def change(session: Session, **settings: Any) -> None:
     """Set any of the settings that are declared as `typed`."""
     session.change(**parse_settings(settings, TYPED))
-
-
-@command
-def open_case(session: Session, identity: str) -> None:
-    if identity not in session.store.cases:
-        raise InputError("That network is no longer open.")
-    session.open(session.store.cases[identity])
 
 
 for _each in (Session.undo, Session.redo, Session.take_back):

@@ -1,6 +1,6 @@
 """Workspaces: a whole case in one file. `docs/workspace.md` has the format."""
 
 from explorer.case.workspace.archive import read_workspace, write_workspace
-from explorer.case.workspace.opening import open_case
+from explorer.case.workspace.opening import case_of_files, open_case
 
-__all__ = ["open_case", "read_workspace", "write_workspace"]
+__all__ = ["case_of_files", "open_case", "read_workspace", "write_workspace"]

@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,6 +17,7 @@ from explorer.case.checksums import Checksum, checksums_of, identity_of, unchang
 from explorer.case.sources import Dataset, Placement, Source
 from explorer.case.state import Lifetime, parse_settings
 from explorer.case.workspace.migrations import VERSION, Tables, migrated
+from explorer.case.workspace.saved_rows import with_bad_cells_skipped
 from explorer.core.errors import InputError
 from explorer.core.options import ReadOptions
 from explorer.progress import Progress
@@ -38,7 +40,7 @@ def write_workspace(
     manifest = {
         "format": FORMAT,
         "version": VERSION,
-        "name": case.source.name,
+        "name": case.name,
         "noun": case.source.noun or dataset.noun,
         "inputs": [checksum._asdict() for checksum in dataset.checksums],
         "records": facts,
@@ -61,18 +63,22 @@ def read_workspace(path: Path) -> Case:
         manifest, tables = _contents(path)
         first_read = [_dataset(manifest, tables)]
         one, many = map(str, manifest["noun"])
-        start = PageState(**parse_settings(manifest["settings"]))
+        start = PageState(**parse_settings(manifest["settings"])).without_other_case()
         notes = msgspec.convert(manifest["notes"], Notes)
         name = str(manifest["name"])
 
     def read(options: ReadOptions, progress: Progress) -> Dataset:
         """The cache may drop the rows, so they are handed over once and then read anew."""
         if first_read:
-            return first_read.pop()
-        progress.report(f"Reading {path.name}")
-        with refusing(path.name, Exception, remedy=REMEDY):
-            check()
-            return _dataset(*_contents(path))
+            dataset = first_read.pop()
+        else:
+            progress.report(f"Reading {path.name}")
+            with refusing(path.name, Exception, remedy=REMEDY):
+                check()
+                dataset = _dataset(*_contents(path))
+        if options.skip_bad_rows:
+            return replace(dataset, records=with_bad_cells_skipped(dataset.records))
+        return dataset
 
     source = Source(
         name, identity_of(checksums_of([path])), read, noun=(one, many), is_workspace=True

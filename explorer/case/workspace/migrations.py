@@ -22,7 +22,7 @@ def _from_version_1(manifest: Manifest, tables: Tables) -> tuple[Manifest, Table
     same = ("level", "anchor", "dynamics", "colour", "size", "sort")
     settings: dict[str, Any] = {name: choices[name] for name in same} | {
         "alpha": float(choices["alpha"]),
-        "options": manifest["options"] | {"nodes": None},
+        "options": manifest["options"],
         "filter": manifest["selection"],
         "laid_out_by": manifest["laid_out_by"],
         "layout": "rings" if manifest["rings"] else "network",
@@ -50,7 +50,19 @@ def _from_version_1(manifest: Manifest, tables: Tables) -> tuple[Manifest, Table
     }, tables
 
 
-MIGRATIONS: dict[int, Callable[[Manifest, Tables], tuple[Manifest, Tables]]] = {1: _from_version_1}
+def _from_version_2(manifest: Manifest, tables: Tables) -> tuple[Manifest, Tables]:
+    return manifest | {"settings": without_nodes(manifest["settings"])}, tables
+
+
+def without_nodes(settings: dict[str, Any]) -> dict[str, Any]:
+    """There was one table of names at most, whose path was saved as null."""
+    return settings | {"options": settings["options"] | {"nodes": []}}
+
+
+MIGRATIONS: dict[int, Callable[[Manifest, Tables], tuple[Manifest, Tables]]] = {
+    1: _from_version_1,
+    2: _from_version_2,
+}
 VERSION = max(MIGRATIONS) + 1
 
 

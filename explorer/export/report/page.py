@@ -34,7 +34,7 @@ def write_report(sender: View, disclosure: Disclosure, file: IO[bytes]) -> None:
     findings = contents.findings(view)  # first, so that the letters begin here
     clusters, cluster_count = contents.scored_clusters(view)
     communities, community_count = contents.listed_communities(view)
-    source, scope = view.redacted(view.case.source.name), view.redacted(contents.scope_title(view))
+    source, scope = view.redacted(view.case.name), view.redacted(contents.scope_title(view))
     subject = " › ".join(filter(None, [source, scope]))
     outline = outline_of(view)
     page = render(

@@ -1,0 +1,69 @@
+"""The sessions of all tabs, each under a key that only its page knows."""
+
+import copy
+import secrets
+import threading
+import time
+
+from flask import abort
+
+from explorer.app.session import Session
+
+MOST = 100  # of those that no page has given up; the longest unused go first
+GRACE = 60.0  # seconds for which a closed page's session can still be forked, as by a reload
+
+
+class Sessions:
+    """A page that loads forks the session that it names, or else the first of all."""
+
+    def __init__(self) -> None:
+        self._origins: dict[str, Session] = {}  # which no page uses itself, and which stay
+        self._of_pages: dict[str, Session] = {}  # the last used comes last
+        self._closed_at: dict[str, float] = {}
+        self._lock = threading.Lock()
+
+    def __len__(self) -> int:
+        return len(self._origins) + len(self._of_pages)
+
+    def add(self, session: Session) -> str:
+        self._origins[key := secrets.token_hex(8)] = session
+        return key
+
+    def fork(self, keys: list[str | None]) -> str:
+        with self._lock:
+            known = self._origins | self._of_pages
+        origin = next(known[key] for key in (*keys, *known) if key in known)
+        with origin.lock:
+            session = origin.fork()
+        if session.offer and session.offer.taken:
+            session.go_to(session.offer.taken)
+        with self._lock:
+            self._of_pages[key := secrets.token_hex(8)] = session
+            self._forget()
+        return key
+
+    def close(self, key: str) -> None:
+        with self._lock:
+            self._closed_at[key] = time.monotonic()
+
+    def __getitem__(self, key: str) -> Session:
+        with self._lock:
+            self._forget()
+            if session := self._of_pages.pop(key, None):
+                self._of_pages[key] = session
+            return session or self._origins.get(key) or abort(403)
+
+    def snapshot(self, key: str) -> Session:
+        """A copy for slow work, which must not hold up the tab's commands."""
+        with (session := self[key]).lock:
+            return copy.copy(session)
+
+    def cancel_all(self) -> None:
+        for session in [*self._origins.values(), *self._of_pages.values()]:
+            session.cancel()
+
+    def _forget(self) -> None:
+        closed = [key for key, at in self._closed_at.items() if time.monotonic() - at >= GRACE]
+        for key in [*closed, *list(self._of_pages)[:-MOST]]:
+            self._closed_at.pop(key, None)
+            self._of_pages.pop(key, None)
