@@ -118,7 +118,7 @@ def holding_words(records: Records, query: str) -> BoolArray:
         for word, is_found in zip(words, found, strict=True):
             if (holds := _holds_word(texts, word)).any():
                 is_found |= np.append(holds, False)[codes]
-    return found.all(axis=0)
+    return np.logical_and.reduce(found)
 
 
 def _searched_columns(records: Records) -> Iterator[tuple[np.ndarray, Text]]:

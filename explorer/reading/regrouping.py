@@ -35,7 +35,7 @@ def _files_as_periods(records: Records) -> Records:
     if len(records.files) < 2:
         raise InputError(f"{records.files[0]}: periods need several files or sheets, one each.")
     order = _order_of_files(records.files)
-    period = np.argsort(order) + 1.0
+    period = (np.argsort(order) + 1).astype(np.float64)
     listed = "; ".join(f"{period[file]:.0f} is {records.files[file]}" for file in order)
     columns = records.columns
     if records.time is not None:

@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.kernels import CORES, in_parallel, kernel
 from explorer.core.pairs import ROWS, Pairs
-from explorer.core.sorting import order_by
-from explorer.reading.text import matches, text_of
+from explorer.reading.text import mask, matches, text_of
 
 SHARED = "shared"
 LARGEST_GROUP = 1000  # people, who make half a million edges
@@ -93,9 +93,7 @@ def things_in(
     counts, rows, things = list[int](), [], []
     for cells in columns:
         codes, distinct = pd.factorize(cells)
-        is_thing = np.append(np.ones(len(distinct), np.bool_), False)  # a missing cell has -1
-        if distinct.dtype.kind not in "iuf":
-            is_thing[:-1] = ~matches(text_of(distinct.astype("str")), _NO_THING)
+        is_thing = np.append(_are_things(distinct), False)  # a missing cell has the code -1
         rows.append(np.flatnonzero(is_thing[codes] & (person >= 0)))
         things.append(codes[rows[-1]] + sum(counts))
         counts.append(len(distinct))
@@ -104,6 +102,15 @@ def things_in(
     visits = Visits(row, thing, person[row], times, sharing.within)
     column = np.repeat(np.arange(len(columns), dtype=np.int32), counts)
     return Things(column, *_split_off_crowds(visits, sharing.largest_group))
+
+
+def _are_things(labels: pd.Index) -> BoolArray:
+    if labels.dtype.kind in "iuf":
+        return np.ones(len(labels), np.bool_)
+    texts = text_of(labels.astype("str"))
+    is_thing = mask(pc.greater(pc.binary_length(texts), len("(unknown)")))
+    is_thing[~is_thing] = ~matches(texts.filter(~is_thing), _NO_THING)
+    return is_thing
 
 
 def _split_off_crowds(visits: Visits, largest_group: int) -> tuple[Visits, Visits]:
@@ -126,25 +133,26 @@ def _split_off_crowds(visits: Visits, largest_group: int) -> tuple[Visits, Visit
 def shared_pairs(visits: Visits) -> Pairs:
     """Each pair once, in ascending order. Its total of rows is the number of things it shares."""
     if visits.within is None:
-        visits = visits.take(order_by(visits.thing, visits.person))
-        first = np.arange(1, len(visits) + 1, dtype=np.int32)  # only higher people come after it
-        end = visits.spans()[1]
+        keys = visits.thing.astype(np.int64) << 32 | visits.person
+        keys.sort()
+        thing, visitor = (keys >> 32).astype(np.int32), keys.astype(np.int32)
+        first = np.arange(1, len(keys) + 1, dtype=np.int32)  # only higher people come after it
+        end = np.bincount(thing).cumsum(dtype=np.int32)[thing]
     else:
         visits = visits.in_order_of_time()
-        first, end = visits.spans()
-    people = int(visits.person.max(initial=0)) + 1
-    by_person = order_by(visits.person)
-    start = np.append(0, np.bincount(visits.person, minlength=people).cumsum())
-    own = _OwnVisits(start, visits.thing[by_person], first[by_person], end[by_person])
-    work = np.bincount(visits.person, end - first, people)
-    room = np.minimum(work, np.arange(people)[::-1]).astype(np.int64)
+        thing, visitor, (first, end) = visits.thing, visits.person, visits.spans()
+    people = int(visitor.max(initial=0)) + 1
+    start, work = np.zeros(people + 2, np.int32), np.zeros(people, np.int64)
+    own = np.empty((len(visits), 3), np.int32)
+    _group_by_person(visitor, thing, first, end, start, own, work)
+    room = np.minimum(work, np.arange(people)[::-1])
     _check_size(int(room.sum()), MOST_EDGES, "ties")
     degree = np.zeros(people, np.int64)
 
     def edges_from(bounds: tuple[int, int]) -> tuple[IndexArray, IndexArray]:
         low, high = bounds
         target, things = np.empty((2, room[low:high].sum()), np.int32)
-        _count_shared(low, high, own, visits.person, degree, target, things)
+        _count_shared(low, high, start, own, visitor, degree, target, things)
         count = degree[low:high].sum()
         return target[:count], things[:count]
 
@@ -173,20 +181,34 @@ def _check_size(count: int, limit: int, what: str) -> None:
         )
 
 
-class _OwnVisits(NamedTuple):
-    """Each person's visits in CSR form, with the range of the sorted visits that each meets."""
-
-    start: IntegerArray
-    thing: IndexArray
-    first: IndexArray
-    end: IndexArray
+@kernel
+def _group_by_person(
+    visitor: IndexArray,
+    thing: IndexArray,
+    first: IndexArray,
+    end: IndexArray,
+    start: IndexArray,
+    own: IndexArray,
+    work: IntegerArray,
+) -> None:
+    """Each person's visits in CSR form: the thing, and the range of the visits that it meets."""
+    for person in visitor:
+        start[person + 2] += 1
+    for person in range(len(work)):
+        start[person + 2] += start[person + 1]
+    for visit, person in enumerate(visitor):
+        place = start[person + 1]  # a cursor that ends up as the next person's start
+        own[place, 0], own[place, 1], own[place, 2] = thing[visit], first[visit], end[visit]
+        start[person + 1] += 1
+        work[person] += end[visit] - first[visit]
 
 
 @kernel
 def _count_shared(
     low: int,
     high: int,
-    own: _OwnVisits,
+    start: IndexArray,
+    own: IndexArray,
     visitor: IndexArray,
     degree: IntegerArray,
     target: IndexArray,
@@ -201,9 +223,9 @@ def _count_shared(
     met, used_words = np.zeros(people // 64 + 1, np.int64), np.zeros(people // 4096 + 1, np.int64)
     for person in range(low, high):
         reached = 0  # the ranges ascend, and may overlap
-        for visit in range(own.start[person], own.start[person + 1]):
-            thing = own.thing[visit]
-            for place in range(max(own.first[visit], reached), own.end[visit]):
+        for visit in range(start[person], start[person + 1]):
+            thing, first, end = own[visit, 0], own[visit, 1], own[visit, 2]
+            for place in range(max(first, reached), end):
                 other = np.uint32(visitor[np.uint32(place)])
                 if other <= person:
                     continue
@@ -214,7 +236,7 @@ def _count_shared(
                 elif last_thing[other] != thing:
                     count[other] += 1
                 last_thing[other] = thing
-            reached = own.end[visit]
+            reached = end
 
         first_edge = edge
         for block in range(person >> 12, len(used_words)):

@@ -41,8 +41,7 @@ class WordMatches(NamedTuple):
     @classmethod
     def of(cls, records: Records, words: str) -> "WordMatches":
         rows = np.flatnonzero(holding_words(records, words))
-        ends = np.union1d(records.source[rows], records.target[rows]).astype(np.int64)
-        return cls(rows, int(_begins_line(records, rows).sum()), ends[ends >= 0])
+        return cls(rows, int(_begins_line(records, rows).sum()), _named_in(records, rows))
 
 
 def row_table(
@@ -55,7 +54,9 @@ def row_table(
     """The rows as the input has them. The column "left out" marks those that `graph` lacks."""
     table = records.rows(rows)
     ends = ["person"] if records.sharing else ["source", "target"]
-    absent = records.ids[positions_in(graph.ids, records.ids)[persons(records, row_filter)] < 0]
+    named = _named_in(records, rows)
+    person_ids = records.ids[persons(records, row_filter)[named]]
+    absent = records.ids[named[positions_in(graph.ids, person_ids) < 0]]
     mark = pd.Series(np.where(selected(records, row_filter)[0][rows], "", "not used"), dtype="str")
     for end in ends:
         mark = mark.mask(table[end].isin(absent), table[end] + " is excluded")
@@ -67,6 +68,12 @@ def row_table(
     for place, (name, cells) in enumerate(added.items(), list(table).index(ends[-1]) + 1):
         table.insert(place, name, cells)
     return _with_lists_joined(table, _begins_line(records, rows), [*ends, *added])
+
+
+def _named_in(records: Records, rows: IntegerArray) -> IntegerArray:
+    is_named = np.zeros(len(records.ids) + 1, np.bool_)  # the last entry is for -1, an empty end
+    is_named[records.source[rows]] = is_named[records.target[rows]] = True
+    return np.flatnonzero(is_named[:-1])
 
 
 def _begins_line(records: Records, rows: IntegerArray) -> BoolArray:
