@@ -13,7 +13,9 @@ const addDiv = (parent, properties = {}) =>
 
 /** @param {Stage} stage */
 export function startTimePlay(stage) {
-  const band = addDiv(addDiv(element("filter-panel"), { id: "time-window", className: "on-time-chart" }));
+  const band = addDiv(
+    addDiv(element("filter-panel"), { id: "time-window", className: "on-time-chart" }),
+  );
   const caption = addDiv(element("changes"), { id: "window-caption", className: "floating" });
   /** @type {AbortController | null} */
   let playing = null;

@@ -118,7 +118,7 @@ def frame_keys(view: View) -> dict[str, str]:
     rows = view.case.source, state.options, state.laid_out_by
     layout = rows, state.layout_name, view.placement.is_draft
     paint = paint_key(view), view.picture_key
-    labels = paint, state.level, view.scoring, state.anchor, view.notes.entries, state.step
+    labels = paint, state.level, state.anchor, view.notes.entries, state.step
     return {"layout": _text(layout), "paint": _text(paint), "labels": _text(labels)}
 
 

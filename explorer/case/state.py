@@ -125,7 +125,7 @@ def setting(
 _TAB, _VIEWS, _ALWAYS = Lifetime
 _PANELS, _PAINT, _LAYOUT, _GRAPH = Invalidates
 _NETWORK = ("options", "filter", "scopes")
-_SCORES = (*_NETWORK, "level", "anchor", "dynamics", "alpha", "sort", "side")
+_SCORES = (*_NETWORK, "level", "dynamics", "alpha", "sort", "side")
 
 
 @dataclass(frozen=True)
@@ -170,7 +170,7 @@ class PageState:
     filter_column: int = setting(-1, _TAB, _PANELS, ("options",), True)
     score_page: int | None = setting(None, _TAB, _PANELS, _SCORES, True)
     # None: the page on which the chosen set or the picked vertex stands.
-    set_page: int | None = setting(None, _TAB, _PANELS, _SCORES, True)
+    set_page: int | None = setting(None, _TAB, _PANELS, (*_SCORES, "anchor"), True)
     table_page: int | None = setting(None, _TAB, _PANELS, (*_NETWORK, "table", "picked"), True)
     # The communities whose rows the user has opened or closed, against how they begin.
     toggled: frozenset[int] = setting(frozenset(), _TAB, _PANELS, ("options", "filter"))

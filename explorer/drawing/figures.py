@@ -4,8 +4,8 @@ import html
 from typing import Any
 
 from explorer.dominant.history import ShareHistory
-from explorer.drawing.labels import shortened
-from explorer.drawing.paint import NEUTRAL
+from explorer.drawing.colours import NEUTRAL
+from explorer.drawing.labels import short_forms
 
 Figure = dict[str, Any]
 
@@ -61,7 +61,7 @@ def shares_figure(history: ShareHistory, names: list[str], size: int, colour: st
 
 def _end_labels(members: list[str], size: int) -> list[Figure]:
     """The leading members' names, in the order of their lines. Equal shares would overlap."""
-    texts = [html.escape(shortened(name, 15), quote=False) for name in members[:NAMED_SHARES]]
+    texts = [html.escape(name, quote=False) for name in short_forms(members[:NAMED_SHARES], 15)]
     if size > len(texts):
         texts[-1] = f"{size - len(texts) + 1:,} more"
     place = {"xref": "paper", "yref": "paper", "x": 1.02, "xanchor": "left", "yanchor": "top"}

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.core.arrays import IntegerArray
 from explorer.density import Hierarchy
-from explorer.drawing.paint import absorptions
+from explorer.drawing.colourings import absorptions
 
 MOST_LINES = 12
 

@@ -6,7 +6,7 @@ from explorer.app.parts.picking import pick_set
 from explorer.app.registry import command, part
 from explorer.app.session import Session
 from explorer.case.case import set_of
-from explorer.drawing.labels import shortened
+from explorer.drawing.labels import short_forms
 from explorer.drawing.merge_tree import Line, MergeTree, merge_tree
 from explorer.viewmodel.frames import cluster_colour
 from explorer.viewmodel.listing import Row
@@ -26,22 +26,22 @@ def hierarchy(session: Session) -> str:
         "hierarchy",
         view=view,
         tree=tree,
-        lines=[_line_row(view, line) for line in tree.lines],
+        lines=_line_rows(view, tree.lines),
         ticks=_ticks(tree),
         joining=int(np.count_nonzero(analysis.chain.level == level)),
     )
 
 
-def _line_row(view: View, line: Line) -> Row:
+def _line_rows(view: View, lines: list[Line]) -> list[Row]:
     """A line is named after the best connected of those with whom it begins."""
-    birth = line.stops[0]
-    members = view.analysis.hierarchy.members(birth.cluster, birth.level)
-    leader = view.analysis.graph.ids[members[view.picture.degree[members].argmax()]]
-    colour = cluster_colour(view, birth.cluster)
-    return line._asdict() | {
-        "name": shortened(view.name_of(leader), LONGEST_NAME),
-        "colour": colour,
-    }
+    births = [line.stops[0] for line in lines]
+    founders = [view.analysis.hierarchy.members(birth.cluster, birth.level) for birth in births]
+    leaders = [members[view.picture.degree[members].argmax()] for members in founders]
+    names = short_forms(view.names(view.analysis.graph.ids[leaders]), LONGEST_NAME)
+    return [
+        line._asdict() | {"name": name, "colour": cluster_colour(view, birth.cluster)}
+        for line, birth, name in zip(lines, births, names, strict=True)
+    ]
 
 
 def _ticks(tree: MergeTree) -> list[int]:

@@ -17,11 +17,10 @@ SCORED_EDGES, LEAST_LEVELS, MOST_LEVELS = 10_000_000, 12, 120
 THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
-@part("finding")
-def finding(session: Session) -> str:
-    view, step = session.view, session.state.step
-    is_talk = step is not None and step < len(view.notes.views)
-    return render("talk" if is_talk else "finding", view=view, step=step)
+@part("finding", is_shown=lambda state: state.step is not None)
+def caption(session: Session) -> str:
+    view, step = session.view, session.state.step or 0
+    return render("talk", view=view, step=step) if step < len(view.notes.views) else ""
 
 
 @part("density-chart")

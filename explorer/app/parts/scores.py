@@ -102,7 +102,8 @@ def score_cluster(session: Session, cluster: int, level: int | None = None) -> N
     view = session.view
     level = view.analysis.checked_level(level or view.state.level)
     member = view.analysis.hierarchy.members(cluster, level)[0]
-    session.change(level=level, anchor=view.analysis.graph.ids[member], picked=None)
+    anchor = view.analysis.graph.ids[member]
+    session.change(level=level, anchor=anchor, picked=None, score_page=None)
     session.reveals = True
 
 
