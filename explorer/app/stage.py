@@ -33,7 +33,7 @@ def stage() -> html.Main:
         html.Button("Close", **named(data_action="dismiss")),
     ]
     drawing = html.Div(id="drawing", role="status")
-    key = [drawing, html.Div(id="sampling", className="words"), html.Div(id="legend")]
+    key = [drawing, html.Div(id="legend"), html.Div(id="sampling", className="words")]
     return html.Main(
         [
             html.Canvas(id="overview-map", hidden=True),

@@ -45,10 +45,10 @@ class Contrast(NamedTuple):
 
 
 CONTRASTS = (
-    Contrast(0, 0.5, 0.72),
-    Contrast(0.06, 0.35, 0.62),
-    Contrast(0.15, 0.18, 0.5),
-    Contrast(0.3, 0, 0.36),
+    Contrast(0, 0.45, 0.74),
+    Contrast(0.06, 0.32, 0.64),
+    Contrast(0.15, 0.16, 0.52),
+    Contrast(0.3, 0, 0.4),
 )
 PICKED_CONTRAST = Contrast(0, 0.1, 0.85)
 LIT_BEHIND, UNLIT_BEHIND = 0.34, 0.2  # the colour that is left behind a picked set

@@ -61,13 +61,13 @@ def colour_communities(
     ties = coo_array((np.ones(len(ends[0])), ends), shape=(slots, slots))
     ties = (ties + ties.T).tocsr()
     sizes = np.bincount(primary, minlength=slots)
-    used = np.bincount(colour, sizes, NONE + 1)[:NONE]
+    used = np.bincount(colour[sizes > 0], minlength=NONE + 1)[:NONE]
     largest_first = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     for community in largest_first[(colour[largest_first] == NONE) & (largest_first > 0)]:
         row = slice(*ties.indptr[community : community + 2])
         clash = np.bincount(colour[ties.indices[row]], ties.data[row], NONE + 1)[:NONE]
         colour[community] = np.lexsort((used, clash))[0]
-        used[colour[community]] += sizes[community]
+        used[colour[community]] += 1
     of_vertex, (community, vertex) = colour[primary], found.memberships
     return CommunityColours(of_vertex, _counts(community, of_vertex[vertex], slots))
 

@@ -65,4 +65,4 @@ def map_frame(picture: Picture, paint: Paint, view: Viewport, map_ratio: float) 
 def _sampling_note(share: float) -> str:
     if share == 1:
         return ""
-    return f"Faint ties are sampled: {np.clip(share, 0.01, 0.99):.0%} of those in view are drawn."
+    return f"ties: a sample of {np.clip(share, 0.01, 0.99):.0%}"

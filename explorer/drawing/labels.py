@@ -11,13 +11,18 @@ from explorer.drawing.areas import Areas
 from explorer.drawing.paint import Paint, at_scale
 from explorer.drawing.picture import Picture, Viewport
 
-TEXT_SIZE, NAME_SIZE = 12, 13  # pixels, for a vertex and for a community
+TEXT_SIZE = 12  # pixels
+CONTROLS = 170, 44  # pixels that the buttons take in the top right corner
+LEGEND_HEIGHT = 32
 LONGEST, LONGEST_NAME = 24, 34  # letters
 SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
 OUTWARD = SIDES / np.hypot(*SIDES.T)[:, None]
+LABEL_REACH = np.array([2.5, 14, 28, 44])  # pixels from its disc at which a label is tried
+NAME_REACH = np.array([0, 0.4, 0.75, 1.05, 1.35])  # likewise from a community's centre, in radii
 LEAST_GAP = np.array([9, 1])  # pixels across and down; two numbers that lie closer read as one
 CELL = 2  # pixels; the grid in which the discs are counted
 SMALLEST_SEEN = 2.5  # pixels of radius; a label may lie over smaller discs, unless they are lit
+ALL_SEEN_FROM = 6  # pixels per layout unit; further out, only large discs get a label
 MOST_COUNTED = 30_000  # discs
 
 # By the pixels per layout unit: an overview gets fewer labels, further apart.
@@ -61,6 +66,11 @@ def half_size(text: str, size: float) -> FloatArray:
     return size * np.array([0.275 * (sum(widths) + 0.16 * sum(map(str.isdigit, text))), 0.63])
 
 
+def _around(point: np.ndarray, half: FloatArray, distances: FloatArray) -> FloatArray:
+    """The centres of a box on every side of a point, at each of the distances."""
+    return point + np.vstack([SIDES * half + OUTWARD * distance for distance in distances])
+
+
 def _fits(half: FloatArray, radius: float) -> bool:
     return np.hypot(half[0], half[1] / 2) <= radius
 
@@ -73,24 +83,29 @@ class Labeller:
         self._level, self._view, self._text_scale = picture.level, view, text_scale
         self._points, self._radius = view.project(picture.positions), paint.radii(view.scale)
         self._window = np.array([view.width, view.height])
-        self._centres, self._halves = np.empty((0, 2)), np.empty((0, 2))
+        # The boxes that are taken: at first the page's controls, and its legend.
+        self._centres = np.array([(view.width, 0), (0, view.height)], float)
+        self._halves = np.array([CONTROLS, (view.width, LEGEND_HEIGHT)], float)
         self._hidden_sums = self._summed_discs(paint)
 
     def add_communities(self, areas: Areas, names: list[str], colours: list[str]) -> None:
         """A name lies on its community or beside it, wherever it hides least."""
         centres, radii = self._view.project(areas.centre), areas.radius * self._view.scale
-        texts = short_forms(names, LONGEST_NAME)
-        for at, number in enumerate(areas.community.tolist()):
-            text, radius = f"{number} {texts[at]}".strip(), radii[at]
-            size = self._text_scale * (NAME_SIZE if np.isinf(areas.outer_radius[at]) else TEXT_SIZE)
-            half = half_size(text, size) * (1.1, 1.2) + (0.5 * size, 0)  # bold, with a badge
-            distances = np.array([0, 0.4, 0.75, 1.05, 1.35]) * radius + 3
-            offsets = np.vstack([(0, 0), *(SIDES * half + OUTWARD * each for each in distances)])
-            remoteness = np.hypot(*offsets.T) / (radius + half[1])
-            spots = centres[at] + offsets
-            cost = np.sqrt(self._hidden(spots, half)) + remoteness**2
-            if (best := self._take_best(spots, half, cost, gap=4)) is not None:
-                self.labels.append(Label(text, *spots[best].tolist(), size, colour=colours[at]))
+        size = TEXT_SIZE * self._text_scale
+        for own, name in enumerate(short_forms(names, LONGEST_NAME)):
+            text = f"{areas.community[own]} {name}".strip()
+            half = half_size(text, size) + size * np.array([0.6, 0.15])  # with its badge
+            spots = np.vstack(
+                [centres[own], _around(centres[own], half, 3 + NAME_REACH * radii[own])]
+            )
+            reach = np.append(0, NAME_REACH.repeat(len(SIDES)))
+            # A name is taken for that of the community whose rim is nearest to its middle.
+            to_rim = np.hypot(*(spots[:, None] - centres).T) - radii[:, None]
+            is_misleading = to_rim[own] > np.maximum(to_rim.min(axis=0), 0)
+            cost = np.sqrt(self._hidden(spots, half)) / 4 + reach**2 + 2.5 * is_misleading
+            cost += np.maximum(to_rim[own], 0) / half[0]
+            if (best := self._take_best(spots, half, cost, gap=3)) is not None:
+                self.labels.append(Label(text, *spots[best].tolist(), size, colour=colours[own]))
 
     def add_inside(self, vertices: IntegerArray, texts: list[str]) -> None:
         """Write on each of these discs that is large enough."""
@@ -109,8 +124,11 @@ class Labeller:
                 break
             vertex, half = int(vertices[turn]), half_size(text, size)
             point, radius = self._points[vertex], self._radius[vertex]
-            distances = [2.5, 14, 28, 44] if turn < insist else [2.5]
-            spots = point + np.vstack([SIDES * half + OUTWARD * (radius + d) for d in distances])
+            if turn >= insist and radius < SMALLEST_SEEN and scale < ALL_SEEN_FROM:
+                continue
+            spots = _around(
+                point, half, radius + (LABEL_REACH if turn < insist else LABEL_REACH[:1])
+            )
             cost = self._hidden(spots, half - CELL) + 0.7 * (np.arange(len(spots)) // len(SIDES))
             if _fits(half, radius):
                 spots, cost = np.vstack([spots, point]), np.append(cost, -1)

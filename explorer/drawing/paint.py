@@ -16,7 +16,7 @@ from explorer.drawing.colours import PALETTE as PALETTE  # TEMPORARY
 from explorer.drawing.picture import Picture, SingleArray
 
 # In pixels, by the pixels per layout unit. Far out, hubs keep a size at which they can be seen.
-TYPICAL_RADIUS = {0: 0.3, 1: 0.6, 4: 1.5, 16: 4.2, 60: 8}
+TYPICAL_RADIUS = {0: 0.3, 1: 0.6, 4: 1.5, 16: 4.5, 30: 7, 60: 10}
 LARGEST_RADIUS = {0: 3, 1: 6, 4: 10, 16: 18, 60: 26}
 WIDEST_EDGE = {2: 1, 16: 5, 60: 7}
 

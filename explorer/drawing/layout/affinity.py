@@ -4,38 +4,38 @@ import numpy as np
 
 from explorer.core.arrays import BoolArray, FloatArray, IndexArray
 from explorer.core.graph import Graph
-from explorer.drawing.layout.links import Links, SingleArray
-from explorer.drawing.layout.style import Style
+from explorer.drawing.layout.proportions import Proportions
+from explorer.drawing.layout.springs import SingleArray, Springs
 
-HEAVIEST = 16  # times the median weight; a wider range would let light ends drift away
+HEAVIEST = 16  # times the median strength; a wider range would let light ends drift away
 MOST_PROMINENT = 5
 CORE_GRIP = 3.0
 SAMPLED_VALUES, SAMPLED_CROSSINGS = 100_000, 500_000
 FAINT = 2.0**-24
 
 
-def weighted_links(graph: Graph) -> Links:
-    start, neighbour, weight = graph.adjacency
-    return Links(start, neighbour, _strengths(graph, weight))
+def weighted_springs(graph: Graph) -> Springs:
+    start, neighbour, weight = graph.strength_adjacency
+    return Springs(start, neighbour, _compressed(graph, weight))
 
 
-def region_links(graph: Graph, region: IndexArray, component: IndexArray) -> Links:
-    """The links between regions, given each vertex's region and each region's component."""
+def region_springs(graph: Graph, region: IndexArray, component: IndexArray) -> Springs:
+    """The springs between regions, given each vertex's region and each region's component."""
     u, v = region[graph.u], region[graph.v]
     crossing = np.flatnonzero(u != v)
     sample = crossing[:: 1 + len(crossing) // SAMPLED_CROSSINGS]
-    # Faint links from each region to the next keep a component whole, whatever the sample lacks.
+    # Faint springs from each region to the next keep a component whole, whatever the sample lacks.
     first = np.flatnonzero(component[1:] == component[:-1])
-    strength = np.append(_strengths(graph, graph.weight[sample]), np.full(len(first), FAINT))
+    strength = np.append(_compressed(graph, graph.strength[sample]), np.full(len(first), FAINT))
     u, v = np.append(u[sample], first), np.append(v[sample], first + 1)
     start, neighbour, summed = Graph.from_edges(u, v, strength, vertices=len(component)).adjacency
-    return Links(start, neighbour, summed.astype(np.float32))
+    return Springs(start, neighbour, summed.astype(np.float32))
 
 
-def _strengths(graph: Graph, weight: FloatArray) -> SingleArray:
-    """Some of a graph's weights, of any unit and range, pressed into 1/4 to 4."""
-    median = _median(graph.weight)
-    relative = np.clip(weight, median / HEAVIEST, median * HEAVIEST) / median
+def _compressed(graph: Graph, strength: FloatArray) -> SingleArray:
+    """Some of a graph's strengths, of any unit and range, pressed into 1/4 to 4."""
+    median = _median(graph.strength)
+    relative = np.clip(strength, median / HEAVIEST, median * HEAVIEST) / median
     return np.sqrt(relative, dtype=np.float32)
 
 
@@ -52,27 +52,31 @@ def _median(values: FloatArray) -> float:
     return float(np.median(values[:: 1 + len(values) // SAMPLED_VALUES])) if len(values) else 1.0
 
 
-def at_ends(links: Links, amount: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def at_ends(springs: Springs, amount: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The amounts of each arc's tail and head."""
-    return np.repeat(amount, np.diff(links.start)), amount[links.neighbour]
+    return np.repeat(amount, np.diff(springs.start)), amount[springs.neighbour]
 
 
-def loosened(links: Links, region: IndexArray, looseness: float) -> Links:
-    """Weaken the links between regions."""
-    factor = np.where(np.equal(*at_ends(links, region)), np.float32(1), np.float32(looseness))
-    return links._replace(strength=links.strength * factor)
+def loosened(springs: Springs, region: IndexArray, looseness: float) -> Springs:
+    """Weaken the springs between regions."""
+    factor = np.where(np.equal(*at_ends(springs, region)), np.float32(1), np.float32(looseness))
+    return springs._replace(strength=springs.strength * factor)
 
 
 def affinities(
-    links: Links, region: IndexArray, is_core: BoolArray, prominence: SingleArray, style: Style
-) -> Links:
-    """In a component, loosen the links between regions and tighten those of dense vertices."""
-    links = loosened(links, region, style.looseness)
-    strength = links.strength
+    springs: Springs,
+    region: IndexArray,
+    is_core: BoolArray,
+    prominence: SingleArray,
+    proportions: Proportions,
+) -> Springs:
+    """In a component, loosen the springs between regions and tighten those of dense vertices."""
+    springs = loosened(springs, region, proportions.looseness)
+    strength = springs.strength
     # Every vertex has about the same pull to share out, so that hubs do not draw in everything.
-    share = (np.diff(links.start) ** 0.15 / links.volumes() / 2).astype(np.float32)
-    strength *= np.add(*at_ends(links, share))
-    strength *= np.minimum(*at_ends(links, prominence**0.8))
-    in_one_core = np.logical_and(*at_ends(links, is_core)) & np.equal(*at_ends(links, region))
+    share = (np.diff(springs.start) ** 0.15 / springs.volumes() / 2).astype(np.float32)
+    strength *= np.add(*at_ends(springs, share))
+    strength *= np.minimum(*at_ends(springs, prominence**0.8))
+    in_one_core = np.logical_and(*at_ends(springs, is_core)) & np.equal(*at_ends(springs, region))
     strength[in_one_core] *= CORE_GRIP ** (1 - is_core.mean())
-    return links
+    return springs

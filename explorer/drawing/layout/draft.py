@@ -5,16 +5,16 @@ import numpy as np
 from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
 from explorer.core.sorting import order_by
 from explorer.drawing.layout.forces import Forces
-from explorer.drawing.layout.links import Links, SingleArray
-from explorer.drawing.layout.multilevel import Scale, coarsen, descend, settling
+from explorer.drawing.layout.multilevel import Bodies, coarsen, descend, settling
+from explorer.drawing.layout.proportions import proportions_for
 from explorer.drawing.layout.regions import run_numbers
 from explorer.drawing.layout.spacing import GOLDEN_ANGLE
+from explorer.drawing.layout.springs import SingleArray, Springs
 from explorer.drawing.layout.stress import SMALL_COMPONENT, stress_layout
-from explorer.drawing.layout.style import style_for
 from explorer.progress import Progress
 
 DISC_AREA = 4.0  # per vertex
-PULL = 0.02  # the strength of the links between regions, per vertex
+PULL = 0.02  # the strength of the springs between regions, per vertex
 GRAVITY = 1.5
 STEPS = {200: 100, 2000: 30, 10_000: 10, 100_000: 5}  # by the cost of one step
 
@@ -33,26 +33,28 @@ def discs(bounds: IntegerArray, depth: IndexArray) -> SingleArray:
 
 
 def place_regions(
-    links: Links, sizes: IntegerArray, frame: FloatArray, progress: Progress
+    springs: Springs, sizes: IntegerArray, frame: FloatArray, progress: Progress
 ) -> SingleArray:
-    """The centres of a component's regions, given the links between them and their sizes."""
+    """The centres of a component's regions, given the springs between them and their sizes."""
     count, origin = int(sizes.sum()), np.zeros((1, 2), np.float32)
     if len(sizes) == 1:
         return origin
-    style, mass = style_for(count), sizes.astype(np.float32)
-    strength = links.strength * np.float32(PULL * count / links.strength.sum())
+    proportions, mass = proportions_for(count), sizes.astype(np.float32)
+    strength = springs.strength * np.float32(PULL * count / springs.strength.sum())
     room, together = mass * np.float32(DISC_AREA * 1.6), np.zeros(len(sizes), np.int32)
-    finest = Scale(links._replace(strength=strength), mass, room, mass * GRAVITY, together)
-    scales, forces = coarsen(finest, SMALL_COMPONENT, progress), Forces.of(count, style)
-    schedules = [settling(forces, scale.steps(STEPS), softest=1, hardest=30) for scale in scales]
-    position = _first_sketch(scales[-1].links, frame)
-    return descend(scales, schedules, position, origin, frame, lambda _: progress.check())
+    finest = Bodies(springs._replace(strength=strength), mass, room, mass * GRAVITY, together)
+    versions, forces = coarsen(finest, SMALL_COMPONENT, progress), Forces.of(count, proportions)
+    schedules = [
+        settling(forces, bodies.steps(STEPS), softest=1, hardest=30) for bodies in versions
+    ]
+    position = _first_sketch(versions[-1], frame)
+    return descend(versions, schedules, position, origin, frame, lambda _: progress.check())
 
 
-def _first_sketch(links: Links, frame: FloatArray) -> SingleArray:
+def _first_sketch(bodies: Bodies, frame: FloatArray) -> SingleArray:
     """Stress arranges the coarsest bodies without the twists that forces could not undo."""
-    relative = links.strength * (len(links.strength) / (links.strength.sum() or 1))
-    position = stress_layout(
-        links._replace(strength=relative), np.array([0, links.vertex_count]), 1
-    )
+    strength = bodies.springs.strength
+    relative = strength * (len(strength) / (strength.sum() or 1))
+    bounds = np.array([0, len(bodies.mass)])
+    position = stress_layout(bodies.springs._replace(strength=relative), bounds, bodies.region, 1)
     return position * np.float32(frame[0] / (np.abs(position).max() + 1))

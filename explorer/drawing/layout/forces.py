@@ -1,9 +1,9 @@
-"""Neighbour-embedding forces: links pull, all bodies repel, and discs resist overlap.
+"""Neighbour-embedding forces: springs pull, all bodies repel, and discs resist overlap.
 
 Each force is a multiple of the vector between two bodies. With d their distance, c the distance
 at which their discs touch, and q = 1 / (c² + d²), the multiples are:
 
-    link        strength · (q + tension · √q)
+    spring        strength · (q + tension · √q)
     repulsion   mass · mass · (near · q² + far · q)
     contact     contact · hardness · hardness · (1 − d²/c²) / (d² + c²/5), while d < c
 
@@ -16,8 +16,8 @@ import numpy as np
 
 from explorer.core.arrays import IndexArray, IntegerArray
 from explorer.core.kernels import in_parallel, kernel
-from explorer.drawing.layout.links import Links, SingleArray
-from explorer.drawing.layout.style import Style
+from explorer.drawing.layout.proportions import Proportions
+from explorer.drawing.layout.springs import SingleArray, Springs
 from explorer.drawing.layout.tree import (
     EXTENT,
     HARDNESS,
@@ -48,12 +48,12 @@ class Forces(NamedTuple):
     momentum: float = 0.85
 
     @classmethod
-    def of(cls, vertex_count: int, style: Style) -> "Forces":
-        return cls(near=style.repulsion, far=1 / vertex_count, tension=3 / vertex_count**0.5)
+    def of(cls, vertex_count: int, proportions: Proportions) -> "Forces":
+        return cls(near=proportions.repulsion, far=1 / vertex_count, tension=3 / vertex_count**0.5)
 
 
 def step(
-    links: Links,
+    springs: Springs,
     bodies: SingleArray,
     velocity: SingleArray,
     gravity: SingleArray,
@@ -70,7 +70,7 @@ def step(
     chunk = CHUNK * (1 + len(bodies) // (32 * CHUNK))
 
     def work(first: int) -> None:
-        _attract(*links, bodies, tension, first, pull[first : first + chunk])
+        _attract(*springs, bodies, tension, first, pull[first : first + chunk])
         scratch = np.empty(64, np.int64), np.empty((EXTENT, len(tree)), np.float32)
         _repel(tree, first_leaf, near, far, contact, first, *scratch, push[first : first + chunk])
 

@@ -8,8 +8,8 @@ import numpy as np
 from explorer.community.modularity import local_moving
 from explorer.core.arrays import FloatArray, IndexArray
 from explorer.drawing.layout.forces import Forces, step
-from explorer.drawing.layout.links import Links, SingleArray
 from explorer.drawing.layout.shape import fit_into_frame
+from explorer.drawing.layout.springs import SingleArray, Springs
 from explorer.drawing.layout.tree import curve_order
 from explorer.progress import Progress
 
@@ -17,45 +17,44 @@ STEPS_PER_SORTING = 5
 ARCS_PER_BODY = 50  # this many arcs take as long in a step as the repulsion of one body
 
 
-class Scale(NamedTuple):
+class Bodies(NamedTuple):
     """One version of a component. A body's amounts are the sums over the vertices it holds."""
 
-    links: Links
+    springs: Springs
     mass: SingleArray  # how hard a body repels
     room: SingleArray  # the square of its diameter
     weight: SingleArray  # how hard gravity pulls at it
     region: IndexArray  # bodies of different regions are never merged
-    holder: IndexArray | None = None  # which body holds each one of the next finer scale
+    holder: IndexArray | None = None  # which body holds each one of the next finer version
 
     @property
     def step_cost(self) -> int:
-        return len(self.mass) + len(self.links.neighbour) // ARCS_PER_BODY
+        return len(self.mass) + len(self.springs.neighbour) // ARCS_PER_BODY
 
     def steps(self, by_cost: dict[int, int]) -> int:
         return int(np.interp(np.log(self.step_cost), np.log(list(by_cost)), list(by_cost.values())))
 
 
-def coarsen(finest: Scale, most_bodies: int, progress: Progress) -> list[Scale]:
-    """Ever coarser scales, until one is small enough or its regions allow few more merges."""
-    scales = [scale := finest]
-    while len(scale.mass) > most_bodies:
-        key = scale.region.astype(np.int64) << 32 | _groups(scale, progress)
+def coarsen(finest: Bodies, most_bodies: int, progress: Progress) -> list[Bodies]:
+    """Ever coarser versions, until one is small enough or its regions allow few more merges."""
+    bodies, versions = finest, [finest]
+    while len(bodies.mass) > most_bodies:
+        key = bodies.region.astype(np.int64) << 32 | _groups(bodies, progress)
         keys, rank = np.unique(key, return_inverse=True)
         if len(keys) > 0.8 * len(key):
             break
         holder, region = rank.astype(np.int32), (keys >> 32).astype(np.int32)
-        mass, room, weight = (np.bincount(holder, part).astype(np.float32) for part in scale[1:4])
-        scales.append(
-            scale := Scale(scale.links.contracted(holder), mass, room, weight, region, holder)
-        )
-    return scales
+        mass, room, weight = (np.bincount(holder, part).astype(np.float32) for part in bodies[1:4])
+        bodies = Bodies(bodies.springs.contracted(holder), mass, room, weight, region, holder)
+        versions.append(bodies)
+    return versions
 
 
-def _groups(scale: Scale, progress: Progress) -> IndexArray:
-    """Merge linked bodies, ever more readily, until about half as many are left."""
-    (links, _), mass = scale.links.in_whole_units(), scale.mass.astype(np.float64)
-    chance = float(links.strength.sum() / mass.sum() / mass.mean() / 16)
-    while (group := local_moving(links, mass, chance, progress)).max() >= 0.6 * len(group):
+def _groups(bodies: Bodies, progress: Progress) -> IndexArray:
+    """Merge joined bodies, ever more readily, until about half as many are left."""
+    (springs, _), mass = bodies.springs.in_whole_units(), bodies.mass.astype(np.float64)
+    chance = float(springs.strength.sum() / mass.sum() / mass.mean() / 16)
+    while (group := local_moving(springs, mass, chance, progress)).max() >= 0.6 * len(group):
         chance /= 4
     return group
 
@@ -69,26 +68,26 @@ def settling(forces: Forces, steps: int, softest: float, hardest: float) -> list
 
 
 def descend(
-    scales: list[Scale],
+    versions: list[Bodies],
     schedules: list[list[Forces]],
     position: SingleArray,
     centre: SingleArray,
     frame: FloatArray,
     report: Callable[[float], None],
 ) -> SingleArray:
-    """From positions for the last scale to positions for the first.
+    """From positions for the last version to positions for the first.
 
     A schedule has the forces of each step. Each region is held at its `centre`, `frame` is half the
     picture, and `report` hears what fraction is done.
     """
     random = np.random.default_rng(0)
-    done, total = 0, np.dot([scale.step_cost for scale in scales], list(map(len, schedules)))
-    for scale, schedule in zip(reversed(scales), reversed(schedules), strict=True):
-        for _ in _relax(scale, position, centre[scale.region], frame, schedule):
-            done += scale.step_cost
+    done, total = 0, np.dot([bodies.step_cost for bodies in versions], list(map(len, schedules)))
+    for bodies, schedule in zip(reversed(versions), reversed(schedules), strict=True):
+        for _ in _relax(bodies, position, centre[bodies.region], frame, schedule):
+            done += bodies.step_cost
             report(done / total)
-        if scale.holder is not None:
-            position = scattered(position, scale.room, scale.holder, random)
+        if bodies.holder is not None:
+            position = scattered(position, bodies.room, bodies.holder, random)
     return position
 
 
@@ -101,7 +100,7 @@ def scattered(
 
 
 def _relax(
-    scale: Scale,
+    bodies: Bodies,
     position: SingleArray,
     centre: SingleArray,
     frame: FloatArray,
@@ -110,19 +109,19 @@ def _relax(
     """Let the forces move `position`, pausing after each step."""
     if len(position) == 1:
         return
-    # A disc must withstand the pull of its links, and gravity.
-    hardness = np.sqrt(scale.links.volumes() + 0.05 * scale.weight, dtype=np.float32)
-    bodies = np.column_stack([position, scale.mass, np.sqrt(scale.room) / 2, hardness])
+    # A disc must withstand the pull of its springs, and gravity.
+    hardness = np.sqrt(bodies.springs.volumes() + 0.05 * bodies.weight, dtype=np.float32)
+    table = np.column_stack([position, bodies.mass, np.sqrt(bodies.room) / 2, hardness])
     velocity, cohesion = np.zeros_like(position), np.float32(schedule[0].cohesion)
     # This pull to the origin would balance half of the far repulsion in an evenly filled frame.
-    pull = schedule[0].far * scale.mass.sum() / frame / frame.sum()
+    pull = schedule[0].far * bodies.mass.sum() / frame / frame.sum()
     # Together with the pull to the region's centre, it is one pull to a point between the two.
-    gravity = np.outer(scale.weight, pull.astype(np.float32) * (1 + cohesion))
+    gravity = np.outer(bodies.weight, pull.astype(np.float32) * (1 + cohesion))
     home = centre * (cohesion / (1 + cohesion))
     for number, forces in enumerate(schedule):
         if number % STEPS_PER_SORTING == 0:
-            fit_into_frame(bodies, frame)
-            order = curve_order(bodies)
-        step(scale.links, bodies, velocity, gravity, home, order, forces)
+            fit_into_frame(table, frame)
+            order = curve_order(table)
+        step(bodies.springs, table, velocity, gravity, home, order, forces)
         yield
-    position[:] = bodies[:, :2]
+    position[:] = table[:, :2]

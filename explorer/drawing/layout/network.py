@@ -14,18 +14,19 @@ from explorer.drawing.layout.affinity import (
     affinities,
     loosened,
     prominences,
-    region_links,
-    weighted_links,
+    region_springs,
+    weighted_springs,
 )
 from explorer.drawing.layout.draft import discs, place_regions
-from explorer.drawing.layout.links import Links, SingleArray
 from explorer.drawing.layout.packing import pack
+from explorer.drawing.layout.proportions import proportions_for
 from explorer.drawing.layout.refinement import refine
 from explorer.drawing.layout.regions import arrange, run_numbers
 from explorer.drawing.layout.shape import ASPECT
 from explorer.drawing.layout.spacing import separate
+from explorer.drawing.layout.springs import SingleArray, Springs
 from explorer.drawing.layout.stress import SMALL_COMPONENT, stress_layout
-from explorer.drawing.layout.style import style_for
+from explorer.drawing.paint import relative_sizes
 from explorer.progress import Progress
 
 STAGE = "Laying out the network"
@@ -142,9 +143,9 @@ class _Layout:
         return run_numbers(self.region_bounds)
 
     @cached_property
-    def region_links(self) -> Links:
+    def region_springs(self) -> Springs:
         component = run_numbers(self.bounds)[self.region_bounds[:-1]]
-        return region_links(self.graph, self.region[self.place], component)
+        return region_springs(self.graph, self.region[self.place], component)
 
     @cached_property
     def aspect(self) -> float:
@@ -166,15 +167,19 @@ class _Layout:
 
     def final(self) -> SingleArray:
         position = np.empty((len(self.order), 2), np.float32)
-        links = weighted_links(self.graph).contracted(self.place)
+        springs = weighted_springs(self.graph).contracted(self.place)
         level, prominence = self.level[self.order], prominences(self.graph, self.level)[self.order]
+        size = relative_sizes(self.graph.total_strengths)[self.order]
         large = self._count_above(SMALL_COMPONENT)
         for first, end in pairwise(self.bounds[: large + 1]):
-            run, style = slice(first, end), style_for(end - first)
+            run, proportions = slice(first, end), proportions_for(end - first)
             region, is_core = self.region[run] - self.region[first], level[run] == level[run].min()
             position[run] = refine(
-                affinities(links.within(first, end), region, is_core, prominence[run], style),
+                affinities(
+                    springs.within(first, end), region, is_core, prominence[run], proportions
+                ),
                 prominence[run],
+                size[run],
                 region,
                 self._centres(first, end),
                 self._frame(end - first),
@@ -185,9 +190,9 @@ class _Layout:
             bounds = self.bounds[component : component + BATCH + 1]
             run = slice(bounds[0], bounds[-1])
             self._report(run, 0)
-            pulls = links.within(run.start, run.stop)
+            pulls = springs.within(run.start, run.stop)
             pulls = loosened(pulls, self.region[run], SMALL_LOOSENESS)
-            position[run] = stress_layout(pulls, bounds - run.start, self.aspect)
+            position[run] = stress_layout(pulls, bounds - run.start, self.region[run], self.aspect)
         return self._finished(position)
 
     def _count_above(self, size: float) -> int:
@@ -195,14 +200,17 @@ class _Layout:
 
     def _frame(self, size: int) -> FloatArray:
         """Half the width and height of a component's picture."""
-        return np.sqrt(size * style_for(size).area * np.array([self.aspect, 1 / self.aspect])) / 2
+        return (
+            np.sqrt(size * proportions_for(size).area * np.array([self.aspect, 1 / self.aspect]))
+            / 2
+        )
 
     def _centres(self, first: int, end: int) -> SingleArray:
         """Where the regions of a component lie."""
         low, high = self.region[first], self.region[end - 1] + 1
         sizes = np.diff(self.region_bounds[low : high + 1])
-        links = self.region_links.within(low, high)
-        return place_regions(links, sizes, self._frame(end - first), self.progress)
+        springs = self.region_springs.within(low, high)
+        return place_regions(springs, sizes, self._frame(end - first), self.progress)
 
     def _report(self, run: slice, fraction: float) -> None:
         done = run.start + fraction * (run.stop - run.start)

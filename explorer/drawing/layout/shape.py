@@ -3,11 +3,11 @@
 import numpy as np
 
 from explorer.core.arrays import FloatArray, IntegerArray
-from explorer.drawing.layout.links import SingleArray
+from explorer.drawing.layout.springs import SingleArray
 from explorer.drawing.layout.tree import MASS, RADIUS, X, Y
 
-ASPECT = 1.6
-STRAY = 1.4  # a point this many times as far out as the bulk would shrink the picture
+ASPECT = 1.7
+OUTLIER = 1.4  # a point this many times as far out as the bulk would shrink the picture
 
 
 def make_landscape(position: SingleArray, bounds: IntegerArray, aspect: FloatArray) -> None:
@@ -24,7 +24,7 @@ def make_landscape(position: SingleArray, bounds: IntegerArray, aspect: FloatArr
 
 
 def fit_into_frame(bodies: SingleArray, frame: FloatArray) -> None:
-    """Centre the discs, give them the frame's shape and at most its area, and draw strays in."""
+    """Centre the discs, give them the frame's shape and at most its area, and draw outliers in."""
     x, y, radius = bodies[:, X], bodies[:, Y], bodies[:, RADIUS]
     share = bodies[:, MASS] / bodies[:, MASS].sum()
     for values in (x, y):
@@ -33,12 +33,12 @@ def fit_into_frame(bodies: SingleArray, frame: FloatArray) -> None:
     width, height = (np.sqrt(((4 * values**2 + radius**2) * share).sum()) for values in (x, y))
     stretch = np.sqrt(max(1, frame[0] / frame[1] * height / width))
     size = np.sqrt(width * height / frame.prod())
-    shrink, limit = min(1, 1 / size), min(1.05, STRAY * size)
+    shrink, limit = min(1, 1 / size), min(1.05, OUTLIER * size)
     x *= np.float32(shrink * stretch)
     y *= np.float32(shrink / stretch)
     across, up = abs(x) / np.float32(frame[0]), abs(y) / np.float32(frame[1])
     cubed = across * across * across + up * up * up  # a rounded rectangle
-    strays = np.flatnonzero(cubed > limit**3)
-    inward = 0.9 + 0.1 * limit / np.cbrt(cubed[strays])
-    x[strays] *= inward
-    y[strays] *= inward
+    outliers = np.flatnonzero(cubed > limit**3)
+    inward = 0.9 + 0.1 * limit / np.cbrt(cubed[outliers])
+    x[outliers] *= inward
+    y[outliers] *= inward

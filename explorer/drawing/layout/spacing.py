@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
 from explorer.core.kernels import kernel
-from explorer.drawing.layout.links import SingleArray
+from explorer.drawing.layout.springs import SingleArray
 
 CLEARANCE = 1.01  # a little over 1, which rounding must not undo when components are moved
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
@@ -29,7 +29,7 @@ def _separate(
     previous: IndexArray,
     stop: BoolArray,
 ) -> None:
-    """Each cell heads a linked list of its vertices. Those before a run's `first` do not count."""
+    """Each cell heads a joined list of its vertices. Those before a run's `first` do not count."""
     wrap = len(last) - 1
     for vertex in range(len(position)):
         if stop[0]:

@@ -6,21 +6,24 @@ import numpy as np
 
 from explorer.core.arrays import IndexArray, IntegerArray
 from explorer.core.kernels import kernel
-from explorer.drawing.layout.links import Links, SingleArray
 from explorer.drawing.layout.shape import make_landscape
+from explorer.drawing.layout.springs import SingleArray, Springs
 
 SMALL_COMPONENT = 120  # vertices; the cost grows with the cube
 SWEEPS = 60
 NO_PATH = 2.0**30
+REGION_GAP = 0.2  # between vertices of different regions, times the root of the component's size
 ROOM = 1.7  # the distance between two vertices that lets a tie between them be seen
 
 
-def stress_layout(links: Links, bounds: IntegerArray, aspect: float) -> SingleArray:
+def stress_layout(
+    springs: Springs, bounds: IntegerArray, region: IndexArray, aspect: float
+) -> SingleArray:
     """Positions for the components whose runs of vertices lie between `bounds`."""
     turn, sizes = np.arange(bounds[-1]), np.diff(bounds)
     position = np.column_stack([np.cos(turn), np.sin(turn)]).astype(np.float32)
     distance = np.empty((sizes.max(), sizes.max()), np.float32)
-    _draw(*links, bounds, distance, position)
+    _draw(*springs, bounds, region, distance, position)
     make_landscape(position, bounds, np.where(sizes > 20, aspect, 1.0))
     _make_room(position, bounds)
     return position
@@ -32,12 +35,17 @@ def _draw(
     neighbour: IndexArray,
     strength: SingleArray,
     bounds: IntegerArray,
+    region: IndexArray,
     distance: SingleArray,
     position: SingleArray,
 ) -> None:
     for component in range(len(bounds) - 1):
         first, end = bounds[component], bounds[component + 1]
         _measure_distances(start, neighbour, strength, first, end, distance)
+        for one in range(first, end):
+            for other in range(first, end):
+                if region[one] != region[other]:
+                    distance[one - first, other - first] += REGION_GAP * math.sqrt(end - first)
         _minimise_stress(distance, position, first, end - first)
 
 

@@ -11,7 +11,7 @@ from explorer.core.arrays import IndexArray, IntegerArray
 SingleArray = NDArray[np.float32]
 
 
-class Links(NamedTuple):
+class Springs(NamedTuple):
     """A symmetric CSR matrix of how strongly two vertices pull at each other."""
 
     start: IntegerArray
@@ -23,23 +23,23 @@ class Links(NamedTuple):
         return len(self.start) - 1
 
     def volumes(self) -> SingleArray:
-        """The summed strength of each vertex's links, of which it must have at least one."""
+        """The summed strength of each vertex's springs, of which it must have at least one."""
         return np.add.reduceat(self.strength, self.start[:-1])
 
-    def within(self, first: int, end: int) -> "Links":
-        """The links of a run of vertices that has no link to the others."""
+    def within(self, first: int, end: int) -> "Springs":
+        """The springs of a run of vertices that has no spring to the others."""
         arcs = slice(self.start[first], self.start[end])
         start = self.start[first : end + 1] - arcs.start
-        return Links(start, self.neighbour[arcs] - np.int32(first), self.strength[arcs])
+        return Springs(start, self.neighbour[arcs] - np.int32(first), self.strength[arcs])
 
     def in_whole_units(self) -> tuple[whole.Links, np.float32]:
-        """The links as the community search takes them, and the strength of one unit."""
+        """The springs as the community search takes them, and the strength of one unit."""
         unit = np.float32(self.strength.sum(dtype=np.float64) / whole.TOTAL_STRENGTH)
         strength = np.ceil(self.strength / unit).astype(np.uint32)
         return whole.Links(self.start, self.neighbour.view(np.uint32), strength), unit
 
-    def contracted(self, group: IndexArray) -> "Links":
-        """One vertex for each group, with the summed strength of the links between groups."""
-        links, unit = self.in_whole_units()
-        start, neighbour, strength = links.contracted(group)
-        return Links(start, neighbour.view(np.int32), strength.astype(np.float32) * unit)
+    def contracted(self, group: IndexArray) -> "Springs":
+        """One vertex for each group, with the summed strength of the springs between groups."""
+        springs, unit = self.in_whole_units()
+        start, neighbour, strength = springs.contracted(group)
+        return Springs(start, neighbour.view(np.int32), strength.astype(np.float32) * unit)
