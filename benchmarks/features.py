@@ -172,17 +172,27 @@ def casework(log: Path) -> Iterator[Measure]:
 
 def _follow(tab: Tab) -> Iterator[str]:
     """Names each act once it is done."""
-    tab.click("#communities tbody tr")
+    tab.click("#communities button.name")
     yield "choose a community"
     tab.click("#back-button")
     yield "back to all"
     sizes = [int(row[1].replace(",", "")) for row in tab.cells("#communities")]
     undrafted = max(range(len(sizes)), key=lambda row: sizes[row] * (sizes[row] <= QUICK_VERTICES))
     tab.page.wait_for_timeout(GLANCE)
-    tab.click(f"#communities tbody tr >> nth={undrafted}")
+    tab.click(f"#communities button.name >> nth={undrafted}")
     yield "choose the largest without a draft"
-    tab.click("#back-button")
-    ends = tab.page.locator("#communities tbody button").all_inner_texts()[:2]
+    tab.click("#back-button").page.mouse.click(*tab.slider_point(tab.last_level))
+    yield "go to the last level"
+    ends = tab.ids("#ranking")[:2]
+    for row, act in enumerate(["pick a vertex, with its first chart", "pick another"]):
+        tab.click(f"#ranking tbody tr >> nth={row}")
+        yield act
+    for panel in ("details", "hierarchy", "scores"):
+        tab.open_panel(panel)
+        yield f"open {panel}"
+    tab.press("Escape").open_sets()
+    yield "open the dominant sets"
+    tab.click("#sets-button").click("#fit-button")
     tab.stroke([(350, 200), (550, 200), (550, 400), (350, 400)], shift=True)
     yield "lasso"
     tab.press("Escape").open_panel("details")

@@ -103,7 +103,7 @@ def cluster_rows(view: View, most: int) -> tuple[list[Row], int]:
     return [row | {"colour": cluster_colour(view, row["cluster"])} for row in rows], len(table)
 
 
-def community_rows(view: View, numbers: IntegerArray) -> list[Row]:
+def community_rows(view: View, numbers: np.ndarray) -> list[Row]:
     rows = view.communities.table.iloc[numbers - 1].to_dict("records")
     scope = view.community_with(view.state.scope)
     for row, name in zip(rows, view.community_names(numbers), strict=True):

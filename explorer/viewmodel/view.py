@@ -99,10 +99,11 @@ class View:
         def make() -> int:
             assert members
             found, ids = self.communities, self.whole.graph.ids
-            for number in np.flatnonzero(found.table["vertices"] == len(members.ids)) + 1:
+            sizes = found.table["vertices"]
+            for number in (np.flatnonzero(sizes == len(members.ids)) + 1).tolist():
                 inside = found.members(number)
                 if ids[inside[0]] in members and set_of(self.whole.graph, inside) == members:
-                    return int(number)
+                    return number
             return 0
 
         key = self.case.source, self.state.options, self.state.filter, members
