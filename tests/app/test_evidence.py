@@ -4,17 +4,19 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
-from explorer.app.store import CaseStore
 
 import explorer
 from explorer.case import Case, PageState, Scope, VertexSet
 from explorer.case.notes import Note
 from explorer.case.sources import file_source
 from explorer.case.state import TableView
+from explorer.case.workspace import open_case
 from explorer.core.options import ReadOptions, RowFilter
+from explorer.export.downloads import write_download
 from explorer.viewmodel.tables import table_of, word_matches
 from explorer.viewmodel.view import View
-from tests.app.page import Page
+from tests.app.page import Page, new_server
+from tests.reading.support import assert_same
 from tests.reading.test_sharing import visits
 
 MAILS = """from,to,date,subject
@@ -108,9 +110,8 @@ def test_what_two_people_share_equals_a_join(view_of, within):
 
 
 def test_the_page_leads_from_words_to_rows_people_and_a_filter(view_of, tmp_path):
-    page = Page(CaseStore(), tmp_path)
-    page.session.add(view_of().case)
-    page.run("refresh")
+    page = Page(new_server(), tmp_path)
+    page.open(view_of().case)
     page.run("change", query="arise")
     assert "2 rows with “arise”" in page.part("matches")
     page.run("pick_matches")
@@ -123,3 +124,18 @@ def test_the_page_leads_from_words_to_rows_people_and_a_filter(view_of, tmp_path
     page.run("keep_words", words="arise")
     assert page.view.whole.graph.edge_count == 2
     assert "No row holds" in page.attempt("keep_words", words="kelp")["error"]
+
+
+def test_a_workspace_keeps_what_people_share_and_can_be_filtered_anew(view_of, tmp_path):
+    options = ReadOptions(source="account", shared=("device", "address"), time="time", within=40)
+    row_filter = RowFilter(merged=(("p0001", "p0002"),), since="100")
+    view = view_of(visits(3).to_csv(index=False), options, filter=row_filter)
+    with (path := tmp_path / "case.density").open("wb") as file:
+        write_download(view, ".density", file)
+    assert_same(explorer.load(path), view.whole.graph)
+    case = open_case([path])
+    reopened = View.of(case, case.start.changed(filter=RowFilter()))
+    pd.testing.assert_frame_equal(
+        table(reopened, "things", "p0001", "p0005"),
+        table(view.with_state(view.state.changed(filter=RowFilter())), "things", "p0001", "p0005"),
+    )
