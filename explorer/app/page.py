@@ -20,7 +20,7 @@ LINKS</head>
 
 # A tab holds the part of its own name. These hold several, so that a slow one holds up no other.
 SECTIONS = {
-    "filter": ("period", "leads", "comparison", "conditions"),
+    "filter": ("period", "break-marks", "conditions"),
     "data": ("inputs", "data"),
 }
 
@@ -91,8 +91,8 @@ def build_page(prefix: str) -> Dash:
         id="top",
     )
     offer = html.Section(id="offer", **named(aria_live="polite"))
-    drawer = html.Section(id="drawer")
-    app.layout = html.Div([toolbar, offer, stage(), drawer, _levels(), _side()], id="page")
+    drawers = html.Section(id="drawer"), html.Section(id="comparison")
+    app.layout = html.Div([toolbar, offer, stage(), *drawers, _levels(), _side()], id="page")
 
     # The policy makes the browser itself refuse any request to another host.
     policy = (

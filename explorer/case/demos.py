@@ -63,7 +63,7 @@ def demos() -> list[Case]:
     by_amount = RowFilter(weight="amount")
     flowing = PageState(filter=by_amount, laid_out_by=by_amount, colour="flow", level=LAST_LEVEL)
     two_mode = PageState(ReadOptions("reviewer", "product", two_mode=True))
-    as_points = read_with(PageState(), ReadOptions(layout="points"))
+    as_points = read_with(PageState(shows_sets=True), ReadOptions(layout="points"))
     social = computed_source("social", _social_network)
     return [
         call_log("Call log (invented)", "calls.csv", "subscribers.csv"),

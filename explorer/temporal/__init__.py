@@ -11,7 +11,6 @@ from explorer.temporal.windows import (
     activity_strips,
     time_bins,
     window,
-    window_weights,
 )
 
 __all__ = [
@@ -31,5 +30,4 @@ __all__ = [
     "time_bins",
     "weight_each_way",
     "window",
-    "window_weights",
 ]

@@ -8,6 +8,7 @@ from explorer.core.errors import InputError
 from explorer.core.kernels import kernel
 from explorer.core.lookup import vertex_table
 from explorer.core.options import COUNT, TIES
+from explorer.reading import Records
 from explorer.reading.names import named_like
 from explorer.temporal.clock import DAY
 from explorer.temporal.log import Log
@@ -50,8 +51,8 @@ def flows(log: Log, *, within: float | None = None) -> pd.DataFrame:
     if within is not None and not within >= 0:
         raise InputError(f"within must be 0 or more, not {within}.")
     graph, count = log.graph, log.graph.vertex_count
-    column = amount_column(log)
-    amount = log.weight if column is None else np.nan_to_num(log.records.numbers[column][log.row])
+    column = amount_column(log.records, log.weighting)
+    amount = np.nan_to_num(log.values_in(column or log.weighting))
     forward, backward = _each_way(log, slice(None), amount)
     tail, head = np.append(graph.u, graph.v), np.append(graph.v, graph.u)
     weight = np.append(forward, backward)
@@ -78,11 +79,11 @@ def flows(log: Log, *, within: float | None = None) -> pd.DataFrame:
     )
 
 
-def amount_column(log: Log) -> str | None:
+def amount_column(records: Records, weighting: str) -> str | None:
     """The column of what a row carries from one vertex to the next, if there is one."""
-    if log.weighting not in (TIES, COUNT) and not named_like("duration", [log.weighting]):
-        return log.weighting
-    usable = [name for name in log.records.numbers if name not in log.records.faults]
+    if weighting not in (TIES, COUNT) and not named_like("duration", [weighting]):
+        return weighting
+    usable = [name for name in records.numbers if name not in records.faults]
     return next((usable[place] for place in named_like("amount", usable)), None)
 
 

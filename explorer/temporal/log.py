@@ -91,8 +91,13 @@ class Log:
 
     @cached_property
     def weight(self) -> FloatArray:
-        column = self.records.numbers.get(self.weighting)
-        return np.ones(len(self.row)) if column is None else column[self.row]
+        return self.values_in(self.weighting)
+
+    def values_in(self, name: str) -> FloatArray:
+        """Each row's number in a column, or 1 if there is no such column."""
+        column = self.records.numbers.get(name)
+        share = np.where(self.records.goes_both_ways[self.row], 0.5, 1.0)  # such a row comes twice
+        return share if column is None else share * column[self.row]
 
     @property
     def weighting(self) -> str:

@@ -71,33 +71,34 @@ def window(log: Log, since: Any = None, until: Any = None) -> Graph:
     >>> window(load_log(calls, weight="count"), until=5)
     <Graph: 3 vertices, 1 edges, total weight 2>
     """
-    graph, weight = log.graph, window_weights(log, since, until)
-    edges = np.flatnonzero(weight)
-    return replace(
-        graph, u=graph.u[edges], v=graph.v[edges], weight=weight[edges], account=Account()
-    )
-
-
-def window_weights(log: Log, since: Any = None, until: Any = None) -> FloatArray:
-    """What each edge of `log.graph` weighs in a period. `window` has those that are not 0."""
     log.require_times()
     first = -np.inf if since is None else log.moment(since, "since")
     last = np.inf if until is None else log.moment(until, "until")
     if not first <= last:
         raise InputError(f"The period is empty: {since} is later than {until}.")
-    weight = log.shared_weights(first, last) if log.records.sharing else _summed(log, first, last)
-    weight[weight < log.row_filter.min_weight] = 0
-    return np.log1p(weight) if log.row_filter.log_weights else weight
+    summed = log.shared_weights(first, last) if log.records.sharing else _summed(log, first, last)
+    weight = np.sign(summed) if log.weighting == TIES else summed
+    edges = np.flatnonzero((weight > 0) & (weight >= log.row_filter.min_weight))
+    summed, weight, graph = summed[edges], weight[edges], log.graph
+    has_repeats = graph.repeats is not None and len(edges) and summed.min() < summed.max()
+    return replace(
+        graph,
+        u=graph.u[edges],
+        v=graph.v[edges],
+        weight=np.log1p(weight) if log.row_filter.log_weights else weight,
+        repeats=summed if has_repeats else None,
+        account=Account(),
+    )
 
 
 def _summed(log: Log, first: float, last: float) -> FloatArray:
+    """What the rows of a period weigh, for each edge of the log's graph."""
     end = log.time.searchsorted(last, "right")
     rows: slice | IntegerArray = slice(log.time.searchsorted(first), end)
     if log.records.until is not None:  # a row that began earlier may still last
         rows = np.flatnonzero(np.fmax(log.records.until[log.row[:end]], log.time[:end]) >= first)
     forward, backward = weight_each_way(log, rows)
-    weight = np.maximum(forward, backward) if log.records.mirrored == "once" else forward + backward
-    return np.sign(weight) if log.weighting == TIES else weight
+    return np.maximum(forward, backward) if log.records.mirrored == "once" else forward + backward
 
 
 def time_bins(times: FloatArray, bins: int = BINS) -> FloatArray:
@@ -106,9 +107,11 @@ def time_bins(times: FloatArray, bins: int = BINS) -> FloatArray:
         raise InputError(f"bins must be 1 or more, not {bins}.")
     first, last = times.min(), times.max()
     unit = next((unit for unit in (DAY, HOUR, 1) if last - first > 14 * unit), None)
+    if unit is None and last - first < bins and not (times % 1).any():
+        unit = 1  # numbered periods, or years
     if unit is None:
         return np.histogram_bin_edges([first, last], bins)
-    width = unit * np.ceil((last - first) / unit / bins)
+    width = unit * max(np.ceil((last - first) / unit / bins), 1)
     first = first // unit * unit
     return first + width * np.arange((last - first) // width + 2)
 

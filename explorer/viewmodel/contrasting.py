@@ -1,13 +1,20 @@
 """What changed: between two periods of a case, or from another case to this one."""
 
 import numpy as np
+import pandas as pd
 
 from explorer.case.state import Contrast, Period
 from explorer.core.errors import InputError
 from explorer.reading.weighing import period_of
 from explorer.temporal import Comparison, compare, window
 from explorer.viewmodel.logs import at_all_times, full_log_of, log_of
-from explorer.viewmodel.timeline import axis_of, changes_of, period_between, seconds_of
+from explorer.viewmodel.timeline import (
+    axis_of,
+    changes_of,
+    period_between,
+    period_fields,
+    seconds_of,
+)
 from explorer.viewmodel.view import View
 
 
@@ -25,13 +32,27 @@ def around_break(view: View, time: float) -> Contrast:
     return Contrast(f"Before and after {axis.in_words(time)}", periods)
 
 
+def successors_across(view: View) -> pd.DataFrame:
+    """The pairs whose change of id belongs to the break that is being compared, if one is."""
+    contrast = view.state.contrast
+    if not contrast or contrast.other:
+        return pd.DataFrame(columns=["old", "new", "began"])
+    found = changes_of(view)
+    times = seconds_of(found.breaks["time"])
+    for time, each in zip(times, found.details, strict=True):
+        if around_break(view, time) == contrast:
+            return found.successors.iloc[each.successors]
+    return found.successors.head(0)
+
+
 def beside_period(view: View) -> dict[str, Contrast]:
     """The chosen period with all time "before" it, and with all "after" it, where there is any."""
     row_filter = view.state.filter
     if not (period := period_of(row_filter, view.records.calendar)):
         return {}
     log, chosen, found = full_log_of(view), Period(row_filter.since, row_filter.until), {}
-    title = f"{chosen.since or 'The start'} to {chosen.until or 'the end'}"
+    since, until = period_fields(view, row_filter)
+    title = f"{since or 'The start'} to {until or 'the end'}"
     if len(log.time) and log.time[0] < period[0]:
         earlier = period_between(log, -np.inf, period[0])
         found["before"] = Contrast(f"{title}, and before", (earlier, chosen))
@@ -45,7 +66,7 @@ def comparison_of(view: View) -> Comparison:
     """The state's contrast, over the whole network."""
     contrast, progress = view.state.contrast, view.progress
     if contrast is None:
-        raise InputError("Nothing is being compared. Choose what to compare in the Filter tab.")
+        raise InputError("Nothing is being compared. Click a finding about a change.")
     state = view.state if contrast.other else at_all_times(view.state)
 
     def make() -> Comparison:

@@ -15,7 +15,7 @@ FLOW_COLUMNS = ("weight_in", "weight_out", "pass_through")
 
 
 def arrows_of(view: View, foreground: BoolArray | None) -> Arrows | None:
-    """For the ties in the foreground, or else for all, if they are few enough to follow."""
+    """For the edges in the foreground, or else for all, if they are few enough to follow."""
     graph, whole = view.analysis.graph, view.whole.graph
     if not has_direction(view) or (foreground is None and graph.edge_count > MOST_ARROWS):
         return None
@@ -29,8 +29,7 @@ def arrows_of(view: View, foreground: BoolArray | None) -> Arrows | None:
     same = in_whole[whole.u] & in_whole[whole.v]
     log = log_of(view)
     forward, backward = log.each_way
-    heaviest = max(forward.max(), backward.max())
-    return Arrows(edges, forward[same], backward[same], log.unit, heaviest)
+    return Arrows(edges, forward[same], backward[same], log.unit)
 
 
 def flows_of(view: View) -> pd.DataFrame:

@@ -1,6 +1,8 @@
 """The findings of a view, and what the page calls whatever they refer to."""
 
 from explorer.results.findings import CommunityRef, Finding, Reference, VertexRef
+from explorer.temporal import Changes
+from explorer.viewmodel.hovering import lights
 from explorer.viewmodel.logs import full_log_of
 from explorer.viewmodel.timeline import axis_of, changes_of
 from explorer.viewmodel.view import View
@@ -11,14 +13,18 @@ def findings_in(view: View) -> list[Finding]:
     state = view.state
 
     def make() -> list[Finding]:
-        if state.scope:
-            return view.analysis.findings(view.noun, view.progress)
-        log = full_log_of(view) if axis_of(view) else None
-        changes = changes_of(view) if log and len(log.time) else None
+        changes = changes_in(view)
+        log = full_log_of(view) if changes else None
         return view.analysis.findings(view.noun, view.progress, log, changes)
 
     key = view.case.source, state.options, state.filter, state.scope
     return view.case.cache.get("findings", key, make, view.progress)
+
+
+def changes_in(view: View) -> Changes | None:
+    """None inside a scope, and without times."""
+    has_times = not view.state.scope and axis_of(view) and len(full_log_of(view).time)
+    return changes_of(view) if has_times else None
 
 
 def name_on_page(view: View, reference: Reference) -> str:
@@ -27,3 +33,16 @@ def name_on_page(view: View, reference: Reference) -> str:
     if isinstance(reference, CommunityRef):
         return reference.called(view.community_names([reference.number])[0])
     return reference.value
+
+
+def is_followed(view: View, found: Finding) -> bool:
+    """Whether the page shows what a click on the finding would."""
+    if found.kind == "division":
+        return not view.picked and view.state.level == view.analysis.chain.level_count
+    picked = view.picked.ids if view.picked else ()
+    return len(picked) == len(found.members) > 0 and set(picked) == set(found.members)
+
+
+@lights
+def finding(view: View, number: int) -> tuple[str, ...]:
+    return next((each.members for each in findings_in(view)[number : number + 1]), ())

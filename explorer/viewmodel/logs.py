@@ -10,6 +10,7 @@ from explorer.core.arrays import FloatArray
 from explorer.core.memo import cached_property
 from explorer.core.options import COUNT, TIES
 from explorer.temporal import Log, flows, weight_each_way
+from explorer.temporal.direction import amount_column
 from explorer.viewmodel.view import View
 
 
@@ -42,10 +43,20 @@ class PageLog(Log):
         """What the weights in each direction are sums of."""
         return "rows" if self.weighting in (TIES, COUNT) else self.weighting
 
+    @property
+    def flow_unit(self) -> str:
+        """The same for `flows`, which follows the amounts whatever the weight is."""
+        return amount_column(self.records, self.weighting) or self.unit
+
 
 def has_direction(view: View) -> bool:
     """Between the two sides of a two-mode network all rows go one way, which says nothing."""
     return view.records.directed and view.records.sides is None
+
+
+def has_amounts(view: View) -> bool:
+    """Whether anything can be said to pass through a vertex."""
+    return has_direction(view) and bool(amount_column(view.records, view.weighting()))
 
 
 def at_all_times(state: PageState) -> PageState:

@@ -10,23 +10,20 @@ from explorer.case.state import Period
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
 from explorer.density import decompose
-from explorer.drawing.frame import Frame, map_frame
-from explorer.drawing.paint import Paint
-from explorer.drawing.picture import Picture, Viewport
-from explorer.drawing.scene import compose_scene
+from explorer.drawing.frame import Frame
+from explorer.drawing.picture import Viewport
 from explorer.reading.weighing import period_of
 from explorer.temporal import window
 from explorer.temporal.clock import DAY, HOUR, WEEK
-from explorer.viewmodel.frames import emphasis_of, legend_of, paint_key, paint_of
+from explorer.viewmodel.frames import ACTIVITY_SLIDER, activity_frame
 from explorer.viewmodel.logs import PageLog, at_all_times, full_log_of
-from explorer.viewmodel.timeline import Axis, axis_of, period_between
+from explorer.viewmodel.timeline import TimeAxis, axis_of, period_between
 from explorer.viewmodel.view import View
 
 MOST_WINDOWS = 200
 WINDOWS_IN_SPAN = 7  # side by side, unless the user has chosen a period
 ROUND_STEPS = (1, 2, 5, 15, 30, 60, 120, 300, 900, 1800, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY)
 SHORTEST_PAUSE, LONGEST_PAUSE, LEAST_SECONDS = 1 / 15, 0.6, 8
-ACTIVE, SLIDER, QUIET = 1, 2, 3  # levels: so the browser paints the active lit, and the rest faint
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +31,7 @@ class Playback:
     """Window number i runs from `first + i * step`, for `length`."""
 
     log: PageLog  # of the scope
-    axis: Axis
+    axis: TimeAxis
     first: float
     step: float
     length: float
@@ -68,11 +65,11 @@ def playback_of(view: View) -> Playback:
         assert axis
         first, end = axis.bounds[[0, -1]].tolist()
         if log.has_whole_periods:
-            first, end = math.floor(first), max(end, math.floor(log.time[-1]) + 1)
+            first, end = math.floor(first), math.floor(end) + (end in log.time[-1:])
         else:
             end += (end - first) / MOST_WINDOWS  # so that the last row lies before the end
         step, length = _pace(end - first, log.has_whole_periods)
-        since, until = period_of(state.filter, axis.calendar) or (-np.inf, np.inf)
+        since, until = period_of(state.filter, axis.clock.calendar) or (-np.inf, np.inf)
         if log.has_whole_periods:
             until = np.floor(until) + 1
         if 0 < until - since <= (end - first) / 2:
@@ -102,50 +99,28 @@ def _pace(span: float, is_whole: bool) -> tuple[float, float]:
         return least, length
     step = next((step for step in ROUND_STEPS if step >= least), DAY * math.ceil(least / DAY))
     unit = next((unit for unit in (WEEK, DAY, HOUR) if unit <= length), step)
-    return step, unit * max(round(length / unit), 1)
+    return step, unit * max(int(length / unit + 0.4), 1)
 
 
 def window_frame(view: View, number: int, viewport: Viewport, map_ratio: float) -> Frame:
     """`WindowFrame` in `assets/protocol.d.ts`. Colours, sizes and labels are those of all time."""
     playback = playback_of(view)
     steady = view.with_state(replace(at_all_times(view.state), chosen_set=None)).clamped()
-    graph, paint = playback.graph(number), paint_of(steady)
-    level = np.full(graph.vertex_count, QUIET, np.int32)
-    level[graph.u] = level[graph.v] = ACTIVE
-    picture = Picture(graph, level, view.picture.positions)
-    frame = map_frame(picture, replace(paint, level=level), viewport, map_ratio)
-    scene = _steady_scene(view, steady, paint, viewport)
-    vertices = scene["vertices"] | {"level": level[scene["vertices"]["number"]].tolist()}
-    ends, active = playback.ends(number), int((level == ACTIVE).sum())
-    when = " to ".join(playback.axis.in_words(time, playback.step < DAY) for time in ends)
-    frame.header.update(
-        scene=scene | {"vertices": vertices},
-        legend=legend_of(steady, replace(paint, arrows=None), is_playing=True),
-        window={
-            "slider": SLIDER,
-            "along": playback.axis.along(ends),
-            "caption": f"{when} · {counted(active, view.noun)} · {counted(graph.edge_count, TIE)}",
-            "pause": min(max(LEAST_SECONDS / playback.count, SHORTEST_PAUSE), LONGEST_PAUSE),
-            "isLast": number == playback.count - 1,
-        },
-    )
+    graph, ends = playback.graph(number), playback.ends(number)
+    frame = activity_frame(steady, graph, viewport, map_ratio)
+    active = np.count_nonzero(np.bincount(np.append(graph.u, graph.v)))
+    when = playback.axis.span_in_words(*ends, playback.step)
+    frame.header["window"] = {
+        "slider": ACTIVITY_SLIDER,
+        "along": playback.axis.along(ends),
+        "caption": f"{when} · {counted(active, view.noun)} · {counted(graph.edge_count, TIE)}",
+        "pause": min(max(LEAST_SECONDS / playback.count, SHORTEST_PAUSE), LONGEST_PAUSE),
+        "isLast": number == playback.count - 1,
+    }
     return frame
 
 
-def _steady_scene(view: View, steady: View, paint: Paint, viewport: Viewport) -> dict:
-    """The same labels for every window, since labels that jump about cannot be read."""
-
-    def make() -> dict:
-        analysis = steady.analysis
-        picture = Picture(analysis.graph, analysis.chain.level, view.picture.positions)
-        emphasis = emphasis_of(steady)
-        return compose_scene(picture, paint, viewport, emphasis, view.names, has_edges=False)
-
-    key = paint_key(steady), view.picture_key, view.notes.entries, viewport
-    return view.case.cache.get("steady scene", key, make, view.progress)
-
-
 def active_level(graph: Graph) -> int:
-    """The level that lights all who have a tie, as a window does while it plays."""
+    """The level that lights all who have an edge, as a window does while it plays."""
     chain = decompose(graph)
     return int(chain.level[np.append(graph.u, graph.v)].max())

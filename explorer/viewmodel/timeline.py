@@ -10,20 +10,25 @@ from numpy.typing import ArrayLike
 
 from explorer.case.state import Period
 from explorer.core.arrays import FloatArray, IntegerArray
+from explorer.core.options import RowFilter
+from explorer.reading.times import parse_bound
 from explorer.reading.weighing import period_of
 from explorer.temporal import Changes, activity_of, activity_strips, find_changes, time_bins
-from explorer.temporal.clock import DAY, WEEK
+from explorer.temporal.clock import DAY, WEEK, Clock
 from explorer.viewmodel.logs import PageLog, at_all_times, full_log_of
 from explorer.viewmodel.view import View
 
 STRIP_HEIGHT = 20
+# This share of the rows at either end may lie `FAR` times the span of the others away from them.
+FAR_SHARE, FAR, LEAST_ROWS = 0.05, 10, 10
 
 
-class Axis(NamedTuple):
+class TimeAxis(NamedTuple):
     """The bounds of the bins that every chart and strip of a case shares."""
 
     bounds: FloatArray
-    calendar: bool
+    clock: Clock
+    far_rows: int  # so far before or after all others that the axis leaves them out
 
     def along(self, times: ArrayLike) -> list[float]:
         """Where times lie, from 0 to 1."""
@@ -31,17 +36,24 @@ class Axis(NamedTuple):
 
     def in_words(self, time: float, is_exact: bool = True) -> str:
         """Unless it `is_exact`, the time of day is given only in a log of a few days."""
-        if not self.calendar:
-            return f"{time:.12g}"
-        moment = pd.Timestamp(np.datetime64(math.floor(time), "s"))
-        has_clock = is_exact or np.ptp(self.bounds) < WEEK
-        return f"{moment.day} {moment:%b %Y}" + f", {moment:%H:%M}" * bool(has_clock)
+        return self.clock.in_words(time, is_exact or bool(np.ptp(self.bounds) < WEEK))
+
+    def span_in_words(self, first: float, end: float, step: float) -> str:
+        """The times from `first` to just before `end`, for a span that moves by `step`."""
+        is_exact = step < DAY and self.clock.has_days
+        last = end if is_exact or step < 1 else end - 1
+        return " to ".join(dict.fromkeys(self.in_words(time, is_exact) for time in (first, last)))
 
     @property
     def ends(self) -> list[str]:
         """The last bound is the first moment that is no longer in the log."""
         first, end = self.bounds[[0, -1]]
-        return [self.in_words(time, False) for time in (first, end - self.calendar)]
+        return [self.in_words(time, False) for time in (first, end - self.clock.has_days)]
+
+    @property
+    def can_count_days(self) -> bool:
+        """Whether the times are plain numbers that would span some days as seconds."""
+        return not self.clock.calendar and bool(np.ptp(self.bounds) >= 2 * DAY)
 
 
 class Strip(NamedTuple):
@@ -53,17 +65,56 @@ class Strip(NamedTuple):
     period: list[float] | None  # where the chosen one begins and ends, from 0 to 1
 
 
-def axis_of(view: View) -> Axis | None:
+def axis_of(view: View) -> TimeAxis | None:
     """None if the rows have no times. No filter changes it."""
-    records = view.records
+    records, in_days = view.records, None
 
-    def make() -> Axis | None:
+    def make() -> TimeAxis | None:
         if records.time is None or records.time_fault:
             return None
-        times = records.time[np.isfinite(records.time)]
-        return Axis(time_bins(times), records.calendar) if len(times) else None
+        if not len(times := records.time[np.isfinite(records.time)]):
+            return None
+        near = _without_far_times(times)
+        return TimeAxis(time_bins(near), Clock.of(near, records.calendar), len(times) - len(near))
 
-    return view.case.cache.get("axis", (view.case.source, view.state.options), make, view.progress)
+    axis = view.case.cache.get("axis", (view.case.source, view.state.options), make, view.progress)
+    if axis and axis.can_count_days and in_days is not None:
+        return axis._replace(clock=Clock(False, in_days))
+    return axis
+
+
+def _without_far_times(times: FloatArray) -> FloatArray:
+    """A missing date is often saved as 1970 or 9999, and would squeeze all others into one bin."""
+    if len(times) < LEAST_ROWS:
+        return times
+    few = math.ceil(FAR_SHARE * len(times))
+    first, last = np.partition(times, [few, -1 - few])[[few, -1 - few]]
+    reach = FAR * max(last - first, DAY)
+    return times[(times >= first - reach) & (times <= last + reach)]
+
+
+def period_fields(view: View, row_filter: RowFilter) -> Period:
+    """What the fields "from" and "to" show. In days, "to" includes its whole day."""
+    axis, (since, until) = axis_of(view), (row_filter.since, row_filter.until)
+    if not (axis and axis.clock.in_days and (period := period_of(row_filter, False))):
+        return Period(since, until)
+    first, last = np.array(period) / DAY
+    if until and (period[1] + 1) % DAY == 0:
+        last = np.floor(last)
+    return Period(since and f"{first:.7g}", until and f"{last:.7g}")
+
+
+def typed_period(view: View, since: str, until: str) -> Period:
+    """The inverse of `period_fields`."""
+    axis, ends = axis_of(view), []
+    for label, text in (("from", since.strip()), ("to", until.strip())):
+        if text and axis:
+            time = parse_bound(text, label, axis.clock.calendar)  # its error names the field
+            if axis.clock.in_days:
+                is_whole_day = label == "to" and time % 1 == 0
+                text = f"{(time + 1) * DAY - 1 if is_whole_day else time * DAY:.0f}"
+        ends.append(text or None)
+    return Period(*ends)
 
 
 def period_between(log: PageLog, first: float, end: float) -> Period:
@@ -99,10 +150,10 @@ def strips_of(view: View, vertices: IntegerArray) -> list[Strip | None]:
     return [_strip(view, axis, next(counts)) if vertex >= 0 else None for vertex in vertices]
 
 
-def _strip(view: View, axis: Axis, counts: IntegerArray) -> Strip:
+def _strip(view: View, axis: TimeAxis, counts: IntegerArray) -> Strip:
     heights = np.ceil(STRIP_HEIGHT * counts / max(counts.max(), 1)).astype(int)
     bars = (f"M{at} {STRIP_HEIGHT}v-{heights[at]}h.8V{STRIP_HEIGHT}" for at in counts.nonzero()[0])
-    period = period_of(view.state.filter, axis.calendar)
+    period = period_of(view.state.filter, axis.clock.calendar)
     return Strip("".join(bars), len(counts), int(counts.sum()), period and axis.along(period))
 
 

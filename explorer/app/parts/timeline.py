@@ -1,6 +1,8 @@
-"""Time in the Filter tab: the chart and its period, breaks, successors, and what changed."""
+"""The chart of time with its period, and the comparison that says what changed."""
 
+import math
 from dataclasses import replace
+from typing import Literal
 
 import pandas as pd
 
@@ -15,76 +17,68 @@ from explorer.core.errors import InputError, in_words
 from explorer.drawing.time_figure import time_figure
 from explorer.reading.weighing import period_of
 from explorer.temporal import activity_of
-from explorer.viewmodel.contrasting import around_break, beside_period, comparison_of
-from explorer.viewmodel.listing import Row, named_rows
+from explorer.viewmodel.contrasting import (
+    around_break,
+    beside_period,
+    comparison_of,
+    successors_across,
+)
+from explorer.viewmodel.listing import named_rows
 from explorer.viewmodel.logs import full_log_of
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.playing import active_level, playback_of
-from explorer.viewmodel.timeline import axis_of, changes_of, seconds_of
-from explorer.viewmodel.view import View
+from explorer.viewmodel.timeline import axis_of, changes_of, period_fields, seconds_of, typed_period
 
-FEW = 3  # rows of each list; the drawer has them all
-MOST_SUCCESSORS = 20
+LISTED = 12  # rows of each list; the drawer's tables have them all
 
 
 @part("period", is_slow=True, is_shown=in_filter_tab)
 def period(session: Session) -> str:
-    view = session.view
+    view, others = session.view, _other_cases(session)
+    contrasts = render("contrasts", sides=beside_period(view), others=others)
     if not (axis := axis_of(view)):
-        return ""
+        return contrasts
     counts = activity_of(full_log_of(view), None, axis.bounds)
-    chosen = period_of(view.state.filter, axis.calendar)
-    figure = time_figure(axis.bounds, counts, chosen, axis.calendar)
-    return render("period", view=view, row_filter=session.intended.filter, figure=figure)
+    chosen = period_of(view.state.filter, axis.clock.calendar)
+    figure = time_figure(axis.bounds, counts, chosen, axis.clock)
+    fields = period_fields(view, session.intended.filter)
+    return render("period", view=view, axis=axis, fields=fields, figure=figure) + contrasts
 
 
-@part("leads", is_slow=True, is_shown=in_filter_tab)
-def leads(session: Session) -> str:
+@part("break-marks", is_slow=True, is_shown=in_filter_tab)
+def break_marks(session: Session) -> str:
     """Apart from the chart, which must not wait for them."""
     view = session.view
     if not (axis := axis_of(view)) or not len(full_log_of(view).time):
         return ""
-    found = changes_of(view)
-    times = seconds_of(found.breaks["time"])
-    breaks = found.breaks.assign(
-        time=times, along=axis.along(times), when=[axis.in_words(time) for time in times]
-    )
-    pairs = found.successors.head(MOST_SUCCESSORS)
-    pairs = pairs.assign(
-        old_name=view.names(pairs["old"]),
-        new_name=view.names(pairs["new"]),
-        began=[axis.in_words(time, False) for time in seconds_of(pairs["began"])],
-    )
-    return render(
-        "leads",
-        view=view,
-        breaks=breaks.to_dict("records"),
-        pairs=pairs.to_dict("records"),
-        pair_count=len(found.successors),
-    )
+    times = seconds_of(changes_of(view).breaks["time"]).tolist()
+    marks = zip(times, axis.along(times), map(axis.in_words, times), strict=True)
+    return render("break_marks", marks=marks)
 
 
-@part("comparison", is_slow=True, is_shown=in_filter_tab)
+@part("comparison", is_slow=True, is_shown=lambda state: state.contrast and not state.table)
 def comparison(session: Session) -> str:
+    """It has the drawer's place, while no table is open there."""
     view = session.view
-    if view.state.contrast is None:
-        others = _other_cases(session)
-        return render("contrasts", sides=beside_period(view), others=others)
     try:
-        lists, problem = _comparison_lists(view), ""
+        found = comparison_of(view)
     except InputError as error:
-        lists, problem = {}, in_words(error)
-    return render("comparison", view=view, problem=problem, **lists)
-
-
-def _comparison_lists(view: View) -> Row:
-    found = comparison_of(view)
-    return {
-        "communities": found.communities.head(FEW).to_dict("records"),
-        "community_count": len(found.communities),
-        "risers": named_rows(view, found.risers, FEW),
-        "fallers": named_rows(view, found.fallers, FEW),
-    }
+        return render("comparison", view=view, problem=in_words(error))
+    pairs = successors_across(view)
+    listed = pairs.head(LISTED)
+    listed = listed.assign(old_name=view.names(listed["old"]), new_name=view.names(listed["new"]))
+    return render(
+        "comparison",
+        view=view,
+        problem="",
+        pairs={"rows": listed.to_dict("records"), "count": len(pairs)},
+        communities={
+            "rows": found.communities.head(LISTED).to_dict("records"),
+            "count": len(found.communities),
+        },
+        risers=named_rows(view, found.risers, LISTED),
+        fallers=named_rows(view, found.fallers, LISTED),
+    )
 
 
 def _other_cases(session: Session) -> list[StoredCase]:
@@ -96,20 +90,30 @@ def _other_cases(session: Session) -> list[StoredCase]:
 
 @command
 def set_period(session: Session, since: str, until: str) -> None:
-    refilter(session, since=since.strip() or None, until=until.strip() or None)
+    """The ends as the fields have them."""
+    refilter(session, **typed_period(session.view, since, until)._asdict())
 
 
 @command
 def brush_period(session: Session, ends: tuple[str | float, str | float]) -> None:
     """Keep the period between the ends of a brush, no finer than a hand can mean them."""
-    if session.view.records.calendar:
+    axis = axis_of(session.view)
+    if axis and axis.clock.calendar:
         first, last = sorted(map(pd.Timestamp, ends))
         spelling = "%Y-%m-%d" if (last - first).days >= 3 else "%Y-%m-%d %H:%M:%S"
         set_period(session, first.strftime(spelling), last.strftime(spelling))
     else:
         low, high = sorted(map(float, ends))
-        spelling = ".0f" if high - low > 100 else ".15g"
-        set_period(session, format(low, spelling), format(high, spelling))
+        if high - low >= (3 if axis and axis.clock.in_days else 100):
+            low, high = math.floor(low), math.floor(high)
+        set_period(session, f"{low:.15g}", f"{high:.15g}")
+
+
+@command
+def show_side(session: Session, side: Literal[0, 1]) -> None:
+    """Keep only the earlier or the later of the two periods that are compared."""
+    if (contrast := session.state.contrast) and contrast.periods:
+        refilter(session, **contrast.periods[side]._asdict())
 
 
 @command
@@ -126,12 +130,12 @@ def keep_window(session: Session, number: int) -> None:
 
 @command
 def compare_at(session: Session, time: float) -> None:
-    session.change(contrast=around_break(session.view, time), panel="filter")
+    session.change(contrast=around_break(session.view, time), table=None)
 
 
 @command
 def compare_period(session: Session, side: str) -> None:
-    session.change(contrast=beside_period(session.view).get(side))
+    session.change(contrast=beside_period(session.view).get(side), table=None)
 
 
 @command
@@ -139,14 +143,12 @@ def compare_case(session: Session, identity: str) -> None:
     """The other case counts with the filters that this tab left it with."""
     other = session.store[identity]
     title = f"From {other.name} to this network"
-    session.change(contrast=Contrast(title, other=session.state_of(other)))
+    session.change(contrast=Contrast(title, other=session.state_of(other)), table=None)
 
 
 @command
 def end_comparison(session: Session) -> None:
-    table = session.state.table
-    is_about_it = table and table.kind in ("risers", "fallers", "changed")
-    session.change(contrast=None, table=None if is_about_it else table)
+    session.change(contrast=None)
 
 
 @command
