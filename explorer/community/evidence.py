@@ -13,6 +13,7 @@ import math
 
 import numpy as np
 
+from explorer.community.sets import Sets
 from explorer.core.arrays import FloatArray
 from explorer.core.kernels import kernel
 
@@ -20,6 +21,14 @@ MARGIN = math.log(100)  # the odds against chance that a set must reach
 LEAST_EXCESS = 0.3  # over chance; else all that lies outside a community would be one too
 LEAST_RING_SHARE = 0.25  # of the possible ties; below it the ring model is not worth trying
 ONE_MODE = 0.5  # the side of a vertex that can be at either end of a tie; others have 0 or 1
+
+
+def possible_pairs(sets: Sets, side: FloatArray) -> FloatArray:
+    """How many pairs of each set's members could be tied."""
+    if ONE_MODE in side[:1]:
+        return sets.sizes * (sets.sizes - 1) / 2
+    second = sets.totals(side)
+    return second * (sets.sizes - second)
 
 
 @kernel(_nrt=False, no_cpython_wrapper=True)

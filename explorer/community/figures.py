@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.community.links import is_weighted
+from explorer.community.links import is_uniform
 from explorer.community.sets import Sets
 from explorer.core.arrays import BoolArray, FloatArray, IndexArray
 from explorer.core.graph import Adjacency, Graph
@@ -18,7 +18,7 @@ def figures(
     Each member's number of `ties` into its set, if at hand, spares reading an unweighted graph.
     """
     count, sizes = len(sets.sizes), sets.sizes
-    if ties is None or is_weighted(graph):
+    if ties is None or not is_uniform(graph.weight):
         ties, held = weights_inside(graph.adjacency, sets, progress)
     else:
         held = ties * graph.weight.max(initial=0)

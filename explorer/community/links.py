@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.community.hints import prefetch
+from explorer.community.hints import prefetch, short_loop
 from explorer.community.sets import Sets
 from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.core.graph import Graph
@@ -15,6 +15,9 @@ from explorer.core.kernels import kernel
 UnsignedArray = NDArray[np.uint32]
 
 TOTAL_STRENGTH = 2**30  # so that every sum of strengths fits 32 bits
+LEAST_KEPT = 0.05  # of the strength of a link that chance explains
+SCRAMBLE = np.uint32(0x9E3779B1)
+FEW_TIES = 0.01  # the share of vertices for which no further round of hashing is made
 
 
 class Links(NamedTuple):
@@ -26,15 +29,21 @@ class Links(NamedTuple):
 
     @classmethod
     def of(cls, graph: Graph) -> "Links":
-        """Strengths are square roots of weights, so that a few heavy ties do not decide all."""
-        start, neighbour, weight = graph.adjacency
-        strength = np.ones(len(weight), np.uint32)
-        if is_weighted(graph):
-            # Single precision rounds away the last digits, which depend on the weights' unit.
-            root = np.sqrt(np.divide(weight, weight.max(), np.empty(len(weight), np.float32)))
-            root *= TOTAL_STRENGTH / root.sum(dtype=np.float64)
-            strength += root.astype(np.uint32)
-        return cls(start, neighbour.view(np.uint32), strength)
+        """Takes the square roots of the strengths, so that a few heavy edges do not decide all."""
+        start, neighbour, strength = graph.strength_adjacency
+        if is_uniform(graph.strength):
+            return cls(start, neighbour.view(np.uint32), np.ones(len(strength), np.uint32))
+        # Single precision rounds away the last digits, which depend on the weights' unit.
+        relative = np.divide(strength, strength.max(), np.empty(len(strength), np.float32))
+        return cls(start, neighbour.view(np.uint32), _whole_numbers(np.sqrt(relative)))
+
+    @classmethod
+    def of_edges(cls, ends: IntegerArray, strength: UnsignedArray, vertices: int) -> "Links":
+        """`ends` has a column for each edge."""
+        arcs = Sets.of_labels(ends.ravel().astype(np.int32))
+        start = np.pad(arcs.start, (0, vertices + 1 - len(arcs.start)), "edge")
+        head = ends[::-1].astype(np.uint32).ravel()
+        return cls(start, head.take(arcs.vertex), np.tile(strength, 2).take(arcs.vertex))
 
     @classmethod
     def empty(cls, vertices: int, arcs: int) -> "Links":
@@ -56,6 +65,36 @@ class Links(NamedTuple):
         volume[is_linked] = np.add.reduceat(self.strength, self.start[:-1][is_linked], dtype="u4")
         return volume
 
+    def beyond_chance(self, is_two_mode: bool) -> "Links":
+        """Each strength less what the volumes of its ends would give it by chance.
+
+        That takes away what ties everybody to everybody, such as a mail to all staff.
+        """
+        if is_uniform(self.strength):
+            return self
+        volume = self.volumes()
+        scaled = (volume * np.sqrt((1 + is_two_mode) / volume.sum())).astype(np.float32)
+        strength = self.strength.astype(np.float32)
+        excess = strength - scaled.repeat(self.degrees) * scaled.take(self.neighbour)
+        return self._replace(strength=_whole_numbers(np.maximum(excess, LEAST_KEPT * strength)))
+
+    def structural_order(self) -> IndexArray:
+        """The vertices in an order that follows from the links alone, and not from their numbers.
+
+        Each round hashes a vertex with its neighbours' hashes (colour refinement).
+        """
+        count, distinct = self.vertex_count, 0
+        hashes = self.volumes().astype(np.uint32)
+        while True:
+            previous, hashes = hashes, np.empty(count, np.uint32)
+            _hash_neighbours(self, previous * previous * SCRAMBLE >> 7 ^ previous, hashes)
+            keys = hashes.astype(np.int64) << 31 | np.arange(count)
+            keys.sort()
+            gained = np.count_nonzero(np.diff(keys >> 31)) - distinct
+            distinct += gained
+            if min(gained, count - distinct) <= FEW_TIES * count:
+                return (keys & 2**31 - 1).astype(np.int32)
+
     def where(self, is_kept: BoolArray) -> "Links":
         """The arcs that a mask keeps. It must treat both directions of a link alike."""
         kept = np.flatnonzero(is_kept)
@@ -68,12 +107,16 @@ class Links(NamedTuple):
         return new._trimmed()
 
     def reordered(self, order: IndexArray) -> "Links":
-        """The same links, with vertex `order[i]` as number i."""
+        """The same links, with vertex `order[i]` as number i. Neighbours ascend."""
         place = np.empty(len(order), np.uint32)
         place[order] = np.arange(len(order), dtype=np.uint32)
-        new = Links.empty(len(order), len(self.neighbour))
-        _reorder(self, order, place, new)
-        return new._trimmed()
+        start = np.zeros(len(order) + 1, np.int64)
+        self.degrees.take(order).cumsum(out=start[1:])
+        strength = self.strength if is_uniform(self.strength) else np.empty_like(self.strength)
+        new = Links(start, np.empty_like(self.neighbour), strength)
+        cursor = start.take(place).astype(np.uint32)
+        _reorder(self, order, cursor, strength is not self.strength, new)
+        return new
 
     def contracted(self, group: IndexArray) -> "Links":
         """One vertex for each group, with the summed strength of the links between groups."""
@@ -86,8 +129,14 @@ class Links(NamedTuple):
         return Links(self.start, self.neighbour[: self.start[-1]], self.strength[: self.start[-1]])
 
 
-def is_weighted(graph: Graph) -> bool:
-    return graph.edge_count > 0 and graph.weight.min() < graph.weight.max()
+def is_uniform(values: np.ndarray) -> bool:
+    return not len(values) or bool(values[0] == values[-1] and values.min() == values.max())
+
+
+def _whole_numbers(strength: np.ndarray) -> UnsignedArray:
+    """Positive strengths of any unit, scaled to about `TOTAL_STRENGTH`."""
+    scale = np.float32(TOTAL_STRENGTH / strength.sum(dtype=np.float64))
+    return (strength * scale).astype(np.uint32) + np.uint32(1)
 
 
 @kernel(_nrt=False, no_cpython_wrapper=True, forceinline=True)
@@ -101,18 +150,30 @@ def _prefetch_rows(links: Links, order: IndexArray, turn: int) -> None:
 
 
 @kernel(_nrt=False)
-def _reorder(links: Links, order: IndexArray, place: UnsignedArray, new: Links) -> None:
+def _hash_neighbours(links: Links, previous: UnsignedArray, hashes: UnsignedArray) -> None:
+    start, neighbour, _ = links
+    for vertex in range(len(hashes)):
+        total = np.uint32(previous[vertex] * SCRAMBLE)
+        for arc in range(np.uint64(start[vertex]), np.uint64(start[vertex + 1])):
+            short_loop()
+            total = np.uint32(total + previous[neighbour[arc]])
+        hashes[vertex] = total * SCRAMBLE
+
+
+@kernel(_nrt=False)
+def _reorder(
+    links: Links, order: IndexArray, cursor: UnsignedArray, moves_strengths: bool, new: Links
+) -> None:
+    """Each vertex in turn adds itself to the rows of its neighbours."""
     start, neighbour, strength = links
-    arcs = np.uint64(0)
-    for tail in range(len(order)):
-        _prefetch_rows(links, order, tail)
-        for arc in range(np.uint64(start[order[tail]]), np.uint64(start[order[tail] + 1])):
-            new.neighbour[arcs], new.strength[arcs] = neighbour[arc], strength[arc]
-            arcs += np.uint64(1)
-        new.start[tail + 1] = arcs
-    # In a loop of its own, many of these reads from all over memory are under way at once.
-    for arc in range(arcs):
-        new.neighbour[arc] = place[new.neighbour[arc]]
+    for head in range(len(order)):
+        _prefetch_rows(links, order, head)
+        for arc in range(np.uint64(start[order[head]]), np.uint64(start[order[head] + 1])):
+            short_loop()
+            slot = cursor[neighbour[arc]]
+            new.neighbour[slot], cursor[neighbour[arc]] = head, slot + 1
+            if moves_strengths:
+                new.strength[slot] = strength[arc]
 
 
 @kernel(_nrt=False)

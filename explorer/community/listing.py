@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import islice
 from numbers import Integral
 from typing import NamedTuple
 
@@ -10,15 +11,15 @@ import pandas as pd
 
 from explorer.community.figures import figures
 from explorer.community.modularity import Partitions, multilevel_partitions
-from explorer.community.naming import CommunityName, community_names
+from explorer.community.naming import CommunityName, Namer
+from explorer.community.nesting import parents
 from explorer.community.search import search
-from explorer.community.sets import Sets
 from explorer.community.traits import Trait, summaries, traits_of_sets
-from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import IndexArray
 from explorer.core.display import notebook_html
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
-from explorer.core.kernels import kernel
+from explorer.core.memo import cached_property
 from explorer.core.vertices import numbered_in, vertex_named
 from explorer.progress import Progress
 
@@ -94,8 +95,15 @@ class Communities:
         >>> print(*found.names([2]))
         Community 2 (with 7 and 8)
         """
-        members = {int(number): np.asarray(self.members(number)) for number in numbers}
-        return community_names(self._graph, members, self._traits, display)
+        names = [self._namer.name(number) for number in numbers]
+        if display is None:
+            return names
+        shown = iter(display([each for name in names for each in name.ids]))
+        return [name._replace(members=tuple(islice(shown, len(name.ids)))) for name in names]
+
+    @cached_property
+    def _namer(self) -> Namer:
+        return Namer(self._graph, self.members, self.table["parent"].to_numpy(), self._traits)
 
     def _repr_html_(self) -> str:
         return notebook_html(self, table=self.table)
@@ -137,45 +145,11 @@ def communities(
     progress = progress or Progress()
     progress.report("Finding communities")
     partitions = partitions or multilevel_partitions(graph, progress)
-    (sets, score, inside), parent = search(graph, partitions, progress)
-    measured = figures(graph, sets, progress, inside[0])
+    (sets, score, inside), primary = search(graph, partitions, progress)
+    measured, parent = figures(graph, sets, progress, inside[0]), parents(sets)
     number = np.arange(1, len(score) + 1, dtype=np.int32)
     traits = traits_of_sets(graph.attributes, sets)
     columns = {"community": number, "parent": parent, **measured, "score": score}
     columns |= {"loose": score <= 0, "traits": pd.array(summaries(traits, len(score)), dtype="str")}
     memberships = Memberships(number.repeat(sets.sizes), sets.transposed().transposed().vertex)
-    primary = _primary(sets, partitions.at(1))
     return Communities(pd.DataFrame(columns, copy=False), memberships, primary, graph, traits)
-
-
-def _primary(sets: Sets, group: IndexArray) -> IndexArray:
-    """Give each vertex that of its communities which is most like its group in a partition.
-
-    The layout draws those groups as balls. Likeness is the Jaccard index.
-    """
-    primary, sizes = np.zeros(len(group), np.int32), np.bincount(group)
-    _choose_most_alike(sets, group, sizes, np.zeros_like(sizes), np.zeros(len(group)), primary)
-    return primary
-
-
-@kernel(_nrt=False)
-def _choose_most_alike(
-    sets: Sets,
-    group: IndexArray,
-    group_size: IntegerArray,
-    shared: IntegerArray,
-    likeness: FloatArray,
-    primary: IndexArray,
-) -> None:
-    for number in range(len(sets.start) - 1):
-        first, end = sets.start[number], sets.start[number + 1]
-        for entry in range(first, end):
-            shared[group[sets.vertex[entry]]] += 1
-        for entry in range(first, end):
-            vertex = sets.vertex[entry]
-            both = shared[group[vertex]]
-            jaccard = both / (end - first + group_size[group[vertex]] - both)
-            if jaccard > likeness[vertex]:
-                likeness[vertex], primary[vertex] = jaccard, number + 1
-        for entry in range(first, end):
-            shared[group[sets.vertex[entry]]] = 0

@@ -4,6 +4,7 @@ Each level moves vertices between groups as the Louvain method does, and then co
 to one vertex. The resolution falls from level to level, so that the groups grow gradually.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,13 +14,14 @@ import numpy as np
 from explorer.community.hints import prefetch
 from explorer.community.links import Links, UnsignedArray
 from explorer.community.sets import Sets
-from explorer.core.arrays import FloatArray, IndexArray
+from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
 from explorer.core.graph import Graph
 from explorer.core.kernels import kernel
 from explorer.progress import Progress
 
 FINEST_GROUP = 20  # the first resolution suits groups of about this many vertices
-MOST_STEPS = 5  # from the first resolution down to 1
+MOST_STEPS = 4  # from the first resolution down to the broad ones
+BROAD_RESOLUTIONS = (2, 1.4, 1, 0.7, 0.5, 0.25)
 CACHED_VERTICES = 100_000  # with more, a pass waits for memory unless it prefetches
 LEAD = 32  # arcs between a prefetch and its use
 PASSES = 2  # more gain little, since coarser levels and the fits mend what is left
@@ -29,11 +31,15 @@ PASSES = 2  # more gain little, since coarser levels and the fits mend what is l
 class Partitions:
     """Nested partitions, finest first. `groups[k]` maps the groups of level k − 1 to level k.
 
-    `groups[0]` maps the vertices. Level k was found at `resolutions[k]`.
+    `groups[0]` maps the vertices. Level k was found at `resolutions[k]`, and its groups hold the
+    share `inside[k]` of all strength, where chance would give them `by_chance[k]`.
     """
 
     groups: list[IndexArray]
     resolutions: list[float]
+    inside: list[float]
+    by_chance: list[float]
+    turns: IndexArray  # the order in which the vertices were moved
 
     def labels(self) -> Iterator[IndexArray]:
         """Each vertex's group at each level."""
@@ -60,7 +66,16 @@ class Partitions:
     @cached_property
     def order(self) -> IndexArray:
         """The vertices in the order of their groups."""
-        return Sets.of_labels(self.groups[0]).take(self.group_orders[0]).vertex
+        finest = Sets.of_labels(self.groups[0].take(self.turns))
+        return self.turns.take(finest.take(self.group_orders[0]).vertex)
+
+    @cached_property
+    def sizes(self) -> list[IntegerArray]:
+        """The number of vertices in each group of each level."""
+        sizes = [np.bincount(self.groups[0])]
+        for group in self.groups[1:]:
+            sizes.append(np.bincount(group, sizes[-1]).astype(np.int64))
+        return sizes
 
 
 def multilevel_partitions(graph: Graph, progress: Progress | None = None) -> Partitions:
@@ -79,30 +94,50 @@ def multilevel_partitions(graph: Graph, progress: Progress | None = None) -> Par
     >>> multilevel_partitions(two_triangles).at(resolution=1).tolist()
     [0, 0, 0, 1, 1, 1]
     """
-    progress = progress or Progress()
-    links = Links.of(graph)
-    volume, groups, resolutions = links.volumes(), [], []
-    for resolution in _resolutions(int(np.count_nonzero(volume))):
-        group = local_moving(links, volume, resolution / (volume.sum() or 1), progress)
-        groups.append(group)
-        resolutions.append(resolution)
+    links = Links.of(graph).beyond_chance(graph.sides is not None)
+    return partitions_of(links, links.structural_order(), progress or Progress())
+
+
+def partitions_of(links: Links, turns: IndexArray, progress: Progress) -> Partitions:
+    """The partitions that come of moving the vertices in the order `turns`."""
+    links = links.reordered(turns)
+    volume = links.volumes()
+    total = volume.sum() or 1.0
+    found = Partitions([], _resolutions(int(np.count_nonzero(volume))), [], [], turns)
+    for resolution in found.resolutions:
+        group = local_moving(links, volume, resolution / total, progress)
         links, volume = links.contracted(group), np.bincount(group, volume).astype(np.float64)
-    return Partitions(groups, resolutions)
+        found.groups.append(group)
+        found.inside.append(1 - links.strength.sum(dtype=np.uint32) / total)
+        found.by_chance.append(np.square(volume).sum() / total**2)
+    found.groups[0][turns] = found.groups[0].copy()
+    return found
 
 
 def _resolutions(vertices: int) -> list[float]:
-    first = max(vertices / FINEST_GROUP, 2)
-    steps = min(int(np.ceil(np.log2(first))), MOST_STEPS)
-    return [*np.geomspace(first, 1, steps + 1).tolist(), 1, 0.5, 0.25]
+    span = max(vertices / FINEST_GROUP / BROAD_RESOLUTIONS[0], 1)
+    steps = min(math.ceil(math.log2(span)), MOST_STEPS)
+    fine = [BROAD_RESOLUTIONS[0] * span ** (step / steps) for step in range(steps, 0, -1)]
+    return [*fine, *BROAD_RESOLUTIONS]
 
 
-def local_moving(links: Links, size: FloatArray, chance: float, progress: Progress) -> IndexArray:
+def local_moving(
+    links: Links,
+    size: FloatArray,
+    chance: float,
+    progress: Progress,
+    start: IndexArray | None = None,
+) -> IndexArray:
     """Groups, numbered from 0, that hold more strength than chance would give them.
 
-    By chance, two vertices are linked by `chance` times the product of their sizes.
+    By chance, two vertices are linked by `chance` times the product of their sizes. Each vertex
+    begins in its group of `start`, or else alone.
     """
     count = links.vertex_count
-    label, held = np.arange(count, dtype=np.uint32), size.copy()
+    if start is None:
+        label, held = np.arange(count, dtype=np.uint32), size.copy()
+    else:
+        label, held = start.astype(np.uint32), np.bincount(start, size)
     pull, near = np.zeros(count, np.uint32), np.empty(count + 1, np.uint32)
     for _ in range(PASSES):
         progress.check()

@@ -1,6 +1,6 @@
 """What to call a community: a trait that nearly all of it has, or else some of its members."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,6 @@ from explorer.core.lookup import names_of
 from explorer.progress import Progress
 
 NEARLY_ALL = 0.8
-NAMED_MEMBERS = 2
 BARE_ANSWERS = {"true", "false", "yes", "none", "other", "unknown"}
 
 
@@ -22,6 +21,7 @@ class CommunityName(NamedTuple):
     """The parts of a name. `name._replace(members=())` names nobody."""
 
     number: int
+    attribute: str  # that the trait is a value of
     trait: str  # "Facilities" or "floor 4"; empty if there is none
     ids: tuple[str, ...]  # of the members that it names; none if the trait says enough
     members: tuple[str, ...]  # what those are called
@@ -36,29 +36,47 @@ class CommunityName(NamedTuple):
         return f"Community {self.number}" + (f" ({self.label})" if self.label else "")
 
 
-def community_names(
-    graph: Graph,
-    members: dict[int, IndexArray],
-    traits: dict[int, list[Trait]],
-    display: Callable[[list[str]], Iterable[str]] | None,
-) -> list[CommunityName]:
-    """A name for each community in `members`. The keys of `traits` count from 0."""
-    words, leading = [], []
-    for number, vertices in members.items():
-        trait = _shared_trait(traits.get(number - 1, []), len(vertices))
-        words.append(_in_words(trait) if trait else "")
-        # A trait that mostly lies elsewhere would give several communities one name.
-        says_enough = trait and 2 * trait.holders > trait.all_holders
-        leading.append(vertices[:0] if says_enough else _leading_members(graph, vertices))
+class Namer:
+    """Names communities from the root down, so that none is called as one that it lies in."""
 
-    named = np.concatenate([np.empty(0, np.int32), *leading])
-    ids = graph.ids[named].tolist()
-    shown = list(display(ids)) if display else names_of(graph, named)
-    names, first = [], 0
-    for number, word, vertices in zip(members, words, leading, strict=True):
-        run = slice(first, first := first + len(vertices))
-        names.append(CommunityName(number, word, tuple(ids[run]), tuple(shown[run])))
-    return names
+    def __init__(
+        self,
+        graph: Graph,
+        members: Callable[[int], IndexArray],
+        parent: IndexArray,
+        traits: dict[int, list[Trait]],
+    ) -> None:
+        """Communities count from 1, and the places in `parent` and `traits` from 0."""
+        self._graph, self._members, self._parent, self._traits = graph, members, parent, traits
+        self._paths: dict[int, list[CommunityName]] = {0: []}
+
+    def name(self, number: int) -> CommunityName:
+        self._members(number)  # which refuses a number that does not exist
+        return self._path(number)[-1]
+
+    def _path(self, number: int) -> list[CommunityName]:
+        if number not in self._paths:
+            members = np.asarray(self._members(number))
+            above = self._path(int(self._parent[number - 1]))
+            self._paths[number] = [*above, self._new_name(int(number), members, above)]
+        return self._paths[number]
+
+    def _new_name(
+        self, number: int, members: IndexArray, above: list[CommunityName]
+    ) -> CommunityName:
+        name = CommunityName(number, "", "", (), ())
+        if trait := _shared_trait(self._traits.get(number - 1, []), len(members)):
+            name = name._replace(attribute=trait.attribute, trait=_in_words(trait))
+            # A trait that mostly lies elsewhere would give several communities one name.
+            is_new = all(name.label != other.label for other in above)
+            if is_new and 2 * trait.holders > trait.all_holders:
+                return name
+        first, *others = _leading_members(self._graph, members)[: len(above) + 2]
+        taken = [set(other.ids) for other in above]
+        pairs = [[first, second] for second in others]
+        pair = next((pair for pair in pairs if set(self._graph.ids[pair]) not in taken), pairs[0])
+        ids, shown = self._graph.ids[pair], names_of(self._graph, pair)
+        return name._replace(ids=tuple(ids), members=tuple(shown))
 
 
 def _shared_trait(traits: list[Trait], size: int) -> Trait | None:
@@ -81,4 +99,4 @@ def _leading_members(graph: Graph, vertices: IndexArray) -> IndexArray:
     adjacency = graph.strength_adjacency
     inside = weights_inside(adjacency, Sets.of(vertices), Progress())[1]
     own_share = inside / graph.total_strengths[vertices]
-    return vertices[np.argsort(-inside * own_share, kind="stable")[:NAMED_MEMBERS]]
+    return vertices[np.argsort(-inside * own_share, kind="stable")]

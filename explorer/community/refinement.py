@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.community.evidence import LEAST_RING_SHARE, ONE_MODE, evidence, log_choose
+from explorer.community.evidence import LEAST_RING_SHARE, MARGIN, ONE_MODE, evidence, log_choose
 from explorer.community.hints import short_loop
 from explorer.community.links import Links, UnsignedArray
 from explorer.community.sets import Sets
@@ -17,6 +17,7 @@ LEAST_SIZE = 4
 GROWTH, LEEWAY = 3, 24  # a seed of s vertices may grow to GROWTH · s + LEEWAY
 MOST_TIES_PER_TIE_INSIDE = 32  # of a vertex that joins; else a hub would be in every set
 FILL, BROAD, RING = range(3)  # what a sweep does: take the seed in, or fit a model
+AS_IT_IS, RING_ONLY = -1.0, 0.0  # in place of a resolution
 SETTLED = 0.03  # a fit ends with the sweep that changes no more than this share of the set
 SWEEPS = (1, 3, 2)  # of each kind, at most
 
@@ -56,8 +57,17 @@ class Candidates(NamedTuple):
         sets, score, inside = zip(*parts, strict=True)
         return cls(Sets.joined(sets), np.concatenate(score), np.concatenate(inside, axis=1))
 
-    def take(self, chosen: IntegerArray) -> "Candidates":
-        start, entries = Sets.of_runs(self.sets.start[chosen], self.sets.sizes[chosen])
+    @property
+    def edges(self) -> IntegerArray:
+        return np.add.reduceat(self.inside[0], self.sets.start[:-1], dtype=np.int64) // 2
+
+    def ranking(self) -> IntegerArray:
+        """Best first. Rounding makes equal sets tie, however their terms were summed."""
+        return np.argsort(-self.score.round(6), kind="stable")
+
+    def take(self, chosen: np.ndarray) -> "Candidates":
+        """Those that a mask or an array of their numbers picks."""
+        start, entries = Sets.of_runs(self.sets.start[:-1][chosen], self.sets.sizes[chosen])
         sets = Sets(start, self.sets.vertex.take(entries))
         return Candidates(sets, self.score[chosen], self.inside.take(entries, axis=1))
 
@@ -78,7 +88,8 @@ class Work(NamedTuple):
 def refined(layer: Layer, seeds: Sets, resolution: float, progress: Progress) -> Candidates:
     """Fit each seed as a broad community and then as a ring. Keep the fits that pass the test.
 
-    A broad fit stays at the `resolution` at which its seed was found. With 0 there is none.
+    A broad fit stays at the `resolution` at which its seed was found.
+    Seeds that are taken `AS_IT_IS` are only scored, and all are kept.
     """
     count, fits = len(layer.side), 2 * len(seeds.sizes)
     most = np.minimum(GROWTH * seeds.sizes + LEEWAY, count)
@@ -105,7 +116,7 @@ def _refine(
     out: Candidates,
     stop: BoolArray,
 ) -> int:
-    sums, kept = work.sums[0], 0
+    sums, kept, is_fixed = work.sums[0], 0, resolution == AS_IT_IS
     total, vertices = len(layer.neighbour) / 2, layer.at_least[1]
     for seed in range(len(seeds.start) - 1):
         if stop[0]:
@@ -117,14 +128,14 @@ def _refine(
         sums.count = sums.volume = sums.inner = sums.logs = sums.second = sums.second_logs = 0.0
         sums.found, most, changes = size, GROWTH * size + LEEWAY, 0
         for kind in range(3):
-            if kind == BROAD and resolution == 0:
+            if (kind == BROAD and resolution == RING_ONLY) or (kind != FILL and is_fixed):
                 continue
             for _ in range(SWEEPS[kind]):
                 changed = _sweep(layer, work, kind, resolution, most)
                 changes += changed
                 if changed <= SETTLED * sums.count:
                     break
-            if kind == FILL or not changes:
+            if not is_fixed and (kind == FILL or not changes):
                 continue
 
             first, size, least, changes = out.sets.start[kept], np.int64(0), len(layer.side), 0
@@ -137,13 +148,13 @@ def _refine(
                     members[size, 0], members[size, 1] = ties, degree
                     members[size, 2] = layer.side[vertex]
                     size, least = size + 1, min(least, degree)
+            out.sets.start[kept + 1], out.score[kept] = first + size, -MARGIN
             if size >= LEAST_SIZE:
                 # It can be cheaper to name the members' least degree, and then the members.
                 by_degree = 2 * math.log(least) + log_choose(layer.at_least[least], 1.0 * size)
                 naming = min(by_degree, log_choose(vertices, 1.0 * size))
                 out.score[kept] = evidence(members, size, total, vertices) - naming
-                out.sets.start[kept + 1] = first + size
-                kept += out.score[kept] > 0
+            kept += is_fixed or out.score[kept] > 0
         for i in range(sums.found):
             work.is_member[work.near[i]] = False
         sums.base += 2 * most + 2

@@ -17,13 +17,13 @@ import numpy as np
 
 from explorer.community.evidence import MARGIN, evidence, log_choose
 from explorer.community.links import UnsignedArray
+from explorer.community.nesting import HOLDS
 from explorer.community.refinement import Candidates, Layer
 from explorer.community.sets import Sets
 from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.core.kernels import kernel
 from explorer.progress import Progress
 
-HOLDS = 0.8  # a set lies in another that has this share of its members
 NEAR_COPY = 0.75  # Jaccard index
 MOST_MEMBERSHIPS = 6  # per vertex, on average
 
@@ -51,10 +51,8 @@ class Index(NamedTuple):
     named: FloatArray  # and the part of the cost of naming that member
 
 
-def select(
-    candidates: Candidates, layers: list[Layer], progress: Progress
-) -> tuple[Candidates, IndexArray]:
-    """The sets to list, best first, and their parents' numbers (from 1)."""
+def select(candidates: Candidates, layers: list[Layer], progress: Progress) -> Candidates:
+    """The sets to list, best first."""
     sets, score, inside = candidates
     count, side = len(score), layers[0].side
     degree = np.array([layer.start[1:] - layer.start[:-1] for layer in layers], np.int32)
@@ -66,16 +64,12 @@ def select(
     slot = np.empty((len(sets.vertex), 1 + len(layers)), np.uint32)
     met, shared = np.zeros((2, count + 2), np.uint32)
     index = Index(span, slot, np.zeros(count, np.bool_), met, shared, *np.zeros((2, count)))
-    # Rounding makes equal sets tie, however their terms were summed.
-    ranked = np.argsort(-score.round(6), kind="stable")
-    members, parent = np.empty((sets.sizes.max(initial=0), 3)), np.full(count, -1)
-    room = MOST_MEMBERSHIPS * len(side)
-    _select(sets, counts, ranked, room, index, members, np.zeros(count), parent, progress.stop)
+    ranked = candidates.ranking()
+    members = np.empty((sets.sizes.max(initial=0), 3))
+    room = (MOST_MEMBERSHIPS - 1) * len(side)  # the division needs the rest
+    _select(sets, counts, ranked, room, index, members, np.zeros(count), progress.stop)
     progress.check()
-    kept = ranked[index.is_kept[ranked]]
-    number = np.zeros(count + 1, np.int32)
-    number[kept] = np.arange(1, len(kept) + 1)
-    return candidates.take(kept), number[parent[kept]]
+    return candidates.take(ranked[index.is_kept[ranked]])
 
 
 @kernel(_nrt=False)
@@ -87,7 +81,6 @@ def _select(
     index: Index,
     members: FloatArray,
     added: FloatArray,
-    parent: IntegerArray,
     stop: BoolArray,
 ) -> None:
     start, is_kept = sets.start, index.is_kept
@@ -112,10 +105,10 @@ def _select(
     excess = -room
     for number in ranked[::-1]:
         if is_kept[number] and not stop[0]:
-            parent[number] = _look_up(sets, index, number)[1]
+            parent = _look_up(sets, index, number)[1]
             added[number] = _added_score(sets, counts, index, members, number, np.int64(-1))
-            if parent[number] >= 0 and 0 < added[number] != counts.score[number]:
-                there = _added_score(sets, counts, index, members, number, parent[number])
+            if parent >= 0 and 0 < added[number] != counts.score[number]:
+                there = _added_score(sets, counts, index, members, number, parent)
                 added[number] = min(added[number], there - MARGIN)
             is_kept[number] = added[number] > 0
             excess += is_kept[number] * (start[number + 1] - start[number])
@@ -129,10 +122,6 @@ def _select(
                 is_kept[number] = False
                 excess -= size
         least *= 1.1
-
-    for number in ranked:
-        if is_kept[number] and parent[number] >= 0 and not is_kept[parent[number]]:
-            parent[number] = _look_up(sets, index, number)[1]
 
 
 @kernel(_nrt=False, no_cpython_wrapper=True)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.core.arrays import IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
 from explorer.core.kernels import kernel
 
 
@@ -14,6 +14,10 @@ class Sets(NamedTuple):
 
     start: IntegerArray
     vertex: IndexArray
+
+    @classmethod
+    def none(cls) -> "Sets":
+        return cls(np.zeros(1, np.int64), np.empty(0, np.int32))
 
     @classmethod
     def of(cls, vertices: np.ndarray) -> "Sets":
@@ -60,6 +64,11 @@ class Sets(NamedTuple):
         first = self.start[:-1][chosen]
         runs = Sets.of_runs(first, self.start[1:][chosen] - first)
         return runs._replace(vertex=self.vertex.take(runs.vertex))
+
+    def where(self, is_kept: BoolArray) -> "Sets":
+        """The same sets with only the entries of `vertex` that a mask keeps."""
+        kept = np.flatnonzero(is_kept)
+        return Sets(kept.searchsorted(self.start), self.vertex.take(kept))
 
     def transposed(self) -> "Sets":
         """For each vertex, the sets that hold it, ascending. Done twice, it sorts each set."""

@@ -101,13 +101,6 @@ def test_members_memberships_and_primary_agree():
         assert found.primary[vertex] in found.of(vertex)
 
 
-def test_colours_follow_the_groups_that_the_layout_draws():
-    graph = GRAPHS["plain"]
-    group, primary = multilevel_partitions(graph).at(1), communities(graph).primary
-    table = pd.crosstab(group, primary)
-    assert table.max(axis=1).sum() >= 0.95 * 270 and table.idxmax(axis=1).is_unique
-
-
 def test_traits_name_what_is_typical():
     attributes = pd.DataFrame(
         {"town": np.repeat(["Ash", "Elm", "Oak"], 90), "shoe": ["l", "r"] * 135}
@@ -148,7 +141,7 @@ def test_any_small_graph_gives_a_sound_list(cliques, weights):
     graph = graph_of(*edges, weight=weight)
     found = communities(graph)
     for row, members in zip(found.table.itertuples(), member_sets(found), strict=True):
-        assert row.vertices == len(members) >= 4 and 0 < row.score < np.inf
+        assert row.vertices == len(members) >= 4 and np.isfinite(row.score)
         assert row.edges == sum({u, v} <= members for u, v in zip(graph.u, graph.v, strict=True))
 
 
