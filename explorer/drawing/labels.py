@@ -14,7 +14,8 @@ from explorer.drawing.picture import Picture, Viewport
 TEXT_SIZE = 12  # pixels
 CONTROLS = 170, 44  # pixels that the buttons take in the top right corner
 LEGEND_HEIGHT = 32
-LONGEST, LONGEST_NAME = 24, 34  # letters
+LONGEST = 24  # letters
+MAIL_DOMAIN = re.compile(r"(?<=\w)@[\w.-]+")
 SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
 OUTWARD = SIDES / np.hypot(*SIDES.T)[:, None]
 LABEL_REACH = np.array([2.5, 14, 28, 44])  # pixels from its disc at which a label is tried
@@ -26,7 +27,7 @@ ALL_SEEN_FROM = 6  # pixels per layout unit; further out, only large discs get a
 MOST_COUNTED = 30_000  # discs
 
 # By the pixels per layout unit: an overview gets fewer labels, further apart.
-MOST_LABELS = {3: 12, 8: 24, 20: 44, 30: 100}
+TRIED_LABELS = {3: 16, 8: 26, 20: 56, 30: 120}
 GAP = {8: 16, 24: 2}
 
 
@@ -55,9 +56,16 @@ def shortened(name: str, longest: int = LONGEST) -> str:
 
 def short_forms(names: list[str], longest: int) -> list[str]:
     """Without the domains of mail addresses, and shortened, unless two would then look alike."""
-    short = [shortened(re.sub(r"(?<=\w)@[\w.-]+", "", name), longest) for name in names]
+    short = [shortened(MAIL_DOMAIN.sub("", name), longest) for name in names]
     looks = Counter(text for text, _ in set(zip(short, names, strict=True)))
     return [text if looks[text] == 1 else name for text, name in zip(short, names, strict=True)]
+
+
+def _first_words(name: str) -> str:
+    """Of a community's name. Its number tells it from the others, so the end can go."""
+    text = MAIL_DOMAIN.sub("", name)
+    breaks = [each.start() for each in re.finditer(r", | and ", text[: LONGEST + 4])]
+    return f"{text[: breaks[0]]}…" if breaks and len(text) > LONGEST else shortened(text)
 
 
 def half_size(text: str, size: float) -> FloatArray:
@@ -92,9 +100,9 @@ class Labeller:
         """A name lies on its community or beside it, wherever it hides least."""
         centres, radii = self._view.project(areas.centre), areas.radius * self._view.scale
         size = TEXT_SIZE * self._text_scale
-        for own, name in enumerate(short_forms(names, LONGEST_NAME)):
-            text = f"{areas.community[own]} {name}".strip()
-            half = half_size(text, size) + size * np.array([0.6, 0.15])  # with its badge
+        for own, name in enumerate(names):
+            text = f"{areas.community[own]} {_first_words(name)}".strip()
+            half = half_size(text, size) * (1.12, 1.25) + (size / 2, 0)  # bold, and with a badge
             spots = np.vstack(
                 [centres[own], _around(centres[own], half, 3 + NAME_REACH * radii[own])]
             )
@@ -118,10 +126,8 @@ class Labeller:
     def add_vertices(self, vertices: IntegerArray, names: list[str], insist: int) -> None:
         """Label each vertex in turn that has room. The first `insist` get one in any case."""
         scale, size = self._view.scale / self._text_scale, TEXT_SIZE * self._text_scale
-        gap, most = at_scale(GAP, scale), len(self.labels) + at_scale(MOST_LABELS, scale)
+        gap = at_scale(GAP, scale)
         for turn, text in enumerate(short_forms(names, LONGEST)):
-            if turn >= insist and len(self.labels) >= most:
-                break
             vertex, half = int(vertices[turn]), half_size(text, size)
             point, radius = self._points[vertex], self._radius[vertex]
             if turn >= insist and radius < SMALLEST_SEEN and scale < ALL_SEEN_FROM:
@@ -133,7 +139,7 @@ class Labeller:
             if _fits(half, radius):
                 spots, cost = np.vstack([spots, point]), np.append(cost, -1)
             if turn >= insist:
-                cost[cost >= 1] = np.inf
+                cost[cost >= radius**2 / 2] = np.inf  # it would hide more than it names
             if (best := self._take_best(spots, half, cost, 0 if turn < insist else gap)) is None:
                 continue
             label = Label(text, *spots[best].tolist(), size, int(self._level[vertex]), "", vertex)
@@ -160,7 +166,7 @@ class Labeller:
         return best
 
     def _summed_discs(self, paint: Paint) -> FloatArray:
-        """A summed-area table of the cells that discs cover. One that must not be hidden counts 1.
+        """A summed-area table of the cells that discs cover. Those that matter count 1 or more.
 
         Those are the large discs and the ones that are lit first, but none behind a picked set.
         """
@@ -170,7 +176,8 @@ class Labeller:
         matters = (self._radius[vertices] >= SMALLEST_SEEN) | is_early[style]
         matters &= ~styles.is_behind[style]
         stride = len(vertices) // MOST_COUNTED + 1
-        weight, vertices = np.where(matters, 1, 0.002)[::stride], vertices[::stride]
+        weight = np.where(matters, np.clip(self._radius[vertices] / 4, 1, 4), 0.002)
+        weight, vertices = weight[::stride], vertices[::stride]
         half = 0.85 * self._radius[vertices, None]
         (left, top), (right, bottom) = self._cells(self._points[vertices], half)
         width, height = (self._window // CELL + 3).astype(int)
@@ -182,7 +189,7 @@ class Labeller:
             (bottom, right, 1),
         ]:
             np.add.at(steps, (rows + 1, columns + 1), sign * weight)
-        return np.minimum(steps.cumsum(axis=0).cumsum(axis=1), 1).cumsum(axis=0).cumsum(axis=1)
+        return np.minimum(steps.cumsum(axis=0).cumsum(axis=1), 4).cumsum(axis=0).cumsum(axis=1)
 
     def _cells(self, centres: np.ndarray, half: np.ndarray) -> tuple[IntegerArray, IntegerArray]:
         """For each box, the column and row of its first cell, and those just past its last."""

@@ -19,8 +19,8 @@ from explorer.drawing.colourings import founder_colours
 from explorer.drawing.colours import CONTRASTS, NEUTRAL, PALETTE
 from explorer.drawing.folding import Folding, fold
 from explorer.drawing.frame import Frame, map_frame
-from explorer.drawing.labels import Label, Labeller
-from explorer.drawing.paint import Paint
+from explorer.drawing.labels import TRIED_LABELS, Label, Labeller
+from explorer.drawing.paint import Paint, at_scale
 from explorer.drawing.picture import Picture, Viewport
 from explorer.drawing.scene import FEW_PICKED, compose_scene, visible
 from explorer.links import within_hops
@@ -31,7 +31,6 @@ from explorer.viewmodel.markup import render
 from explorer.viewmodel.view import View
 
 MOST_CENTRAL = 5  # so many get a label in any case
-TRIED_LABELS = 150
 PIXELS_PER_NAME = 36_000  # of the window, for each community that is named
 ACTIVE, ACTIVITY_SLIDER, QUIET = 1, 2, 3  # as levels, these have the browser light the active
 
@@ -158,6 +157,7 @@ def labels_of(
     colours = [community_colour(view, number) for number in numbers]
     labeller.add_communities(areas, view.community_names(numbers), colours)
 
+    tried = int(at_scale(TRIED_LABELS, viewport.scale / text_scale))
     if folding:
         discs = np.arange(len(numbers))
         labeller.add_inside(discs, [f"{size:,}" for size in folding.sizes])
@@ -168,11 +168,11 @@ def labels_of(
         ringed = picked if len(picked) <= FEW_PICKED else picked[:0]
         first = pd.unique(np.append(ringed, view.ranking.first(MOST_CENTRAL).vertices))
         aliased = positions_in(picture.graph.ids, list(view.notes.aliases))
-        wanted = pd.unique(np.concatenate([first, aliased, shown[:TRIED_LABELS]]))
+        wanted = pd.unique(np.concatenate([first, aliased, shown[:tried]]))
         insist = np.count_nonzero(np.isin(first, shown))
     else:
         wanted, insist = pd.unique(positions_in(picture.graph.ids, ids)), MOST_CENTRAL
-    wanted = wanted[np.isin(wanted, shown, kind="table")][:TRIED_LABELS]
+    wanted = wanted[np.isin(wanted, shown, kind="table")][: insist + tried]
     labeller.add_vertices(wanted, view.names(picture.graph.ids[wanted]), insist)
     return labeller.labels
 

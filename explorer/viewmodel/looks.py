@@ -46,7 +46,7 @@ def colour_choices(view: View) -> dict[str, str]:
 def can_fold(view: View) -> bool:
     """Whether the scope has members of at least two communities."""
     sizes = np.bincount(view.communities.primary[view.analysis.vertices])
-    return view.state.layout == "network" and np.count_nonzero(sizes[1:]) > 1
+    return view.state.layout == "network" and len(np.flatnonzero(sizes[1:])) > 1
 
 
 def is_folded(view: View) -> bool:
