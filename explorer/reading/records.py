@@ -1,6 +1,6 @@
 """All rows of an input, kept in memory so that any selection of them is built at once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from explorer.core.options import COUNT, ROW, TIES, ReadOptions, RowFilter
 from explorer.reading.files import refusing
 from explorer.reading.sharing import SHARED, Sharing, Things, Visits, things_in
 from explorer.reading.table import ID, SECOND
-from explorer.reading.weighing import DROPS, has_period
+from explorer.reading.weighing import has_period
 
 # These prefixes set the input's own columns apart in a stored table.
 _NUMBER, _WRITTEN = "number:", "written:"
@@ -24,59 +24,54 @@ WAY, ONE_WAY, BOTH_WAYS = "way", "one way", "both ways"
 NO_WEIGHT = ""  # among the faults, the key of the question to ask if no weight is chosen
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Records:
     ids: pd.Index
     attributes: pd.DataFrame
     source: IndexArray  # numbers into `ids`; -1 for an empty end
     target: IndexArray
-    time: FloatArray | None  # NaN where it is unreadable; minus infinity for an open start
-    calendar: bool  # whether times are seconds since 1970 (UTC) rather than plain numbers
-    numbers: dict[str, FloatArray]  # the columns that can weigh the rows
-    default_weight: str
     files: tuple[str, ...]
     file: IndexArray  # numbers into `files`
     line: IntegerArray
-    dropped: dict[str, IntegerArray]  # by reason, the rows that no selection uses
-    faults: dict[str, InputError]  # why a column cannot be the weight
-    time_fault: InputError | None  # why no period can be chosen
+    columns: pd.DataFrame  # every column but the ends and the time, as text; "" where blank
+    numbers: dict[str, FloatArray]  # the columns that can weigh the rows
+    default_weight: str
     notes: tuple[str, ...]
     mirrored: str | None
-    phone_region: str | None
     sides: Sides | None
-    directed: bool  # whether it means something which end of a row is its source
-    columns: pd.DataFrame  # every column but the ends and the time, as text; "" where blank
-    in_utc: bool  # whether the times came with a zone, and so were converted to UTC
-    until: FloatArray | None  # the ends of rows that last for a time; an open end is infinite
+    phone_region: str | None = None
+    directed: bool = False  # whether it means something which end of a row is its source
     sharing: Sharing | None = None  # if set, `source` is a row's person and `target` is -1
+
+    time: FloatArray | None = None  # NaN where it is unreadable; minus infinity for an open start
+    until: FloatArray | None = None  # the ends of rows that last for a time; infinite if open
+    calendar: bool = False  # whether times are seconds since 1970 (UTC) rather than plain numbers
+    in_utc: bool = False  # whether the times came with a zone, and so were converted to UTC
+
+    dropped: dict[str, IntegerArray] = field(default_factory=dict)  # unusable rows, by reason
+    faults: dict[str, InputError] = field(default_factory=dict)  # why a column cannot be the weight
+    time_fault: InputError | None = None  # why no period can be chosen
 
     @classmethod
     def of_graph(cls, name: str, graph: Graph) -> "Records":
-        """A row for each edge."""
+        """A row for each edge, or for each of its repeats."""
         is_weighted = bool((graph.weight != 1).any())
+        copies = 1 if is_weighted or graph.repeats is None else graph.repeats.astype(np.int64)
+        source = graph.u.repeat(copies)
         return cls(
             ids=graph.ids,
             attributes=graph.attributes,
-            source=graph.u,
-            target=graph.v,
-            time=None,
-            calendar=False,
+            source=source,
+            target=graph.v.repeat(copies),
+            files=(name,),
+            file=np.zeros(len(source), np.int32),
+            line=np.arange(1, len(source) + 1),
+            columns=pd.DataFrame(index=range(len(source))),
             numbers={"weight": graph.weight} if is_weighted else {},
             default_weight="weight" if is_weighted else TIES,
-            files=(name,),
-            file=np.zeros(graph.edge_count, np.int32),
-            line=np.arange(1, graph.edge_count + 1),
-            dropped={reason: np.empty(0, np.int64) for reason in DROPS},
-            faults={},
-            time_fault=None,
             notes=("The network came as a finished graph, so each of its ties counts as a row.",),
             mirrored="sum",
-            phone_region=None,
             sides=graph.sides,
-            directed=False,
-            columns=pd.DataFrame(index=range(graph.edge_count)),
-            in_utc=False,
-            until=None,
         )
 
     def __len__(self) -> int:
@@ -148,11 +143,10 @@ class Records:
         shown: dict[str, Any] = {
             "file": np.array(self.files)[self.file[chosen]],
             "line": self.line[chosen],
-            "source": self.ids.array.take(self.source[chosen], allow_fill=True, fill_value=""),
-            "target": self.ids.array.take(self.target[chosen], allow_fill=True, fill_value=""),
         }
-        if self.sharing:
-            shown["person"], _ = shown.pop("source"), shown.pop("target")
+        ends = {"source": self.source, "target": self.target}
+        for name, end in ({"person": self.source} if self.sharing else ends).items():
+            shown[name] = self.ids.array.take(end[chosen], allow_fill=True, fill_value="")
         if self.time is not None:
             shown["time"] = self.shown_times(chosen)
         others: dict[str, Any] = {str(name): cells.array for name, cells in self.columns.items()}
@@ -218,17 +212,8 @@ class Records:
                 sides = Sides((first, second), _array(vertices[SECOND], np.bool_))
                 vertices = vertices.drop(columns=SECOND)
             written = [name for name in rows.columns if name.startswith(_WRITTEN)]
-            sharing = None
-            if stored := facts.get("sharing"):
-                within = None if stored["within"] is None else float(stored["within"])
-                sharing = Sharing(tuple(stored["columns"]), within, int(stored["largest_group"]))
-                known = {ROW, *(name.removeprefix(_WRITTEN) for name in written)}
-                if not sharing.columns or not known.issuperset(sharing.columns):
-                    raise ValueError("a shared column is missing")
-                if within is not None and not within >= 0:
-                    raise ValueError("its span of time is negative")
+            columns = rows[written].rename(columns=lambda name: name.removeprefix(_WRITTEN))
             return cls(
-                sharing=sharing,
                 ids=ids,
                 attributes=vertices.drop(columns=ID).reset_index(drop=True),
                 time=_array(rows["time"], np.float64) if "time" in rows else None,
@@ -247,7 +232,8 @@ class Records:
                 phone_region=None if region is None else str(region),
                 sides=sides,
                 directed=bool(facts["directed"]),
-                columns=rows[written].rename(columns=lambda name: name.removeprefix(_WRITTEN)),
+                columns=columns,
+                sharing=_sharing(facts.get("sharing"), columns),
                 in_utc=bool(facts["in_utc"]),
                 until=_array(rows["until"], np.float64) if "until" in rows else None,
                 **{name: _array(rows[name], kind) for name, kind in _ROW_TYPES.items()},
@@ -272,6 +258,16 @@ _ROW_TYPES = {"source": np.int32, "target": np.int32, "file": np.int32, "line": 
 
 def _array(column: pd.Series, kind: Any) -> Any:
     return column.to_numpy().astype(kind, casting="same_kind")
+
+
+def _sharing(stored: dict[str, Any] | None, columns: pd.DataFrame) -> Sharing | None:
+    if stored is None:
+        return None
+    within = None if stored["within"] is None else float(stored["within"])
+    options = ReadOptions(shared=stored["columns"], within=within)  # which checks them
+    if not options.shared or not {ROW, *columns}.issuperset(options.shared):
+        raise ValueError("a shared column is missing")
+    return Sharing(options.shared, within, int(stored["largest_group"]))
 
 
 def _stored(fault: InputError) -> dict[str, Any]:

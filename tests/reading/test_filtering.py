@@ -8,7 +8,7 @@ import pytest
 import explorer
 from explorer.core.errors import InputError
 from explorer.core.options import Condition, ReadOptions, RowFilter
-from explorer.reading import build_graph, read_records
+from explorer.reading import Records, build_graph, read_records
 from explorer.reading.filtering import filter_columns, kept_rows
 
 
@@ -96,3 +96,9 @@ def test_codes_are_offered_as_categories(files):
 def test_a_wrong_filter_is_explained(files, options, message):
     with pytest.raises(InputError, match=message):
         explorer.load(files[1], **options)
+
+
+def test_a_finished_graph_keeps_its_repeats():
+    graph = explorer.Graph.from_edges([0, 1, 1], [1, 0, 2])
+    rebuilt = build_graph(Records.of_graph("path", graph))
+    assert (rebuilt.weight.tolist(), rebuilt.repeats.tolist()) == ([1, 1], [2, 1])
