@@ -13,7 +13,6 @@ from explorer.viewmodel.timeline import (
     changes_of,
     period_between,
     period_fields,
-    seconds_of,
 )
 from explorer.viewmodel.view import View
 
@@ -23,7 +22,9 @@ def around_break(view: View, time: float) -> Contrast:
     log, axis = full_log_of(view), axis_of(view)
     log.require_times()
     assert axis
-    breaks = seconds_of(changes_of(view).breaks["time"])
+    breaks = np.array([each.time for each in changes_of(view).details])
+    if len(breaks):  # the tables give times only to the second
+        time = breaks[np.abs(breaks - time).argmin()]
     first, end = (
         breaks[breaks < time].max(initial=-np.inf),
         breaks[breaks > time].min(initial=np.inf),
@@ -38,9 +39,8 @@ def successors_across(view: View) -> pd.DataFrame:
     if not contrast or contrast.other:
         return pd.DataFrame(columns=["old", "new", "began"])
     found = changes_of(view)
-    times = seconds_of(found.breaks["time"])
-    for time, each in zip(times, found.details, strict=True):
-        if around_break(view, time) == contrast:
+    for each in found.details:
+        if around_break(view, each.time) == contrast:
             return found.successors.iloc[each.successors]
     return found.successors.head(0)
 

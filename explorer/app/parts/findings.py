@@ -1,12 +1,13 @@
 """The findings at the top of the side column."""
 
-from explorer.app.parts.picking import pick_set
-from explorer.app.parts.timeline import compare_at
+from typing import Any
+
 from explorer.app.registry import command, part
 from explorer.app.session import Session
 from explorer.case import VertexSet
 from explorer.core.errors import InputError
 from explorer.results.findings import Finding, Reference, spelled
+from explorer.viewmodel.contrasting import around_break
 from explorer.viewmodel.findings import changes_in, findings_in, is_followed, name_on_page
 from explorer.viewmodel.listing import Row
 from explorer.viewmodel.markup import render
@@ -46,14 +47,16 @@ def follow_finding(session: Session, number: int) -> None:
     if not 0 <= number < len(findings_in(view)):
         raise InputError("There is no such finding.")
     finding = findings_in(view)[number]
+    picked = VertexSet.of(finding.members, TITLES.get(finding.kind, ""))
+    changes: dict[str, Any] = {"picked": picked, "chosen_set": None, "contrast": None}
     if finding.kind == "division":
-        session.change(level=view.analysis.chain.level_count, colour="community", camera=None)
-        pick_set(session, None)
-        return
-    if finding.level:
-        session.change(level=finding.level)
-    if finding.time is not None:
-        compare_at(session, finding.time)
-    elif finding.kind == "change":
-        session.change(panel="details")
-    pick_set(session, VertexSet.of(finding.members, TITLES.get(finding.kind, "")))
+        last = view.analysis.chain.level_count
+        changes |= {"picked": None, "level": last, "colour": "community"}
+    elif finding.level:
+        changes["level"] = finding.level
+    elif finding.time is not None:
+        changes |= {"contrast": around_break(view, finding.time), "table": None}
+    elif finding.kind == "change":  # the two ids' activity, one above the other
+        changes["panel"] = "details"
+    session.change(**changes)  # at once, so that one Undo takes it back
+    session.reveals = True

@@ -27,7 +27,7 @@ from explorer.viewmodel.listing import named_rows
 from explorer.viewmodel.logs import full_log_of
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.playing import active_level, playback_of
-from explorer.viewmodel.timeline import axis_of, changes_of, period_fields, seconds_of, typed_period
+from explorer.viewmodel.timeline import axis_of, changes_of, period_fields, typed_period
 
 LISTED = 12  # rows of each list; the drawer's tables have them all
 
@@ -51,7 +51,7 @@ def break_marks(session: Session) -> str:
     view = session.view
     if not (axis := axis_of(view)) or not len(full_log_of(view).time):
         return ""
-    times = seconds_of(changes_of(view).breaks["time"]).tolist()
+    times = [each.time for each in changes_of(view).details]
     marks = zip(times, axis.along(times), map(axis.in_words, times), strict=True)
     return render("break_marks", marks=marks)
 

@@ -41,7 +41,7 @@ def _break(log: Log, found: Changes, change: Break, noun: Noun) -> Finding:
     # In a log with much coming and going, some pairs fall into any break by chance.
     is_swap = len(pairs) >= LEAST_RING and 4 * len(pairs) >= len(change.vertices_ended)
     if is_swap:
-        sentence = f"{len(pairs):,} {noun[1]} seem to have been replaced by new ones around {when}."
+        sentence = f"{len(pairs):,} {noun[1]} seem to have been replaced around {when}."
         members = tuple(dict.fromkeys([*pairs["old"], *pairs["new"]]))
     else:
         sentence = f"The pattern of ties changes around {when}."

@@ -27,7 +27,7 @@ LEAST_AGREEMENT = 0.6  # between an attribute and the communities; 0 by chance, 
 LEAST_FALL = 1.5  # of the load, from the core to those a quarter further down the ranking
 LEAST_CORE_SHARE = 0.05  # of the possible edges
 FEW = 3
-CLOSED = 0.85  # the share of its members' edges that a closed group keeps inside
+MOST_LEAVING = 0.3  # edges that lead out of a closed group, for each one inside
 
 
 def divides(graph: Graph, found: Communities) -> bool:
@@ -38,8 +38,6 @@ def divides(graph: Graph, found: Communities) -> bool:
 
 
 def division(graph: Graph, found: Communities, noun: Noun) -> Iterator[Finding]:
-    if not divides(graph, found):
-        return
     primary = found.primary
     sizes = pd.Series(primary[primary > 0]).value_counts().sort_index()
     sizes = sizes.sort_values(ascending=False, kind="stable")
@@ -124,25 +122,37 @@ def core(chain: Chain, noun: Noun) -> Iterator[Finding]:
     yield Finding("core", (sentence,), ids, (evidence,), is_striking, level=last + 1)
 
 
-def groups_apart(graph: Graph, found: Communities, noun: Noun) -> Iterator[Finding]:
-    """The first communities of a network that does not divide, or the few closed ones of any."""
-    table = found.table[~found.table["loose"]]
-    community, vertex = found.memberships
-    ends = np.bincount(community, np.diff(graph.adjacency.start)[vertex], len(found) + 1)
-    is_closed = 2 * table["edges"] >= CLOSED * ends[table["community"]]
-    if divides(graph, found):
-        is_small = table["vertices"].between(5, min(len(graph) / 10, 50))
-        table = table[is_closed & is_small & (table["share_of_ties"] >= 0.5)]
-        if len(table) > FEW:  # then it is nothing unusual
-            return
-    for row, number in table["community"].head(FEW).items():
+def first_groups(graph: Graph, found: Communities, noun: Noun) -> Iterator[Finding]:
+    """The best communities of a network that does not divide."""
+    for number in found.table["community"][~found.table["loose"]].head(FEW):
         members = np.asarray(found.members(number), np.int64)
-        facts = set_facts(graph, members)
-        how = " that keeps to itself" if is_closed[row] else " that is denser than chance"
-        sentence = f"{len(members):,} {noun[1]} form a group{how}: "
-        evidence = (
-            f"They have {tightness(facts)}. Of their ties, {facts.edges:,} lie inside and "
-            f"{facts.edges_leaving:,} lead out."
-        )
-        words = sentence, CommunityRef(int(number)), "."
+        words = f"{len(members):,} {noun[1]} form a group: ", CommunityRef(number), "."
+        evidence = f"They have {tightness(set_facts(graph, members))}."
         yield Finding("group", words, ids_of(graph, members), (evidence,))
+
+
+def closed_groups(chain: Chain, found: Communities, noun: Noun) -> Iterator[Finding]:
+    """Small, tight communities with hardly an edge to the outside, where those are rare."""
+    graph, table, (community, vertex) = chain.graph, found.table, found.memberships
+    degree = np.diff(graph.adjacency.start)
+    leaving = np.bincount(community, degree[vertex], len(found) + 1)[1:] - 2 * table["edges"]
+    is_closed = (leaving <= MOST_LEAVING * table["edges"]) & ~table["loose"]
+    is_small = table["vertices"].between(5, min(len(graph) / 10, 50))
+    closed = table[is_closed & is_small & (table["share_of_ties"] >= 0.25)]
+    closed = closed[~closed["parent"].isin(closed["community"])]
+    if not 0 < len(closed) <= FEW:
+        return
+    members = np.unique(vertex[np.isin(community, closed["community"])])
+    sizes = listed(f"{size:,}" for size in closed["vertices"])
+    if len(closed) == 1:
+        words = "A tight group of ", *sizes, f" {noun[1]} keeps to itself."
+    else:
+        words = "Tight groups of ", *sizes, f" {noun[1]} keep to themselves."
+    evidence = (
+        f"They have {closed['edges'].sum():,} ties inside, and {leaving[closed.index].sum():,.0f} "
+        "that lead out: ",
+        *listed(map(CommunityRef, closed["community"])),
+        ".",
+    )
+    is_densest = bool((chain.level[members] == 1).any())
+    yield Finding("group", words, ids_of(graph, members), evidence, is_densest)

@@ -1,6 +1,6 @@
 """All findings of a network, the most telling first."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -22,7 +22,7 @@ from explorer.results.findings.finding import (
     overlap,
     spelled,
 )
-from explorer.results.findings.groups import core, divides, division, groups_apart
+from explorer.results.findings.groups import closed_groups, core, divides, division, first_groups
 from explorer.results.findings.hubs import brokers, most_central
 from explorer.results.findings.rings import rings
 from explorer.results.wording import Noun, about_set
@@ -51,16 +51,19 @@ def network_findings(
             return []
         return changes_in(log, changes or find_changes(log, progress), noun)
 
-    searches = [
+    searches: list[Callable[[], Iterable[Finding]]] = [
         in_time,
-        lambda: brokers(graph, found.primary, progress) if divides(graph, found) else [],
         lambda: rings(graph, found, noun, progress),
         lambda: most_central(chain, progress),
-        lambda: division(graph, found, noun),
         lambda: core(chain, noun),
-        lambda: groups_apart(graph, found, noun),
         lambda: doubts(graph, log, noun),
     ]
+    if divides(graph, found):
+        searches.insert(0, lambda: brokers(graph, found.primary, progress))  # the slowest
+        searches.append(lambda: division(graph, found, noun))
+        searches.append(lambda: closed_groups(chain, found, noun))
+    else:
+        searches.append(lambda: first_groups(graph, found, noun))
     results = in_parallel(lambda search: list(search()), searches if graph.edge_count else [])
     findings = [each for result in results for each in result]
     findings.sort(key=lambda each: (not each.is_striking, KINDS.index(each.kind)))
@@ -89,16 +92,24 @@ def _without_repeats(findings: list[Finding]) -> list[Finding]:
     kept: list[Finding] = []
     for each in findings:
         for place, earlier in enumerate(kept):
-            kinds = {each.kind, earlier.kind}
-            is_comparable = kinds <= set(TIGHT_SETS) or kinds == {"central", "broker"}
-            if is_comparable and overlap(each.members, earlier.members) >= SAME_SET:
+            if _repeats(each, earlier):
                 if each.kind == "core":
                     kept[place] = replace(earlier, evidence=(*earlier.evidence, " ", *each.words))
-                if each.kind != "broker" or set(each.members) <= set(earlier.members):
-                    break
+                break
         else:
             kept.append(each)
     return kept
+
+
+def _repeats(later: Finding, earlier: Finding) -> bool:
+    kinds = {later.kind, earlier.kind}
+    if kinds <= set(TIGHT_SETS):
+        return overlap(later.members, earlier.members) >= SAME_SET
+    # A ring that changed its ids is there twice, on the old and on the new ones.
+    is_swapped_ring = earlier.kind == "change" and earlier.is_striking and later.kind == "ring"
+    if is_swapped_ring or kinds == {"central", "broker"}:
+        return set(later.members) <= set(earlier.members)
+    return False
 
 
 def findings_table(findings: list[Finding], chain: Chain, found: Communities) -> pd.DataFrame:

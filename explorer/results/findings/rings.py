@@ -14,7 +14,7 @@ from explorer.core.arrays import IntegerArray
 from explorer.core.graph import Graph
 from explorer.progress import Progress
 from explorer.results.facts import set_facts
-from explorer.results.findings.finding import Finding, ids_of, overlap
+from explorer.results.findings.finding import Finding, VertexRef, ids_of, overlap
 from explorer.results.findings.groups import divides
 from explorer.results.wording import Noun, tightness
 
@@ -128,17 +128,15 @@ def _described(
         f"They have {tightness(set_facts(graph, members))}. Of their "
         f"{np.count_nonzero(edges_into):,} other contacts, they share {shared}."
     )
+    ids = ids_of(graph, members)
     if graph.sides:
         second = int(graph.sides.is_second[members].sum())
         one, other = map(_of_side, (len(members) - second, second), graph.sides.names)
-        sentence = f"{one} and {other} form a tight block, though they have little else in common."
+        kind, who, rest = "block", f"{one} and {other}", "have little else in common"
     else:
-        sentence = (
-            f"{len(members):,} {noun[1]} form a tight ring, though they otherwise move in "
-            "different circles."
-        )
-    kind = "block" if graph.sides else "ring"
-    return Finding(kind, (sentence,), ids_of(graph, members), (evidence,), is_striking)
+        kind, who, rest = "ring", f"{len(ids):,} {noun[1]}", "otherwise move in different circles"
+    words = f"{who}, among them ", VertexRef(ids[0]), f", form a tight {kind}, though they {rest}."
+    return Finding(kind, words, ids, (evidence,), is_striking)
 
 
 def _of_side(count: int, column: str) -> str:
