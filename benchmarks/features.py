@@ -156,7 +156,7 @@ def through_browser(log: Path) -> Iterator[Measure]:
         for suffix in [".png", ".svg", *exports(log)]:
             saved = tab.export(suffix, log.parent)
             yield measured(suffix)
-        tab.drop(saved)
+        tab.open_anew(saved)
         yield measured("reopen")
 
 
@@ -166,7 +166,7 @@ def casework(log: Path) -> Iterator[Measure]:
     social_network(edges_of(log) // FRIENDSHIPS_EACH).to_csv(path, index=False)
     with timed_tab() as (tab, measured):
         for file in (DEMO_DATA / "les_miserables.csv", path):  # the first loads the kernels
-            measures = [measured(feature) for feature in _follow(tab.drop(file).await_layout())]
+            measures = [measured(feature) for feature in _follow(tab.open_anew(file).await_layout())]
         yield from measures
 
 

@@ -168,6 +168,11 @@ class Tab:
         self.page.set_input_files("#file-input", paths)
         return self.settle()
 
+    def open_anew(self, *paths):
+        """Drop files, and decline any offer to add them to a known case."""
+        choice = "#offer button:has-text('Open as a new case')"
+        return self.click(choice) if self.drop(*paths).page.is_visible(choice) else self
+
     def slider_point(self, level):
         track = self.page.locator("#track").bounding_box()
         along = (level - 1) / max(self.last_level - 1, 1)
