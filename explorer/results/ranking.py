@@ -7,6 +7,7 @@ import pandas as pd
 
 from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
 from explorer.core.graph import Graph, Sides
+from explorer.core.kernels import in_parallel
 from explorer.core.memo import Memo
 from explorer.core.sorting import order_by
 from explorer.dominant import centrality
@@ -74,11 +75,12 @@ class Rankings:
 
     def through_levels(self, vertex: int, levels: IntegerArray, progress: Progress) -> FloatArray:
         """A vertex's centrality in its cluster at each of these levels, which must all hold it."""
-        values = []
-        for level in levels.tolist():
+
+        def at(level: int) -> float:
             ranking = self.of(self._analysis.cluster_of(vertex, level), level, progress)
-            values.append(ranking.centrality[ranking.vertices == vertex][0])
-        return np.array(values)
+            return float(ranking.centrality[ranking.vertices == vertex][0])
+
+        return np.array(in_parallel(at, levels.tolist()))
 
     def _graph_of(self, run: slice) -> Graph:
         edges = slice(*self._u.searchsorted(np.array([run.start, run.stop], np.int32)))

@@ -12,7 +12,7 @@ from explorer.viewmodel.markup import render
 from explorer.viewmodel.tables import OF_ROWS, chosen_columns, column_choices, table_of
 from explorer.viewmodel.timeline import seconds_of, strips_of
 
-PAGE = 100
+PAGE = 50
 
 
 @part("drawer", is_slow=True, is_shown=lambda state: state.table)
