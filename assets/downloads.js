@@ -26,16 +26,16 @@ const asName = (text, suffix) =>
       .slice(0, 120) ?? "report"
   }${suffix}`;
 
-/** @param {DOMStringMap} control */
-function fileName({ suffix, table }) {
+/** @param {DOMStringMap} control
+ * @param {string | null} extent What of the network it holds. */
+function fileName({ suffix, table }, extent = `level ${current.place.level}`) {
   const title = current.shown?.title.replace(/\.\w+(\.gz)?\b| \(invented\)/g, "");
-  return asName(`${title} ${table ?? `level ${current.place.level}`}`, suffix);
+  return asName(`${title} ${table ?? extent}`, suffix);
 }
 
 /** @param {DOMStringMap} control
  * @param {Arguments} [disclosure] For a report, whose file must not be named after anybody. */
 function write(control, disclosure) {
-  const name = disclosure ? asName(String(disclosure.title), control.suffix) : fileName(control);
   const body = {
     suffix: control.suffix,
     place: current.place,
@@ -44,8 +44,12 @@ function write(control, disclosure) {
     disclosure,
   };
   return runTask(async (report, signal) => {
-    report(`Writing ${name}`);
-    download(await (await ask("export", body, signal)).blob(), name);
+    report("Writing the file");
+    const response = await ask("export", body, signal);
+    const name = disclosure
+      ? asName(String(disclosure.title), control.suffix)
+      : fileName(control, response.headers.get("Extent"));
+    download(await response.blob(), name);
   });
 }
 

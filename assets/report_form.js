@@ -1,4 +1,4 @@
-// The dialog in which the sender of a report sees who will be named, and chooses.
+// The dialog in which the sender of a report chooses who is named and which words go out.
 import { closest, element } from "./dom.js";
 
 /** @param {ParentNode | null} holder
@@ -48,13 +48,18 @@ export async function askDisclosure(html) {
   dialog.showModal();
   await new Promise((resolve) => dialog.addEventListener("close", resolve));
   const form = new FormData(dialog.querySelector("form") ?? undefined);
+  const words = boxesIn(dialog, "[name=words]:checked").map((box) => [
+    JSON.parse(box.value),
+    box.closest(".words")?.querySelector("[contenteditable]")?.textContent,
+  ]);
   dialog.remove();
   if (!dialog.returnValue) return null;
   return {
     title: form.get("title"),
     named: form.getAll("named"),
     featured: form.getAll("featured"),
+    attributes: form.getAll("attributes"),
+    words: Object.fromEntries(words),
     with_views: form.has("with_views"),
-    with_notes: form.has("with_notes"),
   };
 }

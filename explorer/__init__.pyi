@@ -33,6 +33,7 @@ from .dominant import point_graph as point_graph
 from .dominant import prototypes as prototypes
 from .dominant import select_prototypes as select_prototypes
 from .dominant import share_history as share_history
+from .export.saving import figure as figure
 from .export.saving import save as save
 from .links import Paths as Paths
 from .links import betweenness as betweenness

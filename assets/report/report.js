@@ -1,7 +1,7 @@
 // Paints the report's pictures from the frames that it holds, and follows its slider.
 import { element } from "../dom.js";
 import { LevelMap, readFrame } from "../level_map.js";
-import { samplingNote, summaryAt } from "../summary.js";
+import { summaryAt } from "../summary.js";
 import { readTheme } from "../theme.js";
 
 /** Show a figure at its own level.
@@ -11,10 +11,8 @@ async function startPicture(canvas) {
   const packed = Uint8Array.from(atob(canvas.dataset.frame ?? ""), (each) => each.charCodeAt(0));
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   const buffer = await new Response(stream).arrayBuffer();
-  const frame = /** @type {Required<Frame>} */ (readFrame(buffer));
-  const map = new LevelMap(canvas, frame.map, frame.inks);
+  const map = new LevelMap(canvas, readFrame(buffer));
   const figure = /** @type {HTMLElement} */ (canvas.closest("figure"));
-  figure.querySelector(".sampling")?.append(samplingNote(frame.map));
   const show = (/** @type {number} */ level) => {
     map.paint(level);
     for (const label of figure.querySelectorAll(".picture > span")) {

@@ -1,9 +1,11 @@
 """The routes that write a download, and the form that comes before a report."""
 
 import tempfile
+from collections.abc import Iterator
 from dataclasses import replace
 
 import msgspec
+import pandas as pd
 from flask import Flask, Response, request
 from werkzeug.wsgi import wrap_file
 
@@ -11,12 +13,15 @@ from explorer.app.routes import BINARY, body_as
 from explorer.app.session import Place
 from explorer.app.sessions import Sessions
 from explorer.app.uploads import Uploads
-from explorer.export.downloads import write_download
-from explorer.export.report import Disclosure, groups_of
+from explorer.export.downloads import extent_of, write_download
+from explorer.export.report import Disclosure
+from explorer.export.report.choices import Words, groups_of, words_of
+from explorer.export.report.marking import marked
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.view import View
 
 MOST_LISTED = 2000  # in one group of the form
+EXAMPLES = 3  # of an attribute's values
 
 
 class ExportRequest(msgspec.Struct):
@@ -37,13 +42,16 @@ def add_export_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> No
     @server.post("/sessions/<key>/report-form")
     def report_form(key: str) -> str:
         view = view_at(key, body_as(Place))
-        # Without aliases, since a report has the names of the data unless the notes go in.
+        # Without aliases, since a report has the names of the data unless an alias is ticked.
         plain = replace(view, notes=replace(view.notes, entries=()))
+        attributes = view.records.attributes.drop(columns="name", errors="ignore")
         return render(
             "report_form",
             view=view,
             names=plain.names,
             groups=groups_of(view),
+            words=list(_proposed_words(view)),
+            attributes={name: _examples(values) for name, values in attributes.items()},
             most_listed=MOST_LISTED,
         )
 
@@ -54,4 +62,16 @@ def add_export_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> No
         file = tempfile.TemporaryFile(dir=uploads.folder)  # noqa: SIM115 - the response closes it
         write_download(view, asked.suffix, file, asked.table, asked.directed, asked.disclosure)
         file.seek(0)
-        return Response(wrap_file(request.environ, file), mimetype=BINARY, direct_passthrough=True)
+        body, headers = wrap_file(request.environ, file), {"Extent": extent_of(view)}
+        return Response(body, headers=headers, mimetype=BINARY, direct_passthrough=True)
+
+
+def _proposed_words(view: View) -> Iterator[tuple[Words, list[str], bool]]:
+    """Each text with its marks, and whether it starts ticked. Notes are private, and never do."""
+    words = words_of(view)
+    for each, pieces in zip(words, marked(view, [each.text for each in words]), strict=True):
+        yield each, pieces, len(pieces) == 1 and each.kind in ("name", "caption")
+
+
+def _examples(values: pd.Series) -> list[object]:
+    return values.value_counts().index[:EXAMPLES].tolist()

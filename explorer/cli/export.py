@@ -10,7 +10,7 @@ from explorer.export.files import refuse_to_overwrite
 from explorer.export.saving import checked_suffix, save_case
 from explorer.progress import Progress
 
-REPORT_OPTIONS = ("title", "names", "anonymous", "notes")
+REPORT_OPTIONS = ("title", "names", "anonymous", "attributes", "notes", "own_words")
 
 
 def export(

@@ -35,6 +35,7 @@ LEADING_COLUMNS = {
 _TEXT_MARKS = {
     ".graphml": (GRAPHML_MARK, 'attr.type="double"/>\n<key id="k0" for="node" attr.name="level"'),
     ".gexf": (GEXF_MARK, 'title="level" type="long"/>\n<attribute id="1" title="load"'),
+    ".png": (f"Software\0{CREATOR}",),
     ".html": (REPORT_MARK, f" · {CREATOR}</title>"),
 }
 _UNMARKED_SHEETS = [b"vertices", b"levels", b"clusters", b"dominant_sets"]

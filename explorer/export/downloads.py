@@ -13,11 +13,13 @@ from explorer.core.errors import InputError
 from explorer.core.graph import Graph
 from explorer.core.options import TIES
 from explorer.core.provenance import WORKSPACE
+from explorer.drawing.colours import channels
 from explorer.export.graph_files import write_gexf, write_graphml
+from explorer.export.images import write_png
 from explorer.export.report import Disclosure, write_report
 from explorer.export.results import TABLE_WRITERS, Results, write_results
 from explorer.temporal import Log, weight_each_way
-from explorer.viewmodel.frames import paint_of
+from explorer.viewmodel.frames import paint_of, vertex_colours
 from explorer.viewmodel.listing import filter_list
 from explorer.viewmodel.positions import placement
 from explorer.viewmodel.tables import table_of
@@ -37,11 +39,13 @@ def write_download(
 ) -> None:
     """`of_table` asks for the table in the drawer. A report without `disclosure` names nobody."""
     if of_table and view.state.table and suffix in TABLE_WRITERS:
-        TABLE_WRITERS[suffix](_with_aliases(view, table_of(view, view.state.table).rows), file)
+        TABLE_WRITERS[suffix](table_of(view, view.state.table).rows, file)
     elif suffix in TABLE_WRITERS:
         write_results(_results(view), suffix, file)
     elif suffix in GRAPH_WRITERS:
         _write_graph(view, suffix, file, directed)
+    elif suffix == ".png":
+        write_png(view, file)
     elif suffix == ".html":
         write_report(view, disclosure or Disclosure(), file)
     elif suffix == WORKSPACE:
@@ -59,14 +63,6 @@ def extent_of(view: View) -> str:
 def _picked(view: View) -> BoolArray | None:
     """Those who are bright whatever the level. One vertex brings its contacts."""
     return paint_of(view).foreground if len(view.picked_vertices) else None
-
-
-def _with_aliases(view: View, table: pd.DataFrame) -> pd.DataFrame:
-    """The page shows an alias in place of the name. A file has both."""
-    if "id" not in table or "alias" in table:
-        return table
-    aliases = table["id"].map(view.notes.aliases)
-    return table.assign(alias=aliases) if aliases.notna().any() else table
 
 
 def _write_graph(view: View, suffix: str, file: IO[bytes], directed: bool) -> None:
@@ -96,12 +92,8 @@ def _arcs(view: View, graph: Graph) -> pd.DataFrame:
 
 def _colours(view: View) -> np.ndarray:
     """Red, green and blue of each vertex, as the picture has it when lit at the view's level."""
-    colouring = paint_of(view).colouring
-    inks, shown = colouring.inks, list(colouring.inks.colour)
-    for ink, (until, heir) in enumerate(zip(inks.until, inks.heir, strict=True)):
-        if 0 < until <= view.state.level:
-            shown[ink] = shown[heir]
-    return np.array([list(bytes.fromhex(colour[1:])) for colour in shown])[colouring.ink]
+    colours, of_vertex = np.unique(vertex_colours(view), return_inverse=True)
+    return np.array([channels(colour) for colour in colours])[of_vertex]
 
 
 def _results(view: View) -> Results:

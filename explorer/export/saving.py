@@ -1,13 +1,17 @@
-"""`explorer.save`, and saving from the command line."""
+"""`explorer.save` and `explorer.figure`, and saving from the command line.
+
+Whatever draws is imported where it is needed, so that saving a table does not wait for it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from explorer.api.inputs import as_graph_or_log
 from explorer.case import Case, PageState, Scope, VertexSet
 from explorer.case.case import weighting_of
+from explorer.case.nouns import noun_of
 from explorer.case.sources import Dataset, graph_source
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
@@ -19,9 +23,14 @@ from explorer.progress import Progress
 from explorer.results import Scoring, analyze
 from explorer.temporal import Log
 
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+    from explorer.viewmodel.view import View
+
 WITH_SLIDER = (".html", WORKSPACE)
 GRAPH_FILES = (".graphml", ".gexf")
-SUFFIXES = (*TABLE_WRITERS, *GRAPH_FILES, *WITH_SLIDER)
+SUFFIXES = (*TABLE_WRITERS, *GRAPH_FILES, ".png", *WITH_SLIDER)
 
 
 def checked_suffix(path: Path, directed: bool = False) -> str:
@@ -44,6 +53,7 @@ def save(
     title: str | None = None,
     names: Sequence[str] = (),
     anonymous: bool = False,
+    attributes: Sequence[str] = (),
     progress: Progress | None = None,
 ) -> None:
     """Write the results in the format that the suffix names.
@@ -54,7 +64,7 @@ def save(
         All but a `Graph` bring their rows, for a workspace, a report or a directed graph file.
     path : str or Path
         .xlsx, .csv and .parquet hold the members of the level with their scores, and .graphml and
-        .gexf their subgraph too. .html is the report, and .density a workspace.
+        .gexf their subgraph too. .png is the picture, .html the report and .density a workspace.
     level : int, optional
         By default the last. A report and a workspace open at the first.
     dynamics : {"infection", "replicator", "exponential"}
@@ -70,8 +80,10 @@ def save(
     names : sequence of str
         Ids or names that a report lists with their scores, wherever they rank.
     anonymous : bool
-        Whether a report names nobody else. Otherwise it names the leaders of the first
-        communities, and those with the top scores.
+        Whether a report names nobody else. Otherwise it names those in its findings, in the
+        names of the first communities, and with the top scores.
+    attributes : sequence of str
+        The attributes whose values a report may show. By default none, since they can identify.
     progress : Progress, optional
         Is told of each stage, and can cancel the work.
 
@@ -90,7 +102,7 @@ def save(
         raise InputError("A Graph has no directions. Read the rows with explorer.load_log.")
     if suffix not in TABLE_WRITERS or isinstance(graph, Log):
         scoring = {"dynamics": dynamics, "alpha": alpha}
-        report = {"title": title, "names": names, "anonymous": anonymous}
+        report = {"title": title, "names": names, "anonymous": anonymous, "attributes": attributes}
         case = _case_of(graph, progress)
         save_case(case, path, suffix, progress, level, community, scoring, directed, report)
         return
@@ -102,10 +114,56 @@ def save(
         write_results(results, suffix, file)
 
 
+def figure(
+    graph: Any,
+    level: int | None = None,
+    *,
+    community: int | None = None,
+    colour: str = "community",
+    progress: Progress | None = None,
+) -> "Figure":
+    """Draw the network as the app does, as a Plotly figure. For an image, `save` a .png file.
+
+    Parameters
+    ----------
+    graph : Graph, Log, or what `explorer.load` takes
+        All but a `Graph` bring their directions, which a small network shows as arrows.
+    level : int, optional
+        The level up to which it is bright. By default the last.
+    community : int, optional
+        Draw this community alone, with its own levels.
+    colour : str
+        "community", "cluster", "level", "centrality", or the name of an attribute.
+    progress : Progress, optional
+        Is told of each stage, and can cancel the work.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        Its one trace has the 5,000 most important vertices, with their ids as `customdata`.
+
+    Examples
+    --------
+    >>> sorted(figure(Graph.from_edges([0, 0, 1], [1, 2, 2])).data[0].customdata)
+    ['0', '1', '2']
+    """
+    from explorer.export.images import figure_of
+    from explorer.viewmodel.looks import ATTRIBUTE, colour_choices
+
+    progress = progress or Progress()
+    view = _view_of(_case_of(as_graph_or_log(graph, progress), progress), community, {}, progress)
+    choices = {key.removeprefix(ATTRIBUTE): key for key in reversed(colour_choices(view))}
+    if colour not in (*choices, "community"):
+        raise InputError(f'There is no colour "{colour}". Choose {", ".join(sorted(choices))}.')
+    look = {"colour": choices.get(colour, colour), "level": view.analysis.checked_level(level)}
+    return figure_of(view.with_state(view.state.changed(**look)))
+
+
 def _case_of(data: Graph | Log, progress: Progress) -> Case:
     if isinstance(data, Graph):
         return Case(graph_source(data))
-    source = replace(graph_source(data.graph), read=lambda *_: Dataset(data.records))
+    dataset = Dataset(data.records, noun=noun_of(data.records))
+    source = replace(graph_source(data.graph), read=lambda *_: dataset)
     case = Case(
         source, PageState(filter=data.row_filter, laid_out_by=weighting_of(data.row_filter))
     )
@@ -130,16 +188,10 @@ def save_case(
     What is None is taken from how the case opens, which a workspace has saved. `report` holds
     arguments of `usual_disclosure`.
     """
-    # Imported here, since saving a table of a graph needs no drawing code.
     from explorer.export.downloads import write_download
     from explorer.export.report import Disclosure, usual_disclosure
-    from explorer.viewmodel.view import View
 
-    given = {name: value for name, value in scoring.items() if value is not None}
-    view = View.of(case, case.start.changed(**given), progress)
-    if community is not None:
-        scopes = (Scope(view.community_set(community)),)
-        view = view.with_state(view.state.changed(scopes=scopes, level=1))
+    view = _view_of(case, community, scoring, progress)
     if suffix in (*TABLE_WRITERS, *GRAPH_FILES):  # nobody sees here what a workspace had picked
         view = view.with_state(view.state.changed(picked=None, chosen_set=None))
     if level is None and (suffix in WITH_SLIDER or (case.source.is_workspace and not community)):
@@ -151,3 +203,16 @@ def save_case(
         write_download(view, suffix, file, directed=directed, disclosure=disclosure)
         progress.check()
     return names_of(view.records, positions_in(view.records.ids, disclosure.everyone))
+
+
+def _view_of(
+    case: Case, community: int | None, settings: dict[str, Any], progress: Progress
+) -> "View":
+    from explorer.viewmodel.view import View
+
+    given = {name: value for name, value in settings.items() if value is not None}
+    view = View.of(case, case.start.changed(**given), progress)
+    if community is None:
+        return view
+    scopes = (Scope(view.community_set(community)),)
+    return view.with_state(view.state.changed(scopes=scopes, level=1))

@@ -11,6 +11,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from PIL import Image
 
 import explorer
 from explorer.case import Note, Notes, Scope, VertexSet
@@ -155,6 +156,25 @@ def test_a_table_of_the_drawer_keeps_its_aliases():
     assert table["alias"].dropna().to_dict() == {leader: "The Boss"}
 
 
+def test_the_picture_comes_as_an_image_and_as_a_figure_without_a_browser(tmp_path):
+    images = []
+    for level in (1, 9):
+        out = tmp_path / "picture.png"
+        explorer.save(DEMOS / "les_miserables.csv", out, level)
+        images.append(np.asarray(Image.open(out), int))
+    assert (255 - images[0]).sum() != (255 - images[1]).sum()
+    assert len(np.unique(images[0].reshape(-1, 3)[::7], axis=0)) > 100
+
+    network = nx.relabel_nodes(nx.karate_club_graph(), {33: "<b>John"})
+    drawn = explorer.figure(network, colour="club")
+    assert set(drawn.data[0].customdata) == set(map(str, network))
+    assert "&lt;b&gt;John" in [label.text for label in drawn.layout.annotations]
+    assert "Officer" in drawn.layout.title.text
+    assert drawn.layout.images[0].source.startswith("data:image/png")
+    with pytest.raises(explorer.InputError, match=r"Choose .*club"):
+        explorer.figure(network, colour="clubs")
+
+
 def test_a_directed_graph_file_has_the_weight_of_each_direction(tmp_path):
     calls = pd.read_csv(path := DEMOS / "calls.csv", dtype={"caller": str, "callee": str})
     calls = calls[calls["time"] >= "2031-03-10"]
@@ -195,8 +215,7 @@ def test_excel_has_the_scope_its_ties_its_communities_and_the_settings():
     assert ties["weight"].astype(float).sum() == view.analysis.graph.total_weight
     assert sheets["communities"]["community"].iloc[0] == "1"
     settings = dict(sheets["settings"].to_numpy())
-    leader = view.communities.table["leader"].iloc[0]
-    assert (settings["scope"], settings["alpha"]) == (f"Community around {leader}", "0.5")
+    assert (settings["scope"], settings["alpha"]) == (view.state.scope.name, "0.5")
     assert "Without 07700900370" in settings["filters"] and settings["weight"] == "count"
 
 

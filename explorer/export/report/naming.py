@@ -1,84 +1,95 @@
-"""A view that names only those whom the sender chose. Everybody else gets a letter."""
+"""The one place that knows what a report may tell.
 
-import re
+A report is not cleaned of names. It is built on a view that gives out only what the sender allowed.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from string import ascii_uppercase
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.core.lookup import positions_in
+from explorer.case import Note, Notes
+from explorer.export.excel import column_letters
+from explorer.results.findings import CommunityRef, Reference, VertexRef
+from explorer.viewmodel.frames import LegendEntry
+from explorer.viewmodel.looks import ATTRIBUTE, chosen_colour
 from explorer.viewmodel.view import View
 
-MOST_PIECES = 40  # in an id or a name that is looked for in a text
-_PIECE = re.compile(r"\d+|[^\W\d_]+|\S")
-# Anything shorter is more likely a word or a figure, unless it stands in quotes or as a leader.
-_TELLING = re.compile(r"(?=.*[^\W\d]).{3,}|(?:\D*\d){5}.*")
-_ANNOUNCED = re.compile(r'(?:["“]|\baround )\Z')
-_PHONE = re.compile(r"\+?\d(?:[ -]?\d){6,14}")
 
+@dataclass(frozen=True)
+class Disclosure:
+    """What the sender allows. The default is nothing."""
 
-def mentions(view: View, text: str) -> list[tuple[slice, list[str]]]:
-    """Where a text spells an id, a name, an alias or a phone number, and for which ids."""
-    pieces = [match.span() for match in _PIECE.finditer(text)]
-    spans = [
-        slice(start, end)
-        for first, (start, _) in enumerate(pieces)
-        for _, end in reversed(pieces[first : first + MOST_PIECES])
-        if _TELLING.fullmatch(text, start, end) or _ANNOUNCED.search(text, max(start - 8, 0), start)
-    ]
-    records, phrases = view.records, {text[span] for span in spans}
-    owners: dict[str, list[str]] = {}
-    for spelled in (records.ids, records.attributes.get("name", records.ids[:0]).astype("str")):
-        for vertex in np.flatnonzero(spelled.isin(phrases)):
-            owners.setdefault(spelled.array[vertex], []).append(records.ids[vertex])
-    for number, vertices in view.matcher.match(filter(_PHONE.fullmatch, phrases)).found.items():
-        owners.setdefault(number, records.ids[vertices].tolist())
-    for vertex_id, alias in view.case.notes.aliases.items():  # a proposed caption uses them
-        owners.setdefault(alias, []).append(vertex_id)
-    found: list[tuple[slice, list[str]]] = []
-    for span in spans:
-        if text[span] in owners and not (found and span.start < found[-1][0].stop):
-            found.append((span, owners[text[span]]))
-    return found
+    title: str = ""
+    named: tuple[str, ...] = ()  # ids that are called by their names where they come up
+    featured: tuple[str, ...] = ()  # ids that also get a row of their own
+    attributes: tuple[str, ...] = ()  # the columns whose values may appear
+    words: dict[str, str] = field(default_factory=dict)  # the user's texts, and what goes out
+    with_views: bool = True
+
+    @property
+    def everyone(self) -> list[str]:
+        return list(dict.fromkeys([*self.featured, *self.named]))
+
+    def said(self, text: str) -> str:
+        """A caption, a note or a file's name as the sender approved it, or else nothing."""
+        return self.words.get(text, "").strip()
+
+    def note(self, note: Note) -> Note:
+        return Note(note.members, *map(self.said, (note.alias, note.tag, note.text)))
 
 
 @dataclass(frozen=True, eq=False)
 class DiscreetView(View):
-    """All names come from `names`, so whatever is built on this view keeps to `named`."""
+    """Whoever is not named gets a letter, which is the same in all views of one report."""
 
-    named: frozenset[str] = frozenset()
-    _letters: dict[str, str] = field(default_factory=dict)  # shared by the views of one report
+    allowed: Disclosure = field(default_factory=Disclosure)
+    _letters: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def over(cls, sender: View, allowed: Disclosure) -> "DiscreetView":
+        entries = tuple(map(allowed.note, sender.notes.entries))
+        notes = Notes(entries=entries, moved=sender.notes.moved)
+        state = sender.state.changed(picked=None, chosen_set=None, camera=None)
+        return cls(sender.case, state, notes, sender.progress, allowed=allowed)
 
     def names(self, ids: ArrayLike) -> list[str]:
-        wanted = [str(each) for each in np.asarray(ids, object)]
+        wanted, named = [str(each) for each in np.asarray(ids, object)], {*self.allowed.everyone}
         return [
-            name if each in self.named else self._stand_in(each)
+            name if each in named else self._stand_in(each)
             for each, name in zip(wanted, super().names(wanted), strict=True)
         ]
 
-    def redacted(self, text: str) -> str:
-        """A caption, a file's name or a remark without those who are not named."""
-        for span, ids in reversed(mentions(self, text)):
-            if self.named.isdisjoint(ids):
-                text = text[: span.start] + self._stand_in(ids[0]) + text[span.stop :]
-        return text
+    def community_names(self, numbers: Iterable[int]) -> list[str]:
+        """An approved alias, or else the parts of the name that are allowed. It may be empty."""
+        named = {*self.allowed.everyone}
+        sets = (note for note in self.notes.entries if note.alias and len(note.members.ids) > 1)
+        aliases = {self.community_with(note.members): note.alias for note in sets}
+        labels = []
+        for name in self.communities.names(numbers):
+            trait = name.trait if getattr(name, "attribute", "") in self.allowed.attributes else ""
+            members = tuple(self.names([each for each in name.ids if each in named]))
+            labels.append(
+                aliases.get(name.number, name._replace(trait=trait, members=members).label)
+            )
+        return labels
 
-    def redacted_value(self, value: str) -> str:
-        """A text that may be one id as a whole, however short."""
-        is_id = positions_in(self.records.ids, [value])[0] >= 0
-        return self.name_of(value) if is_id else self.redacted(value)
+    def name_in_finding(self, reference: Reference) -> str:
+        if isinstance(reference, VertexRef):
+            return self.name_of(reference.id)
+        if isinstance(reference, CommunityRef):
+            return reference.called(self.community_names([reference.number])[0])
+        return reference.value if reference.attribute in self.allowed.attributes else "(withheld)"
+
+    def legend(self, entries: list[LegendEntry]) -> list[LegendEntry]:
+        """The colours of an attribute are explained only if its values are allowed."""
+        colour = chosen_colour(self)
+        if colour.startswith(ATTRIBUTE) and colour[len(ATTRIBUTE) :] not in self.allowed.attributes:
+            return [entry for entry in entries if not entry.colour]
+        return entries
 
     def _stand_in(self, vertex_id: str) -> str:
-        letters = self._letters.setdefault(vertex_id, _letters(len(self._letters)))
+        """A letter, since a number could be taken for an id."""
+        letters = self._letters.setdefault(vertex_id, column_letters(len(self._letters)))
         return f"{self.noun[0].capitalize()} {letters}"
-
-
-def _letters(number: int) -> str:
-    """As a spreadsheet counts its columns. A number could be taken for an id.
-
-    >>> _letters(0), _letters(25), _letters(26)
-    ('A', 'Z', 'AA')
-    """
-    rounds, last = divmod(number, len(ascii_uppercase))
-    return (_letters(rounds - 1) if rounds else "") + ascii_uppercase[last]
