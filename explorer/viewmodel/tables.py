@@ -22,7 +22,7 @@ from explorer.viewmodel.direction import (
     picked_paths,
 )
 from explorer.viewmodel.listing import located_rows
-from explorer.viewmodel.logs import has_direction, log_of
+from explorer.viewmodel.logs import has_amounts, has_direction, log_of
 from explorer.viewmodel.timeline import changes_of
 from explorer.viewmodel.view import View
 
@@ -108,7 +108,9 @@ def _order(column: pd.Series) -> pd.Series:
 
 def column_choices(view: View) -> list[str]:
     """All that the table of the scope can show beside id and name."""
-    own = [name for name in OWN_COLUMNS if name not in FLOW_COLUMNS or has_direction(view)]
+    is_offered = dict.fromkeys(FLOW_COLUMNS, has_direction(view))
+    is_offered["pass_through"] = has_amounts(view)
+    own = [name for name in OWN_COLUMNS if is_offered.get(name, True)]
     attributes = [name for name in view.analysis.graph.attributes if name != "name"]
     return own + list(map(_attribute_title, attributes))
 
