@@ -59,6 +59,16 @@ def test_a_mailbox_is_a_log(write, monkeypatch, line_end):
     assert records.directed
 
 
+@pytest.mark.parametrize(
+    "header",
+    ["Subject: =?utf-7?q?+2AA-?=", "Subject: =?é?q?a?=", "Date: soon", "Cc: " + "(" * 2000],
+    ids=lambda header: header[:12],
+)
+def test_a_damaged_header_spoils_nothing_else(write, header):
+    graph = load(write(f"From: ora@x.org\nTo: pim@x.org\n{header}\n\nHello.", "one.eml"))
+    assert set(edges_of(graph)) == {"ora@x.org-pim@x.org"}
+
+
 def test_messages_in_files_of_their_own_are_one_log(tmp_path):
     folder = mailbox.Maildir(tmp_path / "Mail")
     folder.add(MESSAGES[0].encode())

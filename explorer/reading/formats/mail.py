@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
-from email.errors import HeaderParseError
+from email.errors import MessageError
 from email.header import decode_header, make_header
 from email.message import Message
 from email.parser import HeaderParser
@@ -16,6 +16,7 @@ import pyarrow as pa
 
 from explorer.core.errors import InputError
 from explorer.reading.files import File
+from explorer.reading.formats.elements import printable
 from explorer.reading.table import Table, typed_table
 
 # A line of the text may begin with "From " too, but no time and no header follow it.
@@ -104,8 +105,10 @@ def _row(written: str, delivered: str = "") -> dict[str, object]:
 
 
 def _addresses(headers: Message, field: str) -> list[str]:
-    named = getaddresses(headers.get_all(field, []))
-    return [address.lower() for _, address in named if "@" in address]
+    with suppress(RecursionError):  # the library recurses into nested comments
+        named = getaddresses(headers.get_all(field, []))
+        return [address.lower() for _, address in named if "@" in address]
+    return []
 
 
 def _time(written: str) -> datetime | None:
@@ -118,6 +121,6 @@ def _time(written: str) -> datetime | None:
 
 def _decoded(header: str) -> str:
     """The text behind "=?utf-8?q?caf=C3=A9?=", or the header as it stands if that is damaged."""
-    with suppress(LookupError, ValueError, HeaderParseError):
+    with suppress(LookupError, ValueError, MessageError):
         header = str(make_header(decode_header(header)))
-    return " ".join(header.split())
+    return printable(" ".join(header.split()))
