@@ -147,6 +147,8 @@ class PageState:
     anchor: str | None = setting(None, _VIEWS, _PANELS, ("options",))  # its cluster is scored
     baseline: Baseline | None = setting(None, _TAB, _PANELS, _NETWORK)
     contrast: Contrast | None = setting(None, _VIEWS, _PANELS, ("options",))
+    # Whether plain times are read as seconds and shown as days. None: if they have a daily rhythm.
+    in_days: bool | None = setting(None, _TAB, _PANELS, ("options",), True)
     paths: str = setting("ties", _VIEWS, _PANELS, typed=True)  # or "direction", or "time"
 
     colour: str = setting("community", _ALWAYS, _PAINT, typed=True)
@@ -172,8 +174,8 @@ class PageState:
     # None: the page on which the chosen set or the picked vertex stands.
     set_page: int | None = setting(None, _TAB, _PANELS, (*_SCORES, "anchor"), True)
     table_page: int | None = setting(None, _TAB, _PANELS, (*_NETWORK, "table", "picked"), True)
-    # The communities whose rows the user has opened or closed, against how they begin.
-    toggled: frozenset[int] = setting(frozenset(), _TAB, _PANELS, ("options", "filter"))
+    # The communities whose rows are opened, so that all those inside them are listed.
+    opened: frozenset[int] = setting(frozenset(), _TAB, _PANELS, ("options", "filter"))
     side: int = setting(0, _VIEWS, _PANELS, ("options",), True)  # whose scores are listed
     value_page: int | None = setting(None, _TAB, _PANELS, ("options", "filter_column"), True)
     community_page: int | None = setting(None, _TAB, _PANELS, ("options", "filter"), True)

@@ -13,7 +13,7 @@ from explorer.community import Communities
 class TreeRow(NamedTuple):
     community: int
     depth: int
-    is_open: bool | None  # None if nothing lies inside
+    is_open: bool | None  # None if it has no more rows to show
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class CommunityTree:
 
     parent: list[int]
     children: dict[int, list[int]]  # the one that is or holds the best community comes first
-    open_at_first: frozenset[int]  # those above the communities that colour the picture
+    always_listed: frozenset[int]  # those that colour the picture, and all that they lie in
 
     @property
     def size(self) -> int:
@@ -32,16 +32,17 @@ class CommunityTree:
         """The community and all that it lies in, from the inside out."""
         return _path(self.parent, community)
 
-    def rows(self, toggled: Set[int]) -> list[TreeRow]:
-        """All that are not hidden in a closed one, from top to bottom."""
-        opened = self.open_at_first ^ toggled
+    def rows(self, opened: Set[int]) -> list[TreeRow]:
+        """From top to bottom. Under a closed row stand only those that are always listed."""
         rows: list[TreeRow] = []
 
         def list_inside(outer: int, depth: int) -> None:
             for community in self.children.get(outer, ()):
-                is_open = community in opened if community in self.children else None
-                rows.append(TreeRow(community, depth, is_open))
-                if is_open:
+                if outer == 0 or outer in opened or community in self.always_listed:
+                    has_more = not self.always_listed.issuperset(self.children.get(community, ()))
+                    rows.append(
+                        TreeRow(community, depth, community in opened if has_more else None)
+                    )
                     list_inside(community, depth + 1)
 
         list_inside(0, 0)
@@ -57,8 +58,8 @@ def community_tree(found: Communities) -> CommunityTree:
                 listed.add(community)
                 children[parent[community]].append(community)
     coloured = np.flatnonzero(np.bincount(found.primary)).tolist()
-    above = {outer for community in coloured for outer in _path(parent, parent[community])}
-    return CommunityTree(parent, dict(children), frozenset(above))
+    always_listed = {each for community in coloured for each in _path(parent, community)}
+    return CommunityTree(parent, dict(children), frozenset(always_listed))
 
 
 def _path(parent: list[int], community: int) -> list[int]:

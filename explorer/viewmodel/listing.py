@@ -11,6 +11,7 @@ from explorer.core.arrays import IntegerArray
 from explorer.core.lookup import positions_in
 from explorer.core.options import Condition
 from explorer.viewmodel.frames import cluster_colour, community_swatch
+from explorer.viewmodel.timeline import axis_of, period_fields
 from explorer.viewmodel.view import View
 
 Row = dict[str, Any]
@@ -133,8 +134,10 @@ def filter_list(view: View, names_nobody: bool = False) -> list[tuple[str, Row]]
     elif row_filter.merged:
         add(f"{counted(len(view.merged), view.noun)} merged into others", "merged")
     if row_filter.since or row_filter.until:
-        period = f"From {row_filter.since or 'the start'} to {row_filter.until or 'the end'}"
-        add(period, "since", "until")
+        axis = axis_of(view)
+        unit = "day " if axis and axis.clock.in_days else ""
+        since, until = (end and unit + end for end in period_fields(view, row_filter))
+        add(f"From {since or 'the start'} to {until or 'the end'}", "since", "until")
     for place, condition in enumerate(row_filter.where):
         kept = "some values" if names_nobody else _kept_by(condition)
         add(f"Only {condition.column}: {kept}", "where", place=place)

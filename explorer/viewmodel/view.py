@@ -25,7 +25,6 @@ from explorer.reading import Records
 from explorer.reading.filtering import persons
 from explorer.results import Analysis, Scores, Scoring
 from explorer.results.comparing import Change, compare
-from explorer.results.finding import finding
 from explorer.results.ranking import Ranking, Rankings
 from explorer.viewmodel.positions import placement, positions_of
 
@@ -141,10 +140,6 @@ class View:
         """The cluster whose scores are listed."""
         anchor = vertex_with(self.analysis.graph, self.state.anchor)
         return self.analysis.cluster_of(anchor, self.state.level)
-
-    @property
-    def finding(self) -> str:
-        return finding(self.analysis, self.noun, self.name_of)
 
     def weighting(self, row_filter: RowFilter | None = None) -> str:
         return (row_filter or self.state.filter).weight or self.records.default_weight

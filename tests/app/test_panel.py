@@ -53,7 +53,9 @@ def test_the_list_is_a_tree_whose_rows_differ_and_whose_trail_keeps_the_parent(
         members = page.view.communities.members
         return len(np.setdiff1d(members(child), members(parent[child])))
 
-    child = max((each for each in parent if parent[each]), key=reach_out)
+    finer = set(parent).difference(page.view.communities.primary, parent.values())
+    assert set(page.view.communities.primary) - {0} <= set(listed(page))
+    child = max((each for each in finer if parent[each]), key=reach_out)
     page.run("choose_community", community=parent[child])
     page.run("choose_community", community=child)
     trail = [page.view.community_with(scope.members) for scope in page.state.scopes]

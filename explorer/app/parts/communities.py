@@ -16,7 +16,7 @@ PAGE = 50
 @part("communities")
 def communities(session: Session) -> str:
     view = session.view
-    listed = _tree_of(view).rows(view.state.toggled)
+    listed = _tree_of(view).rows(view.state.opened)
     numbers = np.array([row.community for row in listed], np.int64)
     page = page_of(view, "community_page", len(listed), PAGE)
     rows = zip(community_rows(view, numbers[page.items]), listed[page.items], strict=True)
@@ -34,15 +34,14 @@ def _tree_of(view: View) -> CommunityTree:
 @command
 def toggle_community(session: Session, community: int) -> None:
     """Show or hide the rows of those that lie inside it."""
-    session.change(toggled=session.state.toggled ^ {community})
+    session.change(opened=session.state.opened ^ {community})
 
 
 @command
 def choose_community(session: Session, community: int) -> None:
     """Make it the scope, and bring its row and those inside it into the list."""
     members, tree = session.view.community_set(community), _tree_of(session.view)
-    opened = (tree.open_at_first ^ session.state.toggled).union(tree.path_to(community))
-    toggled = opened ^ tree.open_at_first
-    place = [row.community for row in tree.rows(toggled)].index(community)
-    session.change(toggled=toggled, community_page=place // PAGE)
+    opened = session.state.opened.union(tree.path_to(community))
+    place = [row.community for row in tree.rows(opened)].index(community)
+    session.change(opened=opened, community_page=place // PAGE)
     enter(session, members)

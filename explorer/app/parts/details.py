@@ -14,7 +14,7 @@ from explorer.results.facts import set_facts
 from explorer.results.wording import about_set
 from explorer.viewmodel.direction import path_choices, paths_follow, picked_paths, weight_across
 from explorer.viewmodel.listing import Row, community_rows, id_rows, located_rows, named_rows
-from explorer.viewmodel.logs import has_direction, log_of
+from explorer.viewmodel.logs import has_amounts, has_direction, log_of
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.tables import table_of, tie_between
 from explorer.viewmodel.timeline import axis_of, changes_at_hand, strip_of, strips_of
@@ -45,7 +45,7 @@ def _about_vertex(view: View, vertex_id: str) -> str:
     in_records = vertex_with(view.records, vertex_id)
     attributes = {} if in_records is None else view.records.attributes.iloc[in_records].dropna()
     facts: Row = {"communities": [], "ties": {}, "contacts": None, "similar": None}
-    facts |= {"strip": None, "flow": None, "axis": axis_of(view)}
+    facts |= {"strip": None, "flow": None, "axis": axis_of(view), "has_amounts": has_amounts(view)}
     facts["merged"] = id_rows(
         view, [each for each, kept in view.merged.items() if kept == vertex_id]
     )
@@ -57,7 +57,7 @@ def _about_vertex(view: View, vertex_id: str) -> str:
         facts["strip"] = strip_of(view, view.picked_in_whole)
         if has_direction(view):
             log = log_of(view)
-            facts["flow"] = {"unit": log.unit, **log.flows.iloc[view.picked_in_whole[0]]}
+            facts["flow"] = {"unit": log.flow_unit, **log.flows.iloc[view.picked_in_whole[0]]}
     if len(view.picked_vertices):
         facts["ties"] = ties_by_layer(view.analysis, int(view.picked_vertices[0]))
     vertex = located_rows(view, [vertex_id])[0]

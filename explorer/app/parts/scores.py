@@ -6,9 +6,12 @@ from explorer.app.registry import command, part
 from explorer.app.session import Session
 from explorer.core.arrays import IntegerArray
 from explorer.dominant import DYNAMICS, share_history
+from explorer.drawing.colours import NEUTRAL
+from explorer.drawing.community_colours import COLOURS
 from explorer.drawing.figures import Figure, shares_figure
 from explorer.results.ranking import Ranking
-from explorer.viewmodel.frames import cluster_colour, set_colour
+from explorer.viewmodel.frames import set_colour
+from explorer.viewmodel.looks import chosen_colour
 from explorer.viewmodel.listing import Page, Row, id_rows, page_of, score_rows, set_rows
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.view import View
@@ -32,7 +35,6 @@ def scores(session: Session) -> str:
     return render(
         "scores",
         view=view,
-        colour=cluster_colour(view, view.cluster),
         sizes=dict(clusters[["cluster", "vertices"]].to_numpy()[is_listed].tolist()),
         cluster_count=len(clusters),
         joins_later=joins_at > view.state.level and joins_at,
@@ -49,7 +51,7 @@ def _ranked_rows(view: View, ranking: Ranking, side: int, page: Page) -> list[Ro
     if view.state.shows_sets:
         places = view.scores.ranking(view.cluster, view.state.sort == "set", side=side)
         ranks = _ranks(page, len(places), _index(places, view.scores.place_of(picked)))
-        rows = score_rows(view, places[ranks])
+        vertices, rows = view.scores.vertices[places[ranks]], score_rows(view, places[ranks])
     else:
         rank = None if picked is None else ranking.place_of(picked)
         ranks = _ranks(page, len(ranking.vertices), rank)
@@ -57,7 +59,16 @@ def _ranked_rows(view: View, ranking: Ranking, side: int, page: Page) -> list[Ro
         rows = id_rows(view, view.analysis.graph.ids[vertices])
         for row, value in zip(rows, values.tolist(), strict=True):
             row["centrality"] = None if np.isnan(value) else value
-    return [row | {"rank": rank + 1} for row, rank in zip(rows, ranks.tolist(), strict=True)]
+    for row, rank, colour in zip(rows, ranks.tolist(), _bar_colours(view, vertices), strict=True):
+        row.update(rank=rank + 1, colour=colour)
+    return rows
+
+
+def _bar_colours(view: View, vertices: np.ndarray) -> list[str]:
+    """Those of their communities, while the picture has them too."""
+    if chosen_colour(view) != "community":
+        return [NEUTRAL] * len(vertices)
+    return [COLOURS[each] for each in view.colours.of_vertex[view.analysis.vertices[vertices]]]
 
 
 def _ranks(page: Page, count: int, picked: int | None) -> IntegerArray:
