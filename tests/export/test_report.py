@@ -221,9 +221,9 @@ def test_no_unique_word_of_somebody_unticked_is_in_any_report(seed, tmp_path):
         return text
 
     network = nx.planted_partition_graph(4, 12, 0.7, 0.03, seed=seed)
-    ids = [word(vertex) for vertex in network]
+    ids = [word(vertex) for vertex in range(len(network))]
     shared = [word() for _ in range(8)]  # each by a whole community, or by half of one
-    people = pd.DataFrame({"id": ids, "name": [word(vertex) for vertex in network]})
+    people = pd.DataFrame({"id": ids, "name": [word(vertex) for vertex in range(len(network))]})
     people["street"], people["device"] = np.repeat(shared[:4], 12), np.repeat(shared[::-1], 6)
     people["email"] = [word() for _ in ids]
     ends = random.permuted(np.array(ids)[np.repeat(list(network.edges), 6, axis=0)], axis=1)
