@@ -30,7 +30,3 @@ export function summaryAt({ noun, vertices, edges, density, digits, clusters }, 
     ...(vertices.length === 1 ? ["no part is denser than the whole"] : []),
   ].join(" · ");
 }
-
-/** @param {MapData} map */
-export const samplingNote = ({ edgeStride }) =>
-  edgeStride > 1 ? `Outside the core or a picked set, 1 tie in ${edgeStride} is drawn.` : "";

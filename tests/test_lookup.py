@@ -4,7 +4,8 @@ import pytest
 
 import explorer
 from explorer.core.errors import InputError
-from explorer.core.lookup import Matcher, find, vertices_named
+from explorer.core.lookup import Matcher, find
+from explorer.core.vertices import vertices_named
 from tests.helpers import DEMOS
 
 SPELLINGS = [

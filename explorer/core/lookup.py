@@ -13,7 +13,6 @@ import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
 from explorer.core.arrays import BoolArray, IntegerArray
-from explorer.core.errors import InputError
 
 PHONE_DIGITS = 7  # anything shorter is an ordinary id, which must be typed as it is
 PARTIAL_DIGITS = 5  # from here on, a search for part of a number ignores how it is spaced
@@ -238,19 +237,6 @@ def find(graph: Named, text: str) -> pd.DataFrame:
     (['07700900274'], ['Zoë'])
     """
     return vertex_table(graph, Matcher(graph.ids, graph.attributes).search(str(text)))
-
-
-def vertices_named(graph: Named, entries: Any) -> IntegerArray:
-    """The vertex for each id or name that a user's program gives, or else an `InputError`."""
-    entries = entries if pd.api.types.is_list_like(entries) else [entries]
-    matches = Matcher(graph.ids, graph.attributes).match(map(str, entries))
-    if matches.missing:
-        raise InputError(f'There is no vertex "{matches.missing[0]}". Try explorer.find.')
-    for entry, vertices in matches.found.items():
-        if len(vertices) > 1:
-            ids = ", ".join(graph.ids[vertices[:5]])
-            raise InputError(f'"{entry}" fits {len(vertices):,} vertices ({ids}). Give one id.')
-    return matches.vertices
 
 
 def _in_order(entries: list[str], found: dict[str, IntegerArray]) -> Matches:

@@ -10,7 +10,6 @@ from explorer.drawing.labels import short_forms
 Figure = dict[str, Any]
 
 NAMED_SHARES = 8
-SIDE_MARGIN = 44
 
 
 def plain_figure(data: list[Figure], x: Figure, y: Figure, **layout: Any) -> Figure:
@@ -20,7 +19,7 @@ def plain_figure(data: list[Figure], x: Figure, y: Figure, **layout: Any) -> Fig
         "layout": {
             "xaxis": axis | x,
             "yaxis": axis | y,
-            "margin": {"l": SIDE_MARGIN, "r": SIDE_MARGIN, "t": 6, "b": 22},
+            "margin": {"l": 44, "r": 44, "t": 6, "b": 22},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
             "font": {"family": "inherit", "size": 11},

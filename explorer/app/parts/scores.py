@@ -11,8 +11,8 @@ from explorer.drawing.community_colours import COLOURS
 from explorer.drawing.figures import Figure, shares_figure
 from explorer.results.ranking import Ranking
 from explorer.viewmodel.frames import set_colour
-from explorer.viewmodel.looks import chosen_colour
 from explorer.viewmodel.listing import Page, Row, id_rows, page_of, score_rows, set_rows
+from explorer.viewmodel.looks import chosen_colour
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.view import View
 
