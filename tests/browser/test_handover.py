@@ -50,6 +50,12 @@ def test_the_sender_chooses_who_is_named_and_the_report_works_from_disk(tab, bro
     assert tab.text("#report-count") == "1"
     tab.click("#report-central label:has-text('Sage Moth')")
     assert tab.text("#report-count") == "2"
+    assert (
+        tab.text("#report-words .words:has-text('Caption 1') [contenteditable]") == TOUR[0].caption
+    )
+    tab.type("#report-words .words:has-text('Caption 1') [contenteditable]", "Hello", then=None)
+    tab.page.check("#report-words .words:has-text('Caption 1') input")
+    tab.page.uncheck("#report-words .words:has-text('Caption 2') input")
     path = tab.download("#report-write", tmp_path)
     assert path.name == "Three-rings.html"
 
@@ -60,7 +66,8 @@ def test_the_sender_chooses_who_is_named_and_the_report_works_from_disk(tab, bro
     names = [row[0] for row in report.cells("#scores table:first-of-type")]
     assert [name for name in names if not name.startswith("Phone ")] == ["Sage Moth"]
     assert set(re.findall(r"07700900\d{3}", path.read_text(encoding="utf-8"))) == {"07700900370"}
-    assert [step.caption in report.text("main") for step in TOUR] == [True] * len(TOUR)
+    assert report.text(".step .written >> nth=0") == "1. Hello"
+    assert [step.caption in report.text("main") for step in TOUR[:2]] == [False, False]
     assert [count > 20 for count in report.page.evaluate(COLOUR_COUNTS)] == [True] * (1 + len(TOUR))
     checksum = hashlib.sha256((DEMOS / "calls.csv").read_bytes()).hexdigest()
     assert checksum in report.text("#provenance")
