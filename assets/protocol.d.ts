@@ -122,6 +122,7 @@ interface MapData extends Looks {
 /** What lies above the map: `explorer/drawing/scene.py`. Only sizes of type and lines are pixels. */
 interface SceneData {
   isWhole: boolean;
+  hasForeground: boolean;
   vertices: Looks & {
     number: number[];
     id: string[];

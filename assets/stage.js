@@ -206,6 +206,7 @@ export class Stage {
     this.scene.load(frame);
     this.names.show(frame.scene.names);
     this.names.place(viewport);
+    element("names").classList.toggle("faint", frame.scene.hasForeground);
     if (map) {
       this.maps.detail = new LevelMap(canvas("level-map"), { map, palette });
       this.maps.detail.place(viewport);

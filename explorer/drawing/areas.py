@@ -11,6 +11,7 @@ from explorer.drawing.picture import Positions, Viewport
 
 SAMPLED_MEMBERS = 100_000
 LEAST_RADIUS, LEAST_FINE_RADIUS = 6, 20  # pixels, for a name
+LOOSEST = 1.8  # times the radius that a fine community would have if nobody lay among its members
 OPENS_FROM = 130  # pixels of radius, from which the communities inside one are named
 
 
@@ -38,7 +39,7 @@ def areas_of(positions: Positions, members: Memberships, primary: IndexArray) ->
     """`members` are those in the picture, where each vertex has its `primary` community.
 
     Left out are the communities that have no place of their own: one that is nearly all of the
-    picture, a union of several broad ones, and one that runs across them.
+    picture, a union of several broad ones, and one that is scattered.
     """
     sizes, broad_sizes = np.bincount(members.community), np.bincount(primary)
     stride = len(members.vertex) // SAMPLED_MEMBERS + 1
@@ -60,6 +61,9 @@ def areas_of(positions: Positions, members: Memberships, primary: IndexArray) ->
 
     outer_radius = pd.Series(radius, number).reindex(outer, fill_value=0).to_numpy()
     outer_radius = np.where(is_broad, np.inf, outer_radius)
+    has_place &= is_broad | (
+        radius < LOOSEST * outer_radius * np.sqrt(sizes[number] / broad_sizes[outer])
+    )
     order = np.lexsort((-sizes[number], ~is_broad))
     order = order[has_place[order]]
     return Areas(number[order], centres.to_numpy()[order], radius[order], outer_radius[order])

@@ -20,7 +20,6 @@ class Arrows(NamedTuple):
     forward: FloatArray
     backward: FloatArray
     unit: str
-    heaviest: float = 0  # TEMPORARY
 
     def ends(self, picture: Picture) -> FloatArray:
         """Where the edges begin, and where they end."""

@@ -21,6 +21,11 @@ class CommunityColours(NamedTuple):
     of_vertex: IntegerArray  # a place in `COLOURS` for each vertex of the whole network
     members: IntegerArray  # for each community and colour, how many of its members have it
 
+    @classmethod
+    def counted(cls, of_vertex: IntegerArray, found: Communities) -> "CommunityColours":
+        community, vertex = found.memberships
+        return cls(of_vertex, _counts(community, of_vertex[vertex], len(found) + 1))
+
     @property
     def size(self) -> int:
         return len(self.of_vertex)
@@ -68,8 +73,7 @@ def colour_communities(
         clash = np.bincount(colour[ties.indices[row]], ties.data[row], NONE + 1)[:NONE]
         colour[community] = np.lexsort((used, clash))[0]
         used[colour[community]] += 1
-    of_vertex, (community, vertex) = colour[primary], found.memberships
-    return CommunityColours(of_vertex, _counts(community, of_vertex[vertex], slots))
+    return CommunityColours.counted(colour[primary], found)
 
 
 def _counts(community: np.ndarray, colour: IntegerArray, slots: int) -> IntegerArray:

@@ -19,7 +19,7 @@ BANDS_KEPT = 2  # of each community, however light they are
 LIGHTEST_BAND = 0.08  # of the heaviest, for any other band
 DISC_SHARE = 0.085  # of the picture's area, which all discs cover together
 BROKER_RADIUS, WIDEST_BAND = 5, 22  # pixels
-CONTRAST = Contrast(0, 0, 0.62)
+CONTRAST = Contrast(0, 0.25, 0.9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,6 @@ class Folding(NamedTuple):
     picture: Picture
     radius: FloatArray
     community: IntegerArray
-    sizes: IntegerArray  # how many vertices each community stands for
     broker: IntegerArray  # by their numbers in the unfolded picture
     bridged: IntegerArray  # for each broker, the two discs of its band, its own first
     carried: FloatArray  # the share of that band's strength that ends at the broker
@@ -56,10 +55,11 @@ class Folding(NamedTuple):
         has_member = np.isin(np.arange(len(self.community)), self.disc_of[vertices])
         return np.append(has_member, np.isin(self.broker, vertices))
 
-    def paint(self, colouring: Colouring, picked: IntegerArray) -> Paint:
-        """`colouring` is that of the unfolded picture, by community."""
-        member = np.unique(self.disc_of, return_index=True)[1][-len(self.community) :]
-        entry = colouring.entry[np.append(member, self.broker)]
+    def paint(
+        self, colouring: Colouring, of_community: IntegerArray, picked: IntegerArray
+    ) -> Paint:
+        """`colouring` is that of the unfolded picture, in which each community has an entry."""
+        entry = np.append(of_community[self.community], colouring.entry[self.broker])
         foreground = self.standing_for(picked)
         return FoldedPaint(
             colouring._replace(entry=entry, legend=[]),
@@ -69,6 +69,15 @@ class Folding(NamedTuple):
             all_ties=True,
             contrasts=(CONTRAST,),
         )
+
+
+class Drawing(NamedTuple):
+    """What is on the stage: the scope's own picture, or its folded one."""
+
+    picture: Picture
+    paint: Paint
+    picked: IntegerArray
+    folding: Folding | None = None
 
 
 def fold(picture: Picture, primary: IndexArray, all_ties: bool) -> Folding:
@@ -101,7 +110,7 @@ def fold(picture: Picture, primary: IndexArray, all_ties: bool) -> Folding:
         np.vstack([centre, _on_bands(centre, radius, bridged)]).astype(np.float32),
     )
     radius, carried = np.append(radius, np.zeros(len(broker))), brokered["carried"].to_numpy()
-    return Folding(folded, radius, community, sizes[community], broker, bridged, carried, disc_of)
+    return Folding(folded, radius, community, broker, bridged, carried, disc_of)
 
 
 def _bands(graph: Graph, disc_of: IntegerArray, all_ties: bool) -> pd.DataFrame:

@@ -112,13 +112,15 @@ class Labeller:
             is_misleading = to_rim[own] > np.maximum(to_rim.min(axis=0), 0)
             cost = np.sqrt(self._hidden(spots, half)) / 4 + reach**2 + 2.5 * is_misleading
             cost += np.maximum(to_rim[own], 0) / half[0]
+            if np.isfinite(areas.outer_radius[own]):  # only its place tells a fine one's members
+                cost[reach > 0.5] = np.inf
             if (best := self._take_best(spots, half, cost, gap=3)) is not None:
                 self.labels.append(Label(text, *spots[best].tolist(), size, colour=colours[own]))
 
-    def add_inside(self, vertices: IntegerArray, texts: list[str]) -> None:
-        """Write on each of these discs that is large enough."""
+    def add_inside(self, texts: list[str]) -> None:
+        """Write on the first discs, where they are large enough."""
         size = TEXT_SIZE * self._text_scale
-        for vertex, text in zip(vertices.tolist(), texts, strict=True):
+        for vertex, text in enumerate(texts):
             if _fits(half_size(text, size), self._radius[vertex]):
                 x, y = self._points[vertex].tolist()
                 self.labels.append(Label(text, x, y, size, int(self._level[vertex]), "", vertex))

@@ -10,9 +10,7 @@ from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.core.memo import cached_property
 from explorer.drawing.arrows import Arrows
 from explorer.drawing.colourings import Colouring
-from explorer.drawing.colourings import absorptions as absorptions  # TEMPORARY
 from explorer.drawing.colours import CONTRASTS, NEUTRAL, PICKED_CONTRAST, Contrast, Palette
-from explorer.drawing.colours import PALETTE as PALETTE  # TEMPORARY
 from explorer.drawing.picture import Picture, SingleArray
 
 # In pixels, by the pixels per layout unit. Far out, hubs keep a size at which they can be seen.
@@ -108,6 +106,11 @@ class Paint:
     def diameter(self) -> SingleArray:
         """In layout units, at a scale at which single vertices are easy to make out."""
         return self.radii(16) / 8
+
+    @cached_property
+    def largest(self) -> IntegerArray:
+        """The vertices with the largest discs, in that order."""
+        return pd.Series(self.sized_by).nlargest(200).index.to_numpy()
 
     @cached_property
     def _log_sizes(self) -> SingleArray:

@@ -36,6 +36,7 @@ def compose_scene(
     is_square = np.zeros(graph.vertex_count, bool) if paint.is_square is None else paint.is_square
     return {
         "isWhole": is_whole,
+        "hasForeground": paint.foreground is not None,
         "vertices": {
             "number": vertices.tolist(),
             "id": graph.ids[vertices].tolist(),

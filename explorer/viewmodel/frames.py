@@ -9,39 +9,26 @@ import numpy as np
 import pandas as pd
 
 from explorer.case.state import Invalidates
-from explorer.community import Memberships
-from explorer.core.arrays import BoolArray, IntegerArray
+from explorer.core.arrays import BoolArray
 from explorer.core.graph import Graph
 from explorer.core.kernels import in_parallel
-from explorer.core.lookup import positions_in
-from explorer.drawing.areas import Areas, areas_of
 from explorer.drawing.colourings import founder_colours
 from explorer.drawing.colours import CONTRASTS, NEUTRAL, PALETTE
-from explorer.drawing.folding import Folding, fold
+from explorer.drawing.folding import Drawing, Folding, fold
 from explorer.drawing.frame import Frame, map_frame
-from explorer.drawing.labels import TRIED_LABELS, Label, Labeller
-from explorer.drawing.paint import Paint, at_scale
+from explorer.drawing.labels import Label
+from explorer.drawing.paint import Paint
 from explorer.drawing.picture import Picture, Viewport
-from explorer.drawing.scene import FEW_PICKED, compose_scene, visible
+from explorer.drawing.scene import compose_scene
 from explorer.links import within_hops
 from explorer.viewmodel import looks
 from explorer.viewmodel.direction import arrows_of
+from explorer.viewmodel.labelling import label_drawing
 from explorer.viewmodel.looks import ATTRIBUTE as ATTRIBUTE  # TEMPORARY
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.view import View
 
-MOST_CENTRAL = 5  # so many get a label in any case
-PIXELS_PER_NAME = 36_000  # of the window, for each community that is named
 ACTIVE, ACTIVITY_SLIDER, QUIET = 1, 2, 3  # as levels, these have the browser light the active
-
-
-class Drawing(NamedTuple):
-    """What is on the stage: the scope's own picture, or its folded one."""
-
-    picture: Picture
-    paint: Paint
-    picked: IntegerArray
-    folding: Folding | None = None
 
 
 class LegendEntry(NamedTuple):
@@ -96,7 +83,9 @@ def drawing_of(view: View) -> Drawing:
 
     key = view.picture_key, view.state.all_ties
     folding = view.case.cache.get("folding", key, make, view.progress)
-    paint = folding.paint(looks.colouring_of(view), view.picked_vertices)
+    paint = folding.paint(
+        looks.colouring_of(view), view.colours.members.argmax(axis=1), view.picked_vertices
+    )
     picked = len(folding.community) + np.flatnonzero(np.isin(folding.broker, view.picked_vertices))
     return Drawing(folding.picture, paint, picked, folding)
 
@@ -146,51 +135,7 @@ def labels_of(
     view: View, viewport: Viewport, text_scale: float = 1, ids: list[str] | None = None
 ) -> list[Label]:
     """The names of communities, and the labels of vertices: of `ids` only, if they are given."""
-    picture, paint, picked, folding = drawing_of(view)
-    labeller, shown = (
-        Labeller(picture, paint, viewport, text_scale),
-        visible(picture, paint, viewport),
-    )
-
-    areas = folding.areas if folding else _named_areas(view, viewport, text_scale)
-    numbers = areas.community.tolist()
-    colours = [community_colour(view, number) for number in numbers]
-    labeller.add_communities(areas, view.community_names(numbers), colours)
-
-    tried = int(at_scale(TRIED_LABELS, viewport.scale / text_scale))
-    if folding:
-        discs = np.arange(len(numbers))
-        labeller.add_inside(discs, [f"{size:,}" for size in folding.sizes])
-        wanted = np.sort(shown[shown >= len(discs)])
-        wanted = wanted if ids is None else wanted[picture.graph.ids[wanted].isin(ids)]
-        insist = MOST_CENTRAL
-    elif ids is None:
-        ringed = picked if len(picked) <= FEW_PICKED else picked[:0]
-        first = pd.unique(np.append(ringed, view.ranking.first(MOST_CENTRAL).vertices))
-        aliased = positions_in(picture.graph.ids, list(view.notes.aliases))
-        wanted = pd.unique(np.concatenate([first, aliased, shown[:tried]]))
-        insist = np.count_nonzero(np.isin(first, shown))
-    else:
-        wanted, insist = pd.unique(positions_in(picture.graph.ids, ids)), MOST_CENTRAL
-    wanted = wanted[np.isin(wanted, shown, kind="table")][: insist + tried]
-    labeller.add_vertices(wanted, view.names(picture.graph.ids[wanted]), insist)
-    return labeller.labels
-
-
-def _named_areas(view: View, viewport: Viewport, text_scale: float) -> Areas:
-    def make() -> Areas:
-        community, vertex = view.communities.memberships
-        place = view.analysis.places_of(vertex)
-        members = Memberships(community[place >= 0], place[place >= 0])
-        primary = view.communities.primary[view.analysis.vertices]
-        return areas_of(view.picture.positions, members, primary)
-
-    # In rings a community has no place of its own, and around a picked set names would distract.
-    is_wanted = view.state.layout == "network" and not len(view.picked_vertices)
-    most = int(viewport.width * viewport.height / text_scale**2 / PIXELS_PER_NAME) * is_wanted
-    return view.case.cache.get("areas", view.picture_key, make, view.progress).named_in(
-        viewport, most
-    )
+    return label_drawing(view, drawing_of(view), viewport, text_scale, ids)
 
 
 def legend_entries(view: View) -> list[LegendEntry]:
@@ -249,11 +194,6 @@ def community_swatch(view: View, community: int) -> str:
     return view.colours.swatch(community) if looks.chosen_colour(view) == "community" else ""
 
 
-def community_colour(view: View, community: int) -> str:
-    is_coloured = looks.chosen_colour(view) == "community"
-    return view.colours.of_community(community) if is_coloured else NEUTRAL
-
-
 def cluster_colour(view: View, cluster: int) -> str:
     """The colour that a cluster's core has in the picture, unless that is by something else."""
     forest = view.analysis.hierarchy
@@ -268,6 +208,3 @@ def set_colour(view: View, label: int) -> str:
     """The colour that most of a dominant set has in the picture."""
     members = view.scores.vertices[view.scores.sets.members(label)]
     return str(pd.Series(vertex_colours(view)[members]).mode()[0])
-
-
-emphasis_of = legend_of = frame_of  # TEMPORARY

@@ -13,8 +13,9 @@ from explorer.case.case import set_of
 from explorer.case.nouns import counted
 from explorer.core.errors import InputError
 from explorer.core.lookup import positions_in
-from explorer.drawing.folding import Folding
-from explorer.viewmodel.frames import Drawing, drawing_of
+from explorer.drawing.folding import Drawing, Folding
+from explorer.viewmodel.frames import drawing_of
+from explorer.viewmodel.labelling import members_in_scope
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.view import View
 
@@ -88,9 +89,11 @@ def members_inside(view: View, corners: list[tuple[float, float]]) -> VertexSet:
 
 def _members(view: View, drawing: Drawing, vertices: np.ndarray) -> VertexSet:
     if folding := drawing.folding:
-        brokers = vertices[vertices >= len(folding.community)] - len(folding.community)
-        in_discs = np.flatnonzero(np.isin(folding.disc_of, vertices))
-        vertices = np.append(in_discs, folding.broker[brokers])
+        discs = len(folding.community)
+        members = [
+            members_in_scope(view, each) for each in folding.community[vertices[vertices < discs]]
+        ]
+        vertices = np.concatenate([folding.broker[vertices[vertices >= discs] - discs], *members])
     return set_of(view.analysis.graph, vertices)
 
 
@@ -132,10 +135,9 @@ def _tip(view: View, vertex: int, remark: str = "") -> str:
 
 def _folded_tip(view: View, folding: Folding, vertex: int) -> str:
     if vertex < len(folding.community):
-        title = _community_title(view, folding.community[vertex])
-        return render(
-            "tip", title=title, facts=[counted(folding.sizes[vertex], view.noun)], note=None
-        )
+        number = folding.community[vertex]
+        size = counted(len(members_in_scope(view, number)), view.noun)
+        return render("tip", title=_community_title(view, number), facts=[size], note=None)
     place = vertex - len(folding.community)
     other = _community_title(view, folding.community[folding.bridged[place, 1]])
     return _tip(

@@ -8,7 +8,7 @@ from explorer.core.options import COUNT, TIES
 from explorer.drawing import colourings
 from explorer.drawing.colourings import Colouring
 from explorer.viewmodel.direction import flows_of
-from explorer.viewmodel.logs import has_direction
+from explorer.viewmodel.logs import has_amounts
 from explorer.viewmodel.view import View
 
 ATTRIBUTE = "attribute:"  # before an attribute's name, as a choice of colour or size
@@ -38,7 +38,7 @@ def size_choices(view: View) -> dict[str, str]:
 def colour_choices(view: View) -> dict[str, str]:
     own = {"community": "community"} if len(view.communities) else {}
     own |= {"cluster": "cluster", "level": "level", "set": "dominant set"}
-    own |= {"flow": "what passes through"} if has_direction(view) else {}
+    own |= {"flow": "what passes through"} if has_amounts(view) else {}
     attributes = [name for name in view.analysis.graph.attributes if name != "name"]
     return own | score_choices(view) | {ATTRIBUTE + name: name for name in attributes}
 

@@ -1,4 +1,6 @@
-"""Where the vertices of a scope lie."""
+"""Where the vertices lie, and their communities' colours. Filters change neither."""
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -7,6 +9,7 @@ from explorer.case.case import unfiltered
 from explorer.case.sources import Placement
 from explorer.core.graph import Graph
 from explorer.core.lookup import positions_in
+from explorer.drawing.community_colours import CommunityColours, colour_communities
 from explorer.drawing.layout import concentric_layout, draft_layout, network_layout, wants_draft
 from explorer.drawing.picture import Positions
 from explorer.progress import Progress
@@ -18,11 +21,12 @@ MOST_EDGES_AWAITED = 250_000
 def placement(
     case: Case, state: PageState, progress: Progress, accepts_draft: bool = False
 ) -> Placement:
-    """Rings follow the levels. The network layout ignores the filters, so that they move nobody.
+    """The network layout ignores all filters. Rings follow the levels, and ignore only periods.
 
     Who `accepts_draft` gets one for a large network, until somebody has asked for the final one.
     """
     if state.layout == "rings":
+        state = _in_period_of_layout(state)
         analysis = case.analysis(state, progress)
         graph, level, order = analysis.graph, analysis.chain.level, analysis.hierarchy.order
         return case.cache.get(
@@ -56,6 +60,36 @@ def placement(
         return Placement(graph.ids, positions, is_draft)
 
     return case.cache.get(f"draft {kind}" if is_draft else kind, key, make, progress)
+
+
+def community_colours(case: Case, state: PageState, progress: Progress) -> CommunityColours:
+    """A period changes nobody's colour. Under other filters, a community keeps its members'."""
+
+    def make() -> CommunityColours:
+        whole = case.whole(state, progress)
+        found, always, plain = (
+            whole.communities(progress),
+            _in_period_of_layout(state),
+            unfiltered(state),
+        )
+        if state.filter == plain.filter:
+            return colour_communities(whole.graph, found)
+        if state.filter != always.filter:
+            return CommunityColours.counted(
+                community_colours(case, always, progress).of_vertex, found
+            )
+        same = positions_in(case.graph(plain, progress).ids, whole.graph.ids)
+        earlier = community_colours(case, plain, progress).of_vertex[same]
+        return colour_communities(whole.graph, found, earlier)
+
+    key = case.source, state.options, state.filter, state.laid_out_by
+    return case.cache.get("colours", key, make, progress)
+
+
+def _in_period_of_layout(state: PageState) -> PageState:
+    """It has the same vertices, under the same numbers."""
+    since, until = state.laid_out_by.since, state.laid_out_by.until
+    return replace(state, filter=replace(state.filter, since=since, until=until))
 
 
 def positions_of(

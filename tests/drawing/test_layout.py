@@ -116,6 +116,16 @@ def test_communities_are_drawn_apart(size):
     assert (nearest // size == nearest[:, :1] // size).mean() > 0.95
 
 
+@pytest.mark.parametrize("size", [12, 60])
+def test_repeats_draw_groups_together_where_everybody_has_a_tie_to_everybody(size):
+    u, v = np.triu_indices(4 * size, 1)
+    rows = np.where(u % 4 == v % 4, 15, 1)
+    graph = Graph.from_edges(u.repeat(rows), v.repeat(rows))
+    assert graph.total_weight == graph.edge_count
+    nearest = KDTree(position := drawn(graph)).query(position, 4)[1]
+    assert (nearest % 4 == nearest[:, :1] % 4).mean() > 0.9
+
+
 @pytest.mark.parametrize("background", [500, 8000])
 def test_dense_clusters_are_compact_and_hold_no_strangers(background):
     graph, cliques = with_cliques(nx.barabasi_albert_graph(background, 2, seed=0), [12, 16, 20])

@@ -1,24 +1,34 @@
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 
 import explorer
-from explorer.drawing import level_map, paint
+from explorer.drawing import colourings, level_map
+from explorer.drawing.colours import PALETTE, THEMES, channels
+from explorer.drawing.frame import map_frame
 from explorer.drawing.merge_tree import MOST_LINES, merge_tree
+from explorer.drawing.paint import Paint
 from explorer.drawing.picture import Picture, Viewport
 
 VIEW = Viewport(0, 0, 10, 200, 120)
 
 
-def levels_drawn(graph, level, positions, view=VIEW):
-    """Each pixel's level and shade, 0 where nothing is drawn; and the stride."""
+def painted(graph, level, positions, **more):
     level = np.array(level, np.int32)
-    picture = Picture(graph, level, np.array(positions, np.float32))
-    coat = paint.Paint(paint.by_level(level, level.max()), level, np.full(len(level), 0.8))
-    drawn = level_map.draw_level_map(picture, coat, view, 1)
-    image = np.zeros((2, view.height * view.width), int)
-    image[0, drawn.pixels >> 8] = np.repeat(coat.tones.level[drawn.tones], np.diff(drawn.start))
+    paint = Paint(colourings.by_level(level, level.max()), level, np.ones(len(level)), **more)
+    return Picture(graph, level, np.array(positions, np.float32)), paint
+
+
+def levels_drawn(*scene, **more):
+    """Each pixel's level and shade, 0 where nothing is drawn; and the share of edges drawn."""
+    picture, paint = painted(*scene, **more)
+    drawn = level_map.draw_level_map(picture, paint, VIEW, 1)
+    image = np.zeros((2, VIEW.height * VIEW.width), int)
+    image[0, drawn.pixels >> 8] = np.repeat(paint.styles.level[drawn.styles], np.diff(drawn.start))
     image[1, drawn.pixels >> 8] = drawn.pixels & 255
-    return *image.reshape(2, view.height, view.width), drawn.edge_stride
+    return *image.reshape(2, VIEW.height, VIEW.width), drawn.drawn_share
 
 
 def test_an_edge_has_its_later_ends_level_a_crossing_the_lower_and_a_disc_its_own():
@@ -51,31 +61,75 @@ def test_the_number_of_cores_changes_nothing_and_sampling_is_reported(monkeypatc
     random = np.random.default_rng(0)
     graph = explorer.Graph.from_edges(*random.integers(300, size=(2, 2000)))
     scene = graph, random.integers(1, 9, 300), random.uniform(-5, 25, (300, 2))
-    *images, stride = levels_drawn(*scene)
+    *images, share = levels_drawn(*scene)
     monkeypatch.setattr(level_map, "CORES", 7)
-    assert np.array_equal(levels_drawn(*scene)[:2], images) and stride == 1
+    assert np.array_equal(levels_drawn(*scene)[:2], images) and share == 1
     monkeypatch.setattr(level_map, "STROKE_BUDGET", 1e4)
     assert levels_drawn(*scene)[2] == 1  # so few edges are all sure
     monkeypatch.setattr("explorer.drawing.picture.SURE_EDGES", 100)
-    assert levels_drawn(*scene)[2] > 1
+    assert levels_drawn(*scene)[2] < 0.5
 
 
 def test_no_edge_of_a_picked_path_is_lost_to_sampling(monkeypatch):
     random = np.random.default_rng(0)
     u, v = random.integers(300, size=(2, 3000))
     graph = explorer.Graph.from_edges([*u, *range(8)], [*v, *range(1, 9)])
-    level, places = np.full(300, 2, np.int32), random.uniform(0, 12, (300, 2)).astype(np.float32)
-    coat = paint.Paint(paint.by_level(level, 2), level, np.zeros(300), np.arange(300) < 9)
+    scene = painted(
+        graph, [2] * 300, random.uniform(0, 12, (300, 2)), foreground=np.arange(300) < 9
+    )
 
     def picked_pixels():
-        drawn = level_map.draw_level_map(Picture(graph, level, places), coat, VIEW, 1)
-        return set(drawn.pixels[: drawn.start[1]] >> 8), drawn.edge_stride
+        drawn = level_map.draw_level_map(*scene, VIEW, 1)
+        return set(drawn.pixels[: drawn.start[1]] >> 8), drawn.drawn_share
 
     whole, _ = picked_pixels()
     monkeypatch.setattr(level_map, "STROKE_BUDGET", 1e4)
     monkeypatch.setattr("explorer.drawing.picture.SURE_EDGES", 100)
-    sampled, stride = picked_pixels()
-    assert (sampled, stride > 10) == (whole, True)
+    sampled, share = picked_pixels()
+    assert (sampled, share < 0.1) == (whole, True)
+
+
+def test_in_a_dense_network_weak_edges_step_back_but_a_leaf_keeps_its_own():
+    u, v = np.triu_indices(40, 1)
+    is_strong = u // 10 == v // 10
+    graph = explorer.Graph.from_edges([*u, 0], [*v, 40], [*np.where(is_strong, 20, 1), 1])
+    picture, paint = painted(graph, [1] * 40 + [2], np.zeros((41, 2)))
+    opacity = picture.opacity
+    assert opacity[graph.v == 40] == 1
+    assert (
+        opacity[graph.weight > 1].min() > 20 * opacity[(graph.weight == 1) & (graph.v < 40)].max()
+    )
+    assert (replace(paint, all_ties=True).edge_looks(picture)[0] == 1).all()
+
+
+@pytest.mark.parametrize("scale", [0.5, 4, 20, 90])
+def test_a_hub_is_plainly_larger_at_any_zoom_and_equal_values_make_no_hubs(scale):
+    _, equal = painted(explorer.Graph.from_edges([0], [8]), [1] * 9, np.zeros((9, 2)))
+    radius = replace(equal, sized_by=np.array([50.0, 10, *[1] * 7])).radii(scale)
+    assert radius[0] > radius[1] > radius[2] == equal.radii(scale).max()
+    assert radius[0] > 2.5 * radius[2]
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_what_is_lit_stands_out_and_the_rest_keeps_its_hue(theme):
+    places = [(1 + 2 * (number % 10), 1 + 2 * (number // 10)) for number in range(50)]
+    picture, paint = painted(explorer.Graph.from_edges([0], [1], vertices=50), range(1, 51), places)
+    paint = replace(paint, colouring=colourings.by_set(np.ones(50, int), ""))
+    frame, stage = map_frame(picture, paint, VIEW, 1), channels(THEMES[theme].stage)
+    for level in (1, 5, 10, 49):
+        image = frame.image(level, theme).astype(int)
+        lit, unlit = image[10, 10], image[90, 190]
+        assert abs(lit - stage).sum() > 1.5 * abs(unlit - stage).sum()
+        assert unlit[0] > unlit[1] > unlit[2] and np.ptp(unlit) > 50  # orange
+
+
+def test_an_attribute_has_the_same_colours_in_any_part_of_the_network():
+    for everywhere in (pd.Series(list("aaabbcd")), pd.Series([*range(30), np.nan, np.inf])):
+        part = everywhere.tail(4)
+        whole = colourings.by_attribute(everywhere, everywhere)
+        within = colourings.by_attribute(part, everywhere)
+        assert within.at(1).tolist() == whole.at(1)[-4:].tolist()
+        assert set(within.legend) < set(whole.legend)
 
 
 @pytest.fixture(scope="module")
@@ -87,15 +141,12 @@ def forest():
     return explorer.hierarchy(explorer.decompose(graph))
 
 
-def test_the_inks_give_every_cluster_its_founders_colour_at_every_level(forest):
-    colouring = paint.by_cluster(forest)
+def test_every_cluster_has_its_founders_colour_at_every_level(forest):
+    colouring = colourings.by_cluster(forest)
     for level in range(1, forest.level_count + 1, 17):
-        colours = []
-        for own, until, heir in zip(*colouring.inks[:3], strict=True):
-            colours.append(colours[heir] if 0 < until <= level else own)
         cluster = forest.cluster_at(level)
-        expected = np.array(paint.PALETTE)[paint.founder_colours(forest)[cluster]]
-        assert (np.array(colours)[colouring.ink] == expected)[cluster > 0].all()
+        expected = np.array(PALETTE)[colourings.founder_colours(forest)[cluster]]
+        assert (colouring.at(level) == expected)[cluster > 0].all()
 
 
 def test_the_merge_tree_stays_small_and_its_points_are_the_merges_themselves(forest):

@@ -1,9 +1,12 @@
 """The View menu, and what a click or a lasso on the picture does."""
 
+from dataclasses import replace
+
 from explorer.app.parts.picking import pick, pick_set
 from explorer.app.registry import command, part
 from explorer.app.session import Session
 from explorer.case import VertexSet
+from explorer.core.options import RowFilter
 from explorer.viewmodel import looks
 from explorer.viewmodel.hovering import members_at, members_inside
 from explorer.viewmodel.markup import render
@@ -25,15 +28,21 @@ def look(session: Session) -> str:
         selects=[] if is_folded else selects,
         can_fold=looks.can_fold(view),
         is_folded=is_folded,
-        can_lay_out=state.laid_out_by != state.filter and state.layout == "network",
+        can_lay_out=state.laid_out_by != _for_layout(state.filter) and state.layout == "network",
         moved=view.notes.moved.get(state.layout_name),
     )
 
 
 @command
 def lay_out_again(session: Session) -> None:
-    """Let the places and colours follow the present weighting and filters."""
-    session.change(laid_out_by=session.state.filter, level=session.state.level, camera=None)
+    """Let the places and colours follow the present weighting and period."""
+    state = session.state
+    session.change(laid_out_by=_for_layout(state.filter), level=state.level, camera=None)
+
+
+def _for_layout(row_filter: RowFilter) -> RowFilter:
+    """Without the filters that remove vertices, which need a place when those are lifted."""
+    return replace(row_filter, exclude=(), merged=(), where=())
 
 
 @command
