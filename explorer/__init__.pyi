@@ -4,6 +4,8 @@ from .api.loading import load as load
 from .api.logs import changes as changes
 from .api.logs import load_log as load_log
 from .api.tables import vertex_scores as vertex_scores
+from .app.embedding import embed as embed
+from .app.notebook import Viewer as Viewer
 from .app.notebook import show as show
 from .community import Communities as Communities
 from .community import communities as communities

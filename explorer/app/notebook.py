@@ -4,14 +4,81 @@ import sys
 import time
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
-from explorer.api.loading import load
+from explorer.api.inputs import as_graph_or_log
 from explorer.app.listener import in_notebook
+from explorer.app.parts.selection import select, selection_of
 from explorer.app.server import Server
-from explorer.case import Case, PageState
-from explorer.case.sources import graph_source
-from explorer.core.graph import Graph
+from explorer.app.session import Session
+from explorer.app.sessions import Sessions
+from explorer.case.case import case_of
+
+
+class Viewer(str):
+    """An open page, which can be asked what it shows and be told what to show.
+
+    As a string it is the page's address. If the page is open twice, the one last used counts.
+
+    Attributes
+    ----------
+    level : int
+    picked, scope : list of str
+        Ids. To set them, give any vertices, such as a community's members. An empty scope is
+        the whole network.
+    """
+
+    _sessions: Sessions
+    _key: str
+
+    @classmethod
+    def of(cls, server: Server, key: str) -> Self:
+        viewer = cls(server.listener.address(view=key))
+        viewer._sessions, viewer._key = server.sessions, key
+        return viewer
+
+    def __repr__(self) -> str:
+        return "<Viewer: read or set its level, picked and scope>"
+
+    @property
+    def level(self) -> int:
+        return self._get("level")
+
+    @level.setter
+    def level(self, level: int) -> None:
+        self._set("level", level)
+
+    @property
+    def picked(self) -> list[str]:
+        return self._get("picked")
+
+    @picked.setter
+    def picked(self, vertices: Any) -> None:
+        self._set("picked", vertices)
+
+    @property
+    def scope(self) -> list[str]:
+        return self._get("scope")
+
+    @scope.setter
+    def scope(self, vertices: Any) -> None:
+        self._set("scope", vertices)
+
+    def _get(self, name: str) -> Any:
+        with (session := self._sessions.latest_from(self._key)).lock:
+            return selection_of(_at_rest(session))[name]
+
+    def _set(self, name: str, value: Any) -> None:
+        with (session := self._sessions.latest_from(self._key)).lock:
+            select(_at_rest(session), name, value)
+            _at_rest(session)
+
+
+def _at_rest(session: Session) -> Session:
+    while session.destination:
+        session.destination.job.done.wait()
+        session.finish_job()
+    return session
 
 
 @cache
@@ -19,12 +86,12 @@ def _server() -> Server:
     return Server(port=0)
 
 
-def show(graph: Any, *, level: int = 1, height: int = 720, block: bool | None = None) -> str | None:
+def show(graph: Any, *, level: int = 1, height: int = 720, block: bool | None = None) -> Viewer:
     """Open a network in the app: inline in a notebook, and elsewhere in a browser tab.
 
     Parameters
     ----------
-    graph : Graph, or anything that `load` takes
+    graph : Graph, Log, or anything that `load_log` takes
     level : int
         The level to open at.
     height : int
@@ -34,26 +101,27 @@ def show(graph: Any, *, level: int = 1, height: int = 720, block: bool | None = 
 
     Returns
     -------
-    str or None
-        The page's address, unless it is shown inline.
+    Viewer
+        Its `level`, `picked` and `scope` can be read and set. As a string it is the address.
 
     Examples
     --------
-    >>> show(Graph.from_edges([0, 1, 2], [1, 2, 0]), block=False)  # doctest: +SKIP
+    >>> viewer = show("calls.csv", block=False)  # doctest: +SKIP
+    >>> viewer.level = 3  # doctest: +SKIP
     """
-    loaded = graph if isinstance(graph, Graph) else load(graph)
+    case = case_of(as_graph_or_log(graph))
+    case.start = case.start.changed(level=max(level, 1))
     server = _server()
-    view = server.add(Case(graph_source(loaded), PageState(level=max(level, 1))))
+    viewer = Viewer.of(server, view := server.add(case))
     server.serve()
     if in_notebook():
         server.listener.show_inline(height, view=view)
-        return None
-    address = server.listener.address(view=view)
-    print(address, flush=True)
+        return viewer
+    print(viewer, flush=True)
     server.listener.open_browser(view=view)
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     is_interactive = shell is not None or hasattr(sys, "ps1")
     with suppress(KeyboardInterrupt):
         while block or (block is None and not is_interactive):
             time.sleep(1)
-    return address
+    return viewer

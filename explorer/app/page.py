@@ -1,6 +1,12 @@
 """The Dash app: the page's fixed frame, which the parts fill, around the Cytoscape view."""
 
-from dash import Dash, html
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from unittest import mock
+
+from dash import Dash, _get_app, _get_paths, _pages, html
 from flask import Response, request
 
 import explorer.app.parts  # noqa: F401 - each module registers its parts and commands
@@ -71,19 +77,31 @@ def _links() -> str:
     )
 
 
+@contextmanager
+def _beside_other_apps() -> Iterator[None]:
+    """Dash takes the app made last for the only one, and the user may have an app of their own."""
+    earlier = _get_app.APP, _get_paths.CONFIG, _pages.CONFIG
+    with mock.patch.dict(os.environ):
+        os.environ.pop("DASH_URL_BASE_PATHNAME", None)
+        yield
+    if earlier[0]:
+        _get_app.APP, _get_paths.CONFIG, _pages.CONFIG = earlier
+
+
 def build_page(prefix: str) -> Dash:
     """The app as it is served under the path `prefix`."""
-    app = Dash(
-        __name__,
-        title="Density Explorer",
-        update_title="",
-        index_string=INDEX.replace("LINKS", _links()),
-        assets_folder=str(ASSETS),
-        include_assets_files=False,  # Dash would not load them as modules
-        requests_pathname_prefix=prefix,
-        routes_pathname_prefix="/",
-        add_log_handler=False,
-    )
+    with _beside_other_apps():
+        app = Dash(
+            __name__,
+            title="Density Explorer",
+            update_title="",
+            index_string=INDEX.replace("LINKS", _links()),
+            assets_folder=str(ASSETS),
+            include_assets_files=False,  # Dash would not load them as modules
+            requests_pathname_prefix=prefix,
+            routes_pathname_prefix="/",
+            add_log_handler=False,
+        )
     # Cytoscape warns on the console about any value of this, even dash-cytoscape's default.
     app.renderer = f"delete dash_cytoscape.Cytoscape.defaultProps.wheelSensitivity; {app.renderer}"
     toolbar = html.Header(
@@ -94,16 +112,18 @@ def build_page(prefix: str) -> Dash:
     drawers = html.Section(id="drawer"), html.Section(id="comparison")
     app.layout = html.Div([toolbar, offer, stage(), *drawers, _levels(), _side()], id="page")
 
-    # The policy makes the browser itself refuse any request to another host.
-    policy = (
-        f"default-src 'self'; script-src 'self' {' '.join(app.csp_hashes())}; "
-        "style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
-        "base-uri 'none'; form-action 'none'"
-    )
+    @cache  # not before the first request, since `csp_hashes` claims the scripts of all Dash apps
+    def policy() -> str:
+        """It makes the browser itself refuse any request to another host."""
+        return (
+            f"default-src 'self'; script-src 'self' {' '.join(app.csp_hashes())}; "
+            "style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+            "base-uri 'none'; form-action 'none'"
+        )
 
     @app.server.after_request
     def protect(response: Response) -> Response:
-        response.headers["Content-Security-Policy"] = policy
+        response.headers["Content-Security-Policy"] = policy()
         response.headers["Referrer-Policy"] = "same-origin"
         response.headers["X-Content-Type-Options"] = "nosniff"
         if not request.path.startswith(("/assets/", "/_dash-component-suites/")):

@@ -1,5 +1,6 @@
 """A command in, a reply out. `assets/protocol.d.ts` describes both."""
 
+import time
 from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
@@ -32,6 +33,7 @@ class Request(msgspec.Struct, rename="camel"):
 
 def answer(session: Session, request: Request) -> dict[str, Any]:
     with session.lock:
+        session.used_at = time.monotonic()
         error = _attempt(session, request)
         going = session.destination
         reply = {

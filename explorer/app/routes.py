@@ -7,6 +7,7 @@ import msgspec
 from flask import Flask, Response, abort, request
 
 from explorer.app.jobs import log_if_unexpected
+from explorer.app.parts.selection import selection_of
 from explorer.app.registry import PARTS
 from explorer.app.replies import Request, answer, frame_keys, screen_key
 from explorer.app.session import Place
@@ -58,7 +59,7 @@ def checked_viewport(given: dict[str, float]) -> Viewport:
     return viewport
 
 
-def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
+def add_routes(server: Flask, sessions: Sessions) -> None:
     @server.errorhandler(InputError)
     @server.errorhandler(OSError)
     @server.errorhandler(MemoryError)
@@ -71,7 +72,7 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
 
     @server.post("/sessions")
     def begin_session() -> dict[str, str]:
-        return {"key": sessions.fork(body_as(list[str | None]))}
+        return {"key": sessions.open(body_as(list[str | None]))}
 
     @server.post("/sessions/<key>/close")
     def close(key: str) -> dict[str, str]:
@@ -128,6 +129,12 @@ def add_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> None:
     def lights(key: str) -> dict[str, Any]:
         return lit_by(sessions.snapshot(key).view, *body_as(tuple[str, Any, float]))
 
+    @server.post("/sessions/<key>/selection")
+    def selection(key: str) -> dict[str, Any]:
+        return selection_of(sessions.snapshot(key))
+
+
+def add_upload_routes(server: Flask, uploads: Uploads) -> None:
     @server.post("/uploads")
     def begin_upload() -> dict[str, Any]:
         file = body_as(Upload)

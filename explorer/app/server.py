@@ -9,7 +9,7 @@ from explorer.app.listener import LOOPBACK, Listener
 from explorer.app.parts.opening import open_given
 from explorer.app.play_route import add_play_route
 from explorer.app.precompile import help_with_compiling
-from explorer.app.routes import add_routes
+from explorer.app.routes import add_routes, add_upload_routes
 from explorer.app.session import Session
 from explorer.app.sessions import Sessions
 from explorer.app.uploads import Uploads
@@ -44,7 +44,8 @@ class Server:
             from explorer.app.page import build_page  # Dash loads while the first case opens
 
             page = build_page(self.listener.prefix)
-            add_routes(page.server, self.sessions, self._uploads)
+            add_routes(page.server, self.sessions)
+            add_upload_routes(page.server, self._uploads)
             add_export_routes(page.server, self.sessions, self._uploads)
             add_play_route(page.server, self.sessions)
             self.listener.serve(page.server)

@@ -60,9 +60,13 @@ class Question(NamedTuple):
 
 
 class Session:
+    """Without `uploads` it is an embedded view, which shows one graph and keeps nothing."""
+
     def __init__(self, store: CaseStore, uploads: Uploads | None) -> None:
         self.store, self.uploads = store, uploads
         self.lock = threading.Lock()
+        self.origin = ""  # the key of the session from which the first page was forked
+        self.used_at = 0.0  # when its page last sent a command
         self.case: Case | None = None
         self.state = PageState()
         self.destination: Destination | None = None

@@ -4,6 +4,7 @@ import copy
 import secrets
 import threading
 import time
+from collections.abc import Callable
 
 from flask import abort
 
@@ -14,9 +15,13 @@ GRACE = 60.0  # seconds for which a closed page's session can still be forked, a
 
 
 class Sessions:
-    """A page that loads forks the session that it names, or else the first of all."""
+    """A page that loads forks the session that it names, or else the first of all.
 
-    def __init__(self) -> None:
+    With `begin`, each page gets a new one instead, from the keys that it names.
+    """
+
+    def __init__(self, begin: Callable[[list[str | None]], Session] | None = None) -> None:
+        self._begin = begin or self._fork
         self._origins: dict[str, Session] = {}  # which no page uses itself, and which stay
         self._of_pages: dict[str, Session] = {}  # the last used comes last
         self._closed_at: dict[str, float] = {}
@@ -26,21 +31,22 @@ class Sessions:
         return len(self._origins) + len(self._of_pages)
 
     def add(self, session: Session) -> str:
-        self._origins[key := secrets.token_hex(8)] = session
-        return key
+        session.origin = secrets.token_hex(8)
+        self._origins[session.origin] = session
+        return session.origin
 
-    def fork(self, keys: list[str | None]) -> str:
-        with self._lock:
-            known = self._origins | self._of_pages
-        origin = next(known[key] for key in (*keys, *known) if key in known)
-        with origin.lock:
-            session = origin.fork()
-        if session.offer and session.offer.taken:
-            session.go_to(session.offer.taken)
+    def open(self, keys: list[str | None]) -> str:
+        session = self._begin(keys)
         with self._lock:
             self._of_pages[key := secrets.token_hex(8)] = session
             self._forget()
         return key
+
+    def latest_from(self, origin: str) -> Session:
+        """Of the pages that began at an origin the one last used, or else the origin itself."""
+        with self._lock:
+            pages = [page for page in self._of_pages.values() if page.origin == origin]
+        return max(pages, key=lambda page: page.used_at, default=self._origins[origin])
 
     def close(self, key: str) -> None:
         with self._lock:
@@ -61,6 +67,15 @@ class Sessions:
     def cancel_all(self) -> None:
         for session in [*self._origins.values(), *self._of_pages.values()]:
             session.cancel()
+
+    def _fork(self, keys: list[str | None]) -> Session:
+        with self._lock:
+            known = self._origins | self._of_pages
+        with (earlier := next(known[key] for key in (*keys, *known) if key in known)).lock:
+            session = earlier.fork()
+        if session.offer and session.offer.taken:
+            session.go_to(session.offer.taken)
+        return session
 
     def _forget(self) -> None:
         closed = [key for key, at in self._closed_at.items() if time.monotonic() - at >= GRACE]

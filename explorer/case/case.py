@@ -6,8 +6,9 @@ import numpy as np
 
 from explorer.case.cache import Cache
 from explorer.case.notes import Notes
-from explorer.case.sources import Dataset, Source
-from explorer.case.state import PageState, VertexSet
+from explorer.case.nouns import noun_of
+from explorer.case.sources import Dataset, Source, graph_source
+from explorer.case.state import PageState, Scope, VertexSet
 from explorer.core.arrays import IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
@@ -16,6 +17,7 @@ from explorer.core.options import RowFilter
 from explorer.progress import Progress
 from explorer.reading import build_graph
 from explorer.results.analysis import Analysis, analyze_with_communities
+from explorer.temporal import Log
 
 
 @dataclass(eq=False)
@@ -68,6 +70,22 @@ class Case:
 
         key = self.source, state.options, state.filter, scope
         return self.cache.get("scope", key, make, progress)
+
+
+def case_of(data: Graph | Log) -> Case:
+    """A log brings its rows and its filter. If its graph is a part of theirs, that is the scope."""
+    if isinstance(data, Graph):
+        return Case(graph_source(data))
+    source, row_filter = graph_source(data.graph), data.row_filter
+    # With a filter, the same graph stands for other rows, and so is another case.
+    digest = source.identity + ("" if row_filter == RowFilter() else repr(row_filter))
+    dataset = Dataset(data.records, noun=noun_of(data.records))
+    source = replace(source, digest=digest, read=lambda *_: dataset)
+    case = Case(source, PageState(filter=row_filter, laid_out_by=weighting_of(row_filter)))
+    is_whole = len(data.graph.ids) == len(data.records.ids)
+    if not is_whole and len(data.graph.ids) < len(case.graph(case.start, Progress()).ids):
+        case.start = case.start.changed(scopes=(Scope(VertexSet.of(data.graph.ids)),))
+    return case
 
 
 def unfiltered(state: PageState) -> PageState:

@@ -28,8 +28,10 @@ DAYS_ERASED = 30  # for which an erased case can be restored
 class CaseStore:
     """Without `is_lasting`, it neither reads nor writes the user's folder."""
 
-    def __init__(self, demos: Sequence[Case] = (), is_lasting: bool = True) -> None:
-        self.cache, self.is_lasting = Cache(), is_lasting
+    def __init__(
+        self, demos: Sequence[Case] = (), cache: Cache | None = None, is_lasting: bool = True
+    ) -> None:
+        self.cache, self.is_lasting = cache or Cache(), is_lasting
         self.cases: dict[str, StoredCase] = {}  # by id
         self.damage: list[str] = []  # old notes that could not be read
         self._lock = threading.RLock()
@@ -83,7 +85,7 @@ class CaseStore:
         """The one case of a graph or a demo."""
         with self._lock:
             given.cache = self.cache
-            self._without_files.setdefault(given.source.identity, given)
+            self._without_files[given.source.identity] = given
             return next(iter(self.known_by(given.source.identity)), None) or self.begin(given, [])
 
     def instead_of(self, erased: Case) -> StoredCase:

@@ -4,15 +4,12 @@ Whatever draws is imported where it is needed, so that saving a table does not w
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from explorer.api.inputs import as_graph_or_log
-from explorer.case import Case, PageState, Scope, VertexSet
-from explorer.case.case import weighting_of
-from explorer.case.nouns import noun_of
-from explorer.case.sources import Dataset, graph_source
+from explorer.case import Case, Scope
+from explorer.case.case import case_of
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
 from explorer.core.lookup import names_of, positions_in
@@ -103,7 +100,7 @@ def save(
     if suffix not in TABLE_WRITERS or isinstance(graph, Log):
         scoring = {"dynamics": dynamics, "alpha": alpha}
         report = {"title": title, "names": names, "anonymous": anonymous, "attributes": attributes}
-        case = _case_of(graph, progress)
+        case = case_of(graph)
         save_case(case, path, suffix, progress, level, community, scoring, directed, report)
         return
     analysis = analyze(graph, progress, community=community)
@@ -151,25 +148,12 @@ def figure(
     from explorer.viewmodel.looks import ATTRIBUTE, colour_choices
 
     progress = progress or Progress()
-    view = _view_of(_case_of(as_graph_or_log(graph, progress), progress), community, {}, progress)
+    view = _view_of(case_of(as_graph_or_log(graph, progress)), community, {}, progress)
     choices = {key.removeprefix(ATTRIBUTE): key for key in reversed(colour_choices(view))}
     if colour not in (*choices, "community"):
         raise InputError(f'There is no colour "{colour}". Choose {", ".join(sorted(choices))}.')
     look = {"colour": choices.get(colour, colour), "level": view.analysis.checked_level(level)}
     return figure_of(view.with_state(view.state.changed(**look)))
-
-
-def _case_of(data: Graph | Log, progress: Progress) -> Case:
-    if isinstance(data, Graph):
-        return Case(graph_source(data))
-    dataset = Dataset(data.records, noun=noun_of(data.records))
-    source = replace(graph_source(data.graph), read=lambda *_: dataset)
-    case = Case(
-        source, PageState(filter=data.row_filter, laid_out_by=weighting_of(data.row_filter))
-    )
-    if data.graph.vertex_count < case.graph(case.start, progress).vertex_count:
-        case.start = case.start.changed(scopes=(Scope(VertexSet.of(data.graph.ids)),))
-    return case
 
 
 def save_case(

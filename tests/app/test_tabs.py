@@ -139,11 +139,11 @@ def test_the_sessions_of_closed_pages_are_let_go(page, monkeypatch):
     known = sessions.Sessions()
     known.add(page.session)
     for _ in range(5):
-        known.close(known.fork([]))
-    used = known.fork([])
+        known.close(known.open([]))
+    used = known.open([])
     assert len(known) == 2
     for _ in range(2 * sessions.MOST):
-        known.fork([])
+        known.open([])
         answer(known[used], Request("refresh", {}, None, None))
     assert len(known) == sessions.MOST + 1
 

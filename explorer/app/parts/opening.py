@@ -55,7 +55,7 @@ def open_given(
     if choices[-1].case is None and (detail := _as_names(session, given)):
         names = input_entries(replace(inputs[0], holds_names=True))
         label = f"Use as names and attributes for “{session.stored.name}”"
-        choices.insert(0, Choice(label, detail, session.stored, names))
+        choices = [Choice(label, detail, session.stored, names), choices[-1]]
     offer = session.offer = Offer(given, inputs, choices)
     if len(choices) == 1:
         take_offer(session, 0)

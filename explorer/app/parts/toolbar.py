@@ -11,6 +11,7 @@ from explorer.viewmodel.markup import render
 from explorer.viewmodel.tables import word_matches
 
 MOST_MATCHES = 8
+EMBEDDED_TABS = ("scores", "details")
 
 
 @part("menus", needs_case=False)
@@ -35,7 +36,8 @@ def unsaved(session: Session) -> str:
 
 @part("tabs", needs_case=False)
 def tabs(session: Session) -> str:
-    return render("tabs", tabs=TABS, chosen=session.state.panel)
+    shown = [tab for tab in TABS if session.uploads or tab in EMBEDDED_TABS]
+    return render("tabs", tabs=shown, chosen=session.state.panel)
 
 
 @part("matches", is_slow=True, is_shown=lambda state: state.query.strip())
