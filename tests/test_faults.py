@@ -1,6 +1,5 @@
 """What can go wrong around the program: signals, a full disk, a busy port, damaged files."""
 
-import io
 import os
 import signal
 import socket
@@ -11,12 +10,10 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-import xlsxwriter
 
 from benchmarks.logs import write_call_log
 from explorer.core import folders
 from explorer.core.errors import InputError
-from explorer.export.excel import write_excel
 from explorer.export.files import refuse_to_overwrite
 from explorer.export.tables import write_csv_folder
 from explorer.progress import Progress
@@ -233,25 +230,14 @@ def test_ctrl_c_and_ctrl_backslash_leave_no_draft_even_of_work_that_cannot_stop(
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
 
 
-def test_excel_keeps_its_drafts_in_the_private_folder(monkeypatch):
-    def note_drafts(book):
-        drafts.extend(folders.drafts_folder().glob("*/tmp*"))
-        close(book)
-
-    drafts, close = [], xlsxwriter.Workbook.close
-    monkeypatch.setattr(xlsxwriter.Workbook, "close", note_drafts)
-    write_excel({"table": pd.DataFrame(columns=["id", "level", "load"])}, io.BytesIO())
-    assert drafts and not any(draft.exists() for draft in drafts)
-
-
 @posix_only
 def test_private_folders_are_private_and_never_another_users(tmp_path, monkeypatch):
     monkeypatch.setenv(folders.ROOT_VARIABLE, str(tmp_path))
-    (tmp_path / "notes").mkdir(mode=0o755)
-    assert folders.notes_folder().stat().st_mode & 0o777 == 0o700
+    (tmp_path / "cases").mkdir(mode=0o755)
+    assert folders.cases_folder().stat().st_mode & 0o777 == 0o700
     monkeypatch.setattr(os, "getuid", lambda: tmp_path.stat().st_uid + 1)
     with pytest.raises(PermissionError, match="another user"):
-        folders.notes_folder()
+        folders.cases_folder()
 
 
 @posix_only

@@ -16,7 +16,7 @@ from explorer.case.checksums import Checksum, checksums_of, identity_of, unchang
 from explorer.case.nouns import VERTICES, Noun
 from explorer.core.errors import InputError, Reading
 from explorer.core.graph import Graph
-from explorer.core.options import POINTS, SKIP, ReadOptions
+from explorer.core.options import POINTS, SKIP, ReadOptions, RowFilter
 from explorer.dominant import point_graph
 from explorer.progress import Progress
 from explorer.reading import Preview, Records, previews, read_points, read_records
@@ -41,6 +41,10 @@ class Dataset:
     placements: dict[str, Placement] = field(default_factory=dict)  # by the layout's name
     alpha: float | None = None  # the granularity that suits a table of points
     noun: Noun = VERTICES  # as the rows suggest it
+    laid_out_by: RowFilter = field(default_factory=RowFilter)  # whose graph `placements` are of
+
+    def placements_under(self, laid_out_by: RowFilter) -> dict[str, Placement]:
+        return self.placements if laid_out_by == self.laid_out_by else {}
 
     @property
     def size(self) -> int:

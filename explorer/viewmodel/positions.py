@@ -36,7 +36,8 @@ def placement(
             progress,
         )
     state = unfiltered(state)
-    if saved := case.dataset(state, progress).placements.get(state.layout_name):
+    placements = case.dataset(state, progress).placements_under(state.laid_out_by)
+    if saved := placements.get(state.layout_name):
         return saved
     kind = "scope placement" if state.scope else "placement"  # so that scopes displace no whole
     key = case.source, state.options, state.filter, state.scope

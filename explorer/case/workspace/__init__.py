@@ -1,4 +1,4 @@
-"""Workspaces: a whole case in one file. `docs/workspace.md` has the format."""
+"""Workspaces: a whole case in one file. `docs/cases.md` has the format."""
 
 from explorer.case.workspace.archive import read_workspace, write_workspace
 from explorer.case.workspace.opening import case_of_files, open_case

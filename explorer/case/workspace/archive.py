@@ -19,7 +19,7 @@ from explorer.case.state import Lifetime, parse_settings
 from explorer.case.workspace.migrations import VERSION, Tables, migrated
 from explorer.case.workspace.saved_rows import with_bad_cells_skipped
 from explorer.core.errors import InputError
-from explorer.core.options import ReadOptions
+from explorer.core.options import ReadOptions, RowFilter
 from explorer.progress import Progress
 from explorer.reading import Records, limits
 from explorer.reading.files import refusing
@@ -34,7 +34,9 @@ def write_workspace(
 ) -> None:
     dataset = case.dataset(state, Progress())
     tables, facts = dataset.records.to_tables()
-    for name, (ids, positions, _) in (dataset.placements | placements).items():
+    for name, (ids, positions, _) in (
+        dataset.placements_under(state.laid_out_by) | placements
+    ).items():
         x, y = positions.T
         tables[POSITIONS + name] = pd.DataFrame({"id": ids, "x": x, "y": y})
     manifest = {
@@ -121,9 +123,9 @@ def _dataset(manifest: dict[str, Any], tables: Tables) -> Dataset:
         if name.startswith(POSITIONS)
     }
     checksums = [Checksum(**entry) for entry in manifest["inputs"]]
-    return Dataset(
-        Records.from_tables(tables, manifest["records"]), checksums, placements, manifest["alpha"]
-    )
+    records = Records.from_tables(tables, manifest["records"])
+    laid_out_by = msgspec.convert(manifest["settings"].get("laid_out_by", {}), RowFilter)
+    return Dataset(records, checksums, placements, manifest["alpha"], laid_out_by=laid_out_by)
 
 
 def _placement(table: pd.DataFrame) -> Placement:
