@@ -21,8 +21,9 @@ from explorer.results.wording import Noun, tightness
 LEAST_SIZE, MOST_SIZE = 5, 150
 LEAST_SHARE = 0.35  # of the possible edges
 FRINGE = 0.4  # a member with less than this share of the usual edges inside is left out
-SHORTLIST = 80
+SHORTLIST = 120
 LEAST_EVIDENCE = 2.5  # the logarithm of the odds that the members are strangers
+ENOUGH_PARTNERS = 16  # beyond this size a ring's score grows no more
 CLEAR_SCORE = 1.0
 MOST_RINGS = 3
 MOST_COVERED = 0.25  # of a network that divides; beyond that, such sets are its ordinary parts
@@ -35,33 +36,32 @@ def rings(graph: Graph, found: Communities, noun: Noun, progress: Progress) -> I
     scored = []
     for number in _shortlist(matrix, found):
         progress.check()
-        members, share = _without_fringe(graph, matrix, np.asarray(found.members(number)))
+        refitted = _refitted(matrix, np.asarray(found.members(number)))
+        members, share = _without_fringe(graph, matrix, refitted)
         if len(members) >= LEAST_SIZE and share >= LEAST_SHARE:
             evidence = _evidence_of_strangers(matrix, members)
             if evidence >= LEAST_EVIDENCE:
-                scored.append((evidence / len(members) * share, members))
+                per_pair = evidence / (len(members) * (len(members) - 1))
+                scored.append((per_pair * min(len(members) - 1, ENOUGH_PARTNERS) * share, members))
     scored.sort(key=lambda each: -each[0])
 
     covered = {vertex for _, members in scored for vertex in members.tolist()}
     if divides(graph, found) and len(covered) > MOST_COVERED * len(graph):
-        scored = [each for each in scored if _spans_communities(found, each[1])]
+        usual = np.median([score for score, _ in scored])
+        scored = [(score, members) for score, members in scored if score >= 2 * usual]
 
     told: list[IntegerArray] = []
     for score, members in scored:
         is_striking = score >= CLEAR_SCORE or (not told and graph.sides is not None)
-        if len(told) == MOST_RINGS or (told and not is_striking):
+        if len(told) >= (MOST_RINGS if is_striking else MOST_RINGS - 1):
             break
         if all(overlap(members, other) < 0.5 for other in told):
             told.append(members)
             yield _described(graph, matrix, members, noun, is_striking)
 
 
-def _spans_communities(found: Communities, members: IntegerArray) -> bool:
-    return 2 * np.bincount(found.primary[members]).max() <= len(members)
-
-
 def _shortlist(matrix: csr_array, found: Communities) -> IntegerArray:
-    """The tight communities whose edges to the outside seldom end at the same vertex."""
+    """The tight communities in which most members have contacts that no other member has."""
     table = found.table
     is_tight = table["share_of_ties"] >= LEAST_SHARE / 3  # its fringe still counts here
     table = table[is_tight & table["vertices"].between(LEAST_SIZE, MOST_SIZE) & ~table["loose"]]
@@ -72,11 +72,30 @@ def _shortlist(matrix: csr_array, found: Communities) -> IntegerArray:
     shape = len(found) + 1, matrix.shape[0]
     members = csr_array((np.ones(len(vertex), np.float32), (community, vertex)), shape)[numbers]
     edges_into = members @ matrix  # from each vertex into each community
-    leaving = edges_into.sum(axis=1) - 2 * table["edges"].to_numpy()
-    unshared = (edges_into == 1).sum(axis=1)
-    inner_degree = (table["edges"] / table["vertices"]).to_numpy()
-    promise = inner_degree * (unshared / (leaving + table["vertices"].to_numpy())) ** 3
+    inside = edges_into.multiply(members).tocsr()
+
+    # Each member spreads its edges inside over its edges to the outside. Add up what arrives at
+    # contacts of one member alone.
+    spread = inside.copy()
+    spread.data /= np.maximum(np.diff(matrix.indptr)[inside.indices] - inside.data, 1)
+    unshared = (spread @ matrix).multiply(edges_into == 1).sum(axis=1)
+    promise = unshared**2 / inside.sum(axis=1) / table["vertices"].to_numpy()
     return numbers[np.argsort(-promise, kind="stable")[:SHORTLIST]]
+
+
+def _refitted(matrix: csr_array, members: IntegerArray) -> IntegerArray:
+    """The members with contacts outside, and whoever is closely tied to those.
+
+    That drops a clique that hangs on one member. It also adds a member that the search missed,
+    who would look like a contact that the others share.
+    """
+    rows = matrix[members]
+    members = members[np.diff(rows.indptr) > np.diff(rows[:, members].indptr)]
+    rows = matrix[members]
+    contact, edges = np.unique_counts(rows.indices)
+    by_chance = (matrix.indptr[contact + 1] - matrix.indptr[contact]) * (rows.nnz / matrix.nnz)
+    close = contact[edges >= np.maximum(max(3, len(members) / 4), 5 * by_chance)]
+    return np.union1d(members, close) if len(close) <= 3 * len(members) else members
 
 
 def _without_fringe(
