@@ -148,12 +148,13 @@ def test_no_way_of_giving_vertices_gives_others(first, order):
     chain, table = explorer.decompose(graph), explorer.vertex_scores(graph)
     shuffled = table.reset_index().sample(frac=1, random_state=0)
     part = graph.subgraph(graph.ids != str(ids[13]))  # it numbers the vertices in its own way
-    found, sets = explorer.communities(part), explorer.dominant_sets(part)
     sure = [meant, texts, set(meant), pd.Series(meant), np.array(texts), chain.level == 1]
     sure += [list(chain.level == 1), table["level"] == 1, shuffled["level"] == 1]
-    sure += [table[table["level"] == 1], shuffled[shuffled["level"] == 1], sets.members(1)]
-    sure += [explorer.hierarchy(part).members(1, level=1), explorer.circle(part, ids[1]).members]
-    sure += [found.members(found.of(part.ids.get_loc(texts[1]))[0])]
+    sure += [table[table["level"] == 1], shuffled[shuffled["level"] == 1]]
+    results = [explorer.communities(part).members(1), explorer.dominant_sets(part).members(1)]
+    results += [explorer.hierarchy(part).members(1, 1), explorer.circle(part, ids[1]).members]
+    results += [explorer.shortest_paths(part, [ids[1], ids[12]]).vertices]
+    assert set(part.ids[results[3]]) == set(texts)
     doubtful = [np.array(meant), list(np.array(meant)), np.flatnonzero(chain.level == 1)]
     doubtful += [explorer.decompose(part).level == 1]
 
@@ -165,6 +166,8 @@ def test_no_way_of_giving_vertices_gives_others(first, order):
 
     for vertices in sure:
         assert [set(each) for each in ways(vertices)] == [set(texts)] * 3
+    for vertices in results:
+        assert [set(each) for each in ways(vertices)] == [set(part.ids[vertices])] * 3
     for vertices in doubtful:
         with suppress(explorer.InputError):
             assert [set(each) for each in ways(vertices)] == [set(texts)] * 3

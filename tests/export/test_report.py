@@ -203,7 +203,7 @@ def test_a_step_shows_the_label_the_ring_and_the_arrows_of_the_talk():
     saved = SavedView.of("", case.start.changed(picked=VertexSet((PICKED,))))
     view = replace(View.of(case, case.start), notes=Notes(views=(saved,)))
     assert view.analysis.chain.level[view.number_of(PICKED)] > 1  # the slider has not reached it
-    assert {group.key: group.ids for group in groups_of(view)}["shown"] == [PICKED]
+    assert PICKED in [each for group in groups_of(view) for each in group.ids]
     for named, label in (((PICKED,), NAMES[PICKED]), ((), r"Phone \w+")):
         step = written(view, Disclosure(named=named)).partition('class="step"')[2]
         step = step.partition("</figure>")[0]

@@ -40,8 +40,10 @@ def groups_of(view: View) -> list[Group]:
     excluded = records.ids[excluded_vertices(records, view.state.filter)].tolist()
     picks = [step.picked for _, step in contents.steps_of(view, view) if step and step.picked]
     shown = [each for pick in picks if len(pick.ids) <= FEW_PICKED for each in pick.ids]
+    central = contents.singled_out(view)
+    shown = [each for each in shown if each not in central]
     groups = [
-        Group("central", "In findings and top scores", "named", True, contents.singled_out(view)),
+        Group("central", "In findings and top scores", "named", True, central),
         Group("shown", "Picked in saved views", "named", False, shown),
         Group("picked", "Picked", "featured", len(picked) <= FEW_PICKED, picked),
         Group("watched", "On the watch list", "featured", False, watched),

@@ -13,7 +13,7 @@ from explorer.viewmodel.view import View
 
 LONGEST_PHRASE = 8  # words
 SHORTEST_VALUE = 4  # characters; a shorter value of an attribute is more likely an ordinary word
-PLAIN_WORDS = {"the", "and", "for", "with", "from", "not"}
+PLAIN_WORDS = {"the", "and", "for", "with", "from", "not", "call", "phone", "account", "group"}
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _PHONE_OR_MAIL = re.compile(r"[+(]*\d(?:[ ()./-]{0,2}\d){6,}|\S+@\S+")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d)?|\d\d?[./]\d\d?[./]\d{4}")

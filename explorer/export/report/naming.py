@@ -45,7 +45,7 @@ class DiscreetView(View):
     """Whoever is not named gets a letter, which is the same in all views of one report."""
 
     allowed: Disclosure = field(default_factory=Disclosure)
-    _letters: dict[str, str] = field(default_factory=dict)
+    _letters: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @classmethod
     def over(cls, sender: View, allowed: Disclosure) -> "DiscreetView":
@@ -57,7 +57,7 @@ class DiscreetView(View):
     def names(self, ids: ArrayLike) -> list[str]:
         wanted, named = [str(each) for each in np.asarray(ids, object)], {*self.allowed.everyone}
         return [
-            name if each in named else self._stand_in(each)
+            name if each in named else self._stand_in(self.noun[0].capitalize(), each)
             for each, name in zip(wanted, super().names(wanted), strict=True)
         ]
 
@@ -68,7 +68,7 @@ class DiscreetView(View):
         aliases = {self.community_with(note.members): note.alias for note in sets}
         labels = []
         for name in self.communities.names(numbers):
-            trait = name.trait if getattr(name, "attribute", "") in self.allowed.attributes else ""
+            trait = name.trait if name.attribute in self.allowed.attributes else ""
             members = tuple(self.names([each for each in name.ids if each in named]))
             labels.append(
                 aliases.get(name.number, name._replace(trait=trait, members=members).label)
@@ -80,7 +80,9 @@ class DiscreetView(View):
             return self.name_of(reference.id)
         if isinstance(reference, CommunityRef):
             return reference.called(self.community_names([reference.number])[0])
-        return reference.value if reference.attribute in self.allowed.attributes else "(withheld)"
+        if reference.attribute in self.allowed.attributes:
+            return reference.value
+        return self._stand_in(reference.attribute, reference.value)
 
     def legend(self, entries: list[LegendEntry]) -> list[LegendEntry]:
         """The colours of an attribute are explained only if its values are allowed."""
@@ -89,7 +91,7 @@ class DiscreetView(View):
             return [entry for entry in entries if not entry.colour]
         return entries
 
-    def _stand_in(self, vertex_id: str) -> str:
-        """A letter, since a number could be taken for an id."""
-        letters = self._letters.setdefault(vertex_id, column_letters(len(self._letters)))
-        return f"{self.noun[0].capitalize()} {letters}"
+    def _stand_in(self, kind: str, withheld: str) -> str:
+        """Such as "Phone A" or "district B". A number could be taken for an id."""
+        letters = self._letters.setdefault(kind, {})
+        return f"{kind} {letters.setdefault(withheld, column_letters(len(letters)))}"

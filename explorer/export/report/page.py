@@ -9,6 +9,7 @@ from explorer.core.resources import ASSETS
 from explorer.export.report import contents
 from explorer.export.report.naming import Disclosure, DiscreetView
 from explorer.export.report.pictures import picture_of
+from explorer.viewmodel.captions import composed_caption
 from explorer.viewmodel.listing import Row
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.outline import outline_of
@@ -59,7 +60,6 @@ def write_report(sender: View, allowed: Disclosure, file: IO[bytes]) -> None:
 
 
 def _steps(sender: View, view: DiscreetView) -> Iterator[Row]:
-    """A step without an approved caption gets its first finding."""
     for caption, step in contents.steps_of(sender, view):
         said = view.allowed.said(caption)
         if step is None:
@@ -68,7 +68,7 @@ def _steps(sender: View, view: DiscreetView) -> Iterator[Row]:
         level = f"Level {step.state.level} of {step.analysis.chain.level_count}"
         about = [level, contents.scope_title(step), *contents.filters_in_words(step)]
         yield {
-            "caption": said or contents.findings(step)[0][0],
+            "caption": said or composed_caption(step, step.name_in_finding),
             "picture": picture_of(step, VIEW_SHARPNESS),
             "about": list(filter(None, about)),
         }
