@@ -12,7 +12,7 @@ from explorer.case.case import set_of, unfiltered, vertices_in
 from explorer.case.nouns import Noun
 from explorer.case.sources import Placement
 from explorer.case.state import Invalidates
-from explorer.community import Communities, CommunityName
+from explorer.community import Communities
 from explorer.core.arrays import IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.lookup import Matcher, names_of, positions_in, vertex_with
@@ -73,24 +73,13 @@ class View:
 
     def community_names(self, numbers: Iterable[int]) -> list[str]:
         """What the list, the trail and the picture call each: its alias, or else its label."""
-        numbers = [int(number) for number in numbers]
-        key = self.case.source, self.state.options, self.state.filter
-        known: dict[int, CommunityName] = self.case.cache.get("names", key, dict, self.progress)
-        if missing := sorted(set(numbers).difference(known)):
-            known.update(zip(missing, self.communities.names(missing), strict=True))
-        found = [known[number] for number in numbers]
-        ids = [each for name in found for each in name.ids]
-        called = dict(zip(ids, self.names(ids), strict=True))
+        found = self.communities.names(numbers, self.names)
         aliases = {
             self.community_with(note.members): note.alias
             for note in self.notes.entries
             if note.alias and len(note.members.ids) > 1
         }
-        return [
-            aliases.get(name.number)
-            or name._replace(members=tuple(called[each] for each in name.ids)).label
-            for name in found
-        ]
+        return [aliases.get(name.number) or name.label for name in found]
 
     def community_with(self, members: VertexSet | None) -> int:
         """The community that has exactly these members, or else 0."""
