@@ -23,8 +23,9 @@ export class LevelMap {
   #stage = "";
 
   /** @param {HTMLCanvasElement} canvas
-   * @param {{map: MapData, palette: Palette}} frame */
-  constructor(canvas, { map, palette }) {
+   * @param {Frame} frame One that has a map. */
+  constructor(canvas, frame) {
+    const { map, palette } = /** @type {Required<Frame>} */ (frame);
     this.canvas = Object.assign(canvas, { width: map.view.width, height: map.view.height });
     this.context = /** @type {CanvasRenderingContext2D} */ (
       canvas.getContext("2d", { alpha: false })

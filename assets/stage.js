@@ -11,10 +11,27 @@ import { switchTheme } from "./theme.js";
 
 // Milliseconds without movement before a new map is asked for. Slow maps get the longer rest.
 const [SHORTEST_REST, LONGEST_REST] = [20, 200];
+const [LEGEND_LINE, LEGEND_MARGIN] = [18, 10]; // pixels
 const TALK_TEXT = 1.5; // times the usual size of labels
 
 /** @param {string} id */
 const canvas = (id) => /** @type {HTMLCanvasElement} */ (element(id));
+
+/** Where controls lie over the picture, in its pixels. The legend takes a strip at the bottom.
+ * @returns {Bounds[]} */
+function coveredBoxes() {
+  const { x, y, width, height } = element("stage").getBoundingClientRect();
+  const boxes = [...document.querySelectorAll("#changes > *, #look, #zoom-controls")]
+    .map((control) => control.getBoundingClientRect())
+    .filter((box) => box.width);
+  const legend = Math.max(element("legend").offsetHeight, LEGEND_LINE) + LEGEND_MARGIN;
+  return [
+    [0, height - legend, width, height],
+    ...boxes.map(
+      (box) => /** @type {Bounds} */ ([box.left - x, box.top - y, box.right - x, box.bottom - y]),
+    ),
+  ];
+}
 
 export class Stage {
   /** `detail` matches the viewport. `overview` holds everything, and shows only while it does not.
@@ -26,6 +43,8 @@ export class Stage {
   #resting = 0;
   #rest = SHORTEST_REST;
   #drawnFor = "";
+  #labelledAround = "";
+  #isDrawing = false;
   /** Set while windows of time stand in for the frames. @type {number | null} */
   #windowLevel = null;
   #request = new AbortController();
@@ -57,6 +76,7 @@ export class Stage {
       if (windowSize === before) this.#jump(refit);
       else refit(); // the window's edge may still be in the user's hand
     }).observe(element("stage"));
+    new ResizeObserver(() => this.#avoidControls()).observe(element("changes"));
     onReply(({ shown, job }, isNewPlace) =>
       shown ? this.#follow(shown, isNewPlace) : job || pictureHasCome(),
     );
@@ -153,12 +173,19 @@ export class Stage {
       if (signal.aborted) return;
       this.#setDrawing(false);
       pictureHasCome();
+      this.#avoidControls();
     }, delay);
+  }
+
+  /** Have the labels placed anew if a control has come over the picture, or has left it. */
+  #avoidControls() {
+    const hasChanged = this.#labelledAround && this.#labelledAround !== String(coveredBoxes());
+    if (hasChanged && !this.#isDrawing) this.#want(0);
   }
 
   /** @param {boolean} isDrawing */
   #setDrawing(isDrawing) {
-    setWaiting(this, isDrawing);
+    setWaiting(this, (this.#isDrawing = isDrawing));
     const ofDraft = current.shown?.isDraft ? "This is a first sketch. It will settle soon." : "";
     element("drawing").textContent = ofDraft || (isDrawing ? "Drawing…" : "");
   }
@@ -167,7 +194,8 @@ export class Stage {
    * @param {number} ratio Pixels of the map for each of the viewport; 0 for no map.
    * @param {AbortSignal} signal */
   async #fetch(viewport, ratio, signal) {
-    const body = { viewport, ratio, textScale: this.#textScale };
+    const body = { viewport, ratio, textScale: this.#textScale, covered: coveredBoxes() };
+    if (viewport) this.#labelledAround = String(body.covered);
     const frame = readFrame(await (await ask("frame", body, signal)).arrayBuffer());
     // The reply that is on its way will ask again.
     if (frame.keys.paint !== current.shown?.keys.paint) throw new DOMException("", "AbortError");
@@ -177,6 +205,7 @@ export class Stage {
   /** @param {AbortSignal} signal */
   async #refresh(signal) {
     const [{ viewport }, has, { shown }] = [this.scene, this.#has, current];
+    this.#labelledAround = "";
     if (!shown || !viewport.width || !viewport.height) return;
     const needsMap = has.paint !== shown.keys.paint;
     const began = performance.now();
@@ -193,27 +222,26 @@ export class Stage {
   }
 
   /** @param {Frame} whole */
-  #keepOverview({ map, palette, keys }) {
-    if (map) this.maps.overview = new LevelMap(canvas("overview-map"), { map, palette });
-    this.#has.overview = keys.paint;
+  #keepOverview(whole) {
+    this.maps.overview = new LevelMap(canvas("overview-map"), whole);
+    this.#has.overview = whole.keys.paint;
   }
 
   /** @param {Frame} frame
    * @param {Viewport} viewport */
   #show(frame, viewport) {
     Object.assign(this.#has, frame.keys, { outline: current.shown?.keys.outline });
-    const { map, palette } = frame;
     this.scene.load(frame);
     this.names.show(frame.scene.names);
     this.names.place(viewport);
     element("names").classList.toggle("faint", frame.scene.hasForeground);
-    if (map) {
-      this.maps.detail = new LevelMap(canvas("level-map"), { map, palette });
+    if (frame.map) {
+      this.maps.detail = new LevelMap(canvas("level-map"), frame);
       this.maps.detail.place(viewport);
       this.#drawnFor = JSON.stringify(viewport);
       canvas("level-map").hidden = false;
       canvas("overview-map").hidden = true;
-      element("sampling").textContent = map.note;
+      element("sampling").textContent = frame.map.note;
     }
     this.#repaint();
     element("legend").innerHTML = frame.legend; // escaped by the server's templates

@@ -30,6 +30,7 @@ class FrameRequest(msgspec.Struct, rename="camel"):
     viewport: dict[str, float] | None  # None: the whole picture
     ratio: Annotated[float, msgspec.Meta(ge=0)]
     text_scale: Annotated[float, msgspec.Meta(ge=0.5, le=4)] = 1.0
+    covered: list[tuple[float, float, float, float]] = []  # the boxes of the page's controls
 
 
 class Point(msgspec.Struct):
@@ -116,7 +117,7 @@ def add_routes(server: Flask, sessions: Sessions) -> None:
         viewport = (
             checked_viewport(asked.viewport) if asked.viewport else view.picture.fitted(*OVERVIEW)
         )
-        drawn = frame_of(view, viewport, asked.ratio, asked.text_scale)
+        drawn = frame_of(view, viewport, asked.ratio, asked.text_scale, asked.covered)
         drawn.header["keys"] = frame_keys(view)
         return Response(drawn.packed(), mimetype=BINARY)
 

@@ -67,8 +67,10 @@ def colour_communities(
     ties = (ties + ties.T).tocsr()
     sizes = np.bincount(primary, minlength=slots)
     used = np.bincount(colour[sizes > 0], minlength=NONE + 1)[:NONE]
-    largest_first = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
-    for community in largest_first[(colour[largest_first] == NONE) & (largest_first > 0)]:
+    # The first of the list take turns first, and so differ. The largest have the next choice.
+    waiting = 1 + np.flatnonzero((colour == NONE)[1:] & (sizes[1:] > 0))
+    first, rest = np.split(waiting, [len(PALETTE)])
+    for community in np.append(first, rest[np.argsort(-sizes[rest], kind="stable")]):
         row = slice(*ties.indptr[community : community + 2])
         clash = np.bincount(colour[ties.indices[row]], ties.data[row], NONE + 1)[:NONE]
         colour[community] = np.lexsort((used, clash))[0]

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +13,7 @@ from explorer.drawing.paint import Paint, at_scale
 from explorer.drawing.picture import Picture, Viewport
 
 TEXT_SIZE = 12  # pixels
-CONTROLS = 170, 44  # pixels that the buttons take in the top right corner
-LEGEND_HEIGHT = 32
 LONGEST = 24  # letters
-MAIL_DOMAIN = re.compile(r"(?<=\w)@[\w.-]+")
 SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
 OUTWARD = SIDES / np.hypot(*SIDES.T)[:, None]
 LABEL_REACH = np.array([2.5, 14, 28, 44])  # pixels from its disc at which a label is tried
@@ -28,10 +26,12 @@ MOST_COUNTED = 30_000  # discs
 
 # By the pixels per layout unit: an overview gets fewer labels, further apart.
 TRIED_LABELS = {3: 16, 8: 26, 20: 56, 30: 120}
+LETTERS = {3: 60, 8: 130, 20: 240, 30: 600}  # of all labels together, so that long ones are fewer
 GAP = {8: 16, 24: 2}
 
 
 Point = tuple[float, float]
+Box = tuple[float, float, float, float]  # left, top, right and bottom
 
 
 class Label(NamedTuple):
@@ -48,24 +48,21 @@ class Label(NamedTuple):
     line_end: Point | None = None
 
 
-def shortened(name: str, longest: int = LONGEST) -> str:
-    """Cut in the middle, since names that are alike mostly differ at one of their ends."""
-    text, end = " ".join(name.split()), longest // 3
-    return text if len(text) <= longest else f"{text[: longest - end - 1]}…{text[-end:]}"
-
-
 def short_forms(names: list[str], longest: int) -> list[str]:
-    """Without the domains of mail addresses, and shortened, unless two would then look alike."""
-    short = [shortened(MAIL_DOMAIN.sub("", name), longest) for name in names]
+    """Without the domains of mail addresses, and cut off, unless two would then look alike."""
+    short = [_shortened(name, longest) for name in names]
     looks = Counter(text for text, _ in set(zip(short, names, strict=True)))
     return [text if looks[text] == 1 else name for text, name in zip(short, names, strict=True)]
 
 
-def _first_words(name: str) -> str:
-    """Of a community's name. Its number tells it from the others, so the end can go."""
-    text = MAIL_DOMAIN.sub("", name)
-    breaks = [each.start() for each in re.finditer(r", | and ", text[: LONGEST + 4])]
-    return f"{text[: breaks[0]]}…" if breaks and len(text) > LONGEST else shortened(text)
+def _short_name(name: str) -> str:
+    """Of a community: its trait, or else its first member. Its number tells it from the others."""
+    return _shortened(re.sub(r"^(with .+?) and .*|, with .*", r"\1", name), LONGEST)
+
+
+def _shortened(name: str, longest: int) -> str:
+    text = " ".join(re.sub(r"(?<=\w)@[\w.-]+", "", name).split())
+    return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def half_size(text: str, size: float) -> FloatArray:
@@ -86,14 +83,21 @@ def _fits(half: FloatArray, radius: float) -> bool:
 class Labeller:
     """Places the labels of one viewport in turn. Each takes the best spot that is still free."""
 
-    def __init__(self, picture: Picture, paint: Paint, view: Viewport, text_scale: float) -> None:
+    def __init__(
+        self,
+        picture: Picture,
+        paint: Paint,
+        view: Viewport,
+        text_scale: float,
+        covered: Sequence[Box],
+    ) -> None:
+        """`covered` are the parts of the viewport that the page's controls hide."""
         self.labels: list[Label] = []
         self._level, self._view, self._text_scale = picture.level, view, text_scale
         self._points, self._radius = view.project(picture.positions), paint.radii(view.scale)
         self._window = np.array([view.width, view.height])
-        # The boxes that are taken: at first the page's controls, and its legend.
-        self._centres = np.array([(view.width, 0), (0, view.height)], float)
-        self._halves = np.array([CONTROLS, (view.width, LEGEND_HEIGHT)], float)
+        low, high = np.reshape(covered, (-1, 2, 2)).swapaxes(0, 1)
+        self._centres, self._halves = (low + high) / 2, (high - low) / 2  # of the boxes taken
         self._hidden_sums = self._summed_discs(paint)
 
     def add_communities(self, areas: Areas, names: list[str], colours: list[str]) -> None:
@@ -101,7 +105,7 @@ class Labeller:
         centres, radii = self._view.project(areas.centre), areas.radius * self._view.scale
         size = TEXT_SIZE * self._text_scale
         for own, name in enumerate(names):
-            text = f"{areas.community[own]} {_first_words(name)}".strip()
+            text = f"{areas.community[own]} {_short_name(name)}".strip()
             half = half_size(text, size) * (1.12, 1.25) + (size / 2, 0)  # bold, and with a badge
             spots = np.vstack(
                 [centres[own], _around(centres[own], half, 3 + NAME_REACH * radii[own])]
@@ -128,11 +132,12 @@ class Labeller:
     def add_vertices(self, vertices: IntegerArray, names: list[str], insist: int) -> None:
         """Label each vertex in turn that has room. The first `insist` get one in any case."""
         scale, size = self._view.scale / self._text_scale, TEXT_SIZE * self._text_scale
-        gap = at_scale(GAP, scale)
+        gap, letters_left = at_scale(GAP, scale), at_scale(LETTERS, scale)
         for turn, text in enumerate(short_forms(names, LONGEST)):
             vertex, half = int(vertices[turn]), half_size(text, size)
             point, radius = self._points[vertex], self._radius[vertex]
-            if turn >= insist and radius < SMALLEST_SEEN and scale < ALL_SEEN_FROM:
+            is_speck = radius < SMALLEST_SEEN and scale < ALL_SEEN_FROM
+            if turn >= insist and (is_speck or letters_left <= 0):
                 continue
             spots = _around(
                 point, half, radius + (LABEL_REACH if turn < insist else LABEL_REACH[:1])
@@ -151,6 +156,7 @@ class Labeller:
                     line_start=tuple(point.tolist()), line_end=tuple(nearest.tolist())
                 )
             self.labels.append(label)
+            letters_left -= len(text)
 
     def _take_best(
         self, spots: FloatArray, half: FloatArray, cost: FloatArray, gap: float
@@ -203,6 +209,3 @@ class Labeller:
         (left, top), (right, bottom), sums = *self._cells(spots, half), self._hidden_sums
         hidden = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
         return np.maximum(hidden, 0)
-
-
-place_labels = Labeller  # TEMPORARY

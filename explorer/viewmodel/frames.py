@@ -1,6 +1,6 @@
 """A view as a frame: its colours, what stands out, its labels and its legend."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from explorer.drawing.colourings import founder_colours
 from explorer.drawing.colours import CONTRASTS, NEUTRAL, PALETTE
 from explorer.drawing.folding import Drawing, Folding, fold
 from explorer.drawing.frame import Frame, map_frame
-from explorer.drawing.labels import Label
+from explorer.drawing.labels import Box, Label
 from explorer.drawing.paint import Paint
 from explorer.drawing.picture import Picture, Viewport
 from explorer.drawing.scene import compose_scene
@@ -24,7 +24,6 @@ from explorer.links import within_hops
 from explorer.viewmodel import looks
 from explorer.viewmodel.direction import arrows_of
 from explorer.viewmodel.labelling import label_drawing
-from explorer.viewmodel.looks import ATTRIBUTE as ATTRIBUTE  # TEMPORARY
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.view import View
 
@@ -96,10 +95,19 @@ def map_of(view: View, viewport: Viewport, map_ratio: float) -> Frame:
     return map_frame(picture, paint, viewport, map_ratio)
 
 
-def frame_of(view: View, viewport: Viewport, map_ratio: float, text_scale: float = 1) -> Frame:
-    """`map_ratio` is the number of map pixels per pixel of `viewport`; 0 leaves the map out."""
+def frame_of(
+    view: View,
+    viewport: Viewport,
+    map_ratio: float,
+    text_scale: float = 1,
+    covered: Sequence[Box] = (),
+) -> Frame:
+    """`map_ratio` is the number of map pixels per pixel of `viewport`; 0 leaves the map out.
+
+    No label goes where the page's controls have `covered` the picture.
+    """
     frame = map_of(view, viewport, map_ratio)
-    frame.header["scene"] = _scene_of(view, viewport, text_scale)
+    frame.header["scene"] = _scene_of(view, viewport, text_scale, covered)
     frame.header["legend"] = render("legend", entries=legend_entries(view))
     return frame
 
@@ -115,7 +123,7 @@ def activity_frame(view: View, active: Graph, viewport: Viewport, map_ratio: flo
     paint = replace(paint_of(view), level=level, contrasts=CONTRASTS[-1:])
     frame = map_frame(Picture(active, level, view.picture.positions), paint, viewport, map_ratio)
     key = paint_key(view), view.picture_key, view.notes.entries, viewport
-    scene = view.case.cache.get("scene", key, lambda: _scene_of(view, viewport, 1), view.progress)
+    scene = view.case.cache.get("scene", key, lambda: _scene_of(view, viewport), view.progress)
     frame.header["scene"] = scene | {
         "vertices": scene["vertices"] | {"level": level[scene["vertices"]["number"]].tolist()},
         "edges": {column: [] for column in scene["edges"]},
@@ -126,16 +134,19 @@ def activity_frame(view: View, active: Graph, viewport: Viewport, map_ratio: flo
     return frame
 
 
-def _scene_of(view: View, viewport: Viewport, text_scale: float) -> dict[str, Any]:
-    picture, paint, picked, _ = drawing_of(view)
-    return compose_scene(picture, paint, viewport, picked, labels_of(view, viewport, text_scale))
+def _scene_of(
+    view: View, viewport: Viewport, text_scale: float = 1, covered: Sequence[Box] = ()
+) -> dict[str, Any]:
+    drawing = picture, paint, picked, _ = drawing_of(view)
+    labels = label_drawing(view, drawing, viewport, text_scale, None, covered)
+    return compose_scene(picture, paint, viewport, picked, labels)
 
 
 def labels_of(
     view: View, viewport: Viewport, text_scale: float = 1, ids: list[str] | None = None
 ) -> list[Label]:
     """The names of communities, and the labels of vertices: of `ids` only, if they are given."""
-    return label_drawing(view, drawing_of(view), viewport, text_scale, ids)
+    return label_drawing(view, drawing_of(view), viewport, text_scale, ids, ())
 
 
 def legend_entries(view: View) -> list[LegendEntry]:

@@ -1,5 +1,7 @@
 """Which communities and vertices get their names on the picture."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -9,7 +11,7 @@ from explorer.core.lookup import positions_in
 from explorer.drawing.areas import Areas, areas_of
 from explorer.drawing.colours import NEUTRAL
 from explorer.drawing.folding import MOST_BROKERS, Drawing
-from explorer.drawing.labels import TRIED_LABELS, Label, Labeller
+from explorer.drawing.labels import TRIED_LABELS, Box, Label, Labeller
 from explorer.drawing.paint import at_scale
 from explorer.drawing.picture import Viewport
 from explorer.drawing.scene import FEW_PICKED, visible
@@ -21,10 +23,15 @@ PIXELS_PER_NAME = 36_000  # of the window, for each community that is named
 
 
 def label_drawing(
-    view: View, drawing: Drawing, viewport: Viewport, text_scale: float, ids: list[str] | None
+    view: View,
+    drawing: Drawing,
+    viewport: Viewport,
+    text_scale: float,
+    ids: list[str] | None,
+    covered: Sequence[Box],
 ) -> list[Label]:
     picture, paint, _, folding = drawing
-    labeller = Labeller(picture, paint, viewport, text_scale)
+    labeller = Labeller(picture, paint, viewport, text_scale, covered)
     wanted, insist = _to_label(view, drawing, viewport, text_scale, ids)
     names = view.names(picture.graph.ids[wanted])
     areas = folding.areas if folding else _named_areas(view, viewport, text_scale)

@@ -122,8 +122,8 @@ def test_repeats_draw_groups_together_where_everybody_has_a_tie_to_everybody(siz
     rows = np.where(u % 4 == v % 4, 15, 1)
     graph = Graph.from_edges(u.repeat(rows), v.repeat(rows))
     assert graph.total_weight == graph.edge_count
-    nearest = KDTree(position := drawn(graph)).query(position, 4)[1]
-    assert (nearest % 4 == nearest[:, :1] % 4).mean() > 0.9
+    length = pdist(drawn(graph))
+    assert length[rows > 1].mean() < 0.6 * length[rows == 1].mean()
 
 
 @pytest.mark.parametrize("background", [500, 8000])
@@ -164,8 +164,8 @@ def test_a_small_graph_has_no_more_stress_than_with_kamada_kawai():
         return 1 - ratio.mean() ** 2 / np.square(ratio).mean()
 
     reference = nx.kamada_kawai_layout(network)
-    # Room for hubs and the landscape shape cost a little.
-    allowed = 1.5 * stress([reference[vertex] for vertex in sorted(network)])
+    # Room for hubs, gaps between groups and the landscape shape cost a little.
+    allowed = 1.8 * stress([reference[vertex] for vertex in sorted(network)])
     assert stress(drawn(Graph.from_edges(*np.array(network.edges).T))) < allowed
 
 

@@ -82,7 +82,8 @@ def test_finer_communities_are_named_only_after_zooming_in(networks):
             int(each.text.split()[0]) for each in frames.labels_of(view, viewport) if each.colour
         }
 
-    assert named(far := window(view)) <= broad
+    far = window(view)
+    assert named(far) <= broad
     close = set()
     for number in named(far):
         x, y = np.median(view.picture.positions[view.communities.members(number)], axis=0)
@@ -96,6 +97,14 @@ def test_the_tooltip_names_a_community_that_holds_the_vertex_as_the_list_does(re
         number, name = re.search(r"in community (\d+) \((.*)\)", tip).groups()
         assert vertex in real.communities.members(int(number))
         assert [name] == real.community_names([int(number)])
+
+
+def test_no_label_lies_under_a_control(page):  # noqa: F811
+    viewport = window(page.view)
+    scene = frames.frame_of(page.view, viewport, 0, covered=[(0, 0, 440, 530)]).header["scene"]
+    spots = [name["position"] for name in scene["names"]] + scene["vertices"]["labelAt"]
+    across = viewport.project(np.array([spot for spot in spots if spot]))[:, 0]
+    assert len(across) > 5 and across.min() > 450
 
 
 def test_names_that_differ_never_look_alike():

@@ -4,7 +4,6 @@ import numpy as np
 
 from explorer.core.arrays import BoolArray, FloatArray, IndexArray
 from explorer.core.graph import Graph
-from explorer.drawing.layout.proportions import Proportions
 from explorer.drawing.layout.springs import SingleArray, Springs
 
 HEAVIEST = 16  # times the median strength; a wider range would let light ends drift away
@@ -52,15 +51,9 @@ def _median(values: FloatArray) -> float:
     return float(np.median(values[:: 1 + len(values) // SAMPLED_VALUES])) if len(values) else 1.0
 
 
-def at_ends(springs: Springs, amount: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _at_ends(springs: Springs, amount: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The amounts of each arc's tail and head."""
     return np.repeat(amount, np.diff(springs.start)), amount[springs.neighbour]
-
-
-def loosened(springs: Springs, region: IndexArray, looseness: float) -> Springs:
-    """Weaken the springs between regions."""
-    factor = np.where(np.equal(*at_ends(springs, region)), np.float32(1), np.float32(looseness))
-    return springs._replace(strength=springs.strength * factor)
 
 
 def affinities(
@@ -68,15 +61,16 @@ def affinities(
     region: IndexArray,
     is_core: BoolArray,
     prominence: SingleArray,
-    proportions: Proportions,
+    looseness: float,
 ) -> Springs:
     """In a component, loosen the springs between regions and tighten those of dense vertices."""
-    springs = loosened(springs, region, proportions.looseness)
-    strength = springs.strength
+    in_one_region = np.equal(*_at_ends(springs, region))
+    strength = springs.strength * np.where(in_one_region, np.float32(1), np.float32(looseness))
+    springs = springs._replace(strength=strength)
     # Every vertex has about the same pull to share out, so that hubs do not draw in everything.
     share = (np.diff(springs.start) ** 0.15 / springs.volumes() / 2).astype(np.float32)
-    strength *= np.add(*at_ends(springs, share))
-    strength *= np.minimum(*at_ends(springs, prominence**0.8))
-    in_one_core = np.logical_and(*at_ends(springs, is_core)) & np.equal(*at_ends(springs, region))
+    strength *= np.add(*_at_ends(springs, share))
+    strength *= np.minimum(*_at_ends(springs, prominence**0.8))
+    in_one_core = np.logical_and(*_at_ends(springs, is_core)) & in_one_region
     strength[in_one_core] *= CORE_GRIP ** (1 - is_core.mean())
     return springs

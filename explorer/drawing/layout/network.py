@@ -12,7 +12,6 @@ from explorer.core.graph import Graph
 from explorer.core.sorting import order_by
 from explorer.drawing.layout.affinity import (
     affinities,
-    loosened,
     prominences,
     region_springs,
     weighted_springs,
@@ -33,7 +32,6 @@ STAGE = "Laying out the network"
 BATCH = 256  # small components between two looks at the progress
 QUICK_VERTICES, QUICK_EDGES = 1200, 40_000  # the final layout of these takes about 0.1 s
 DRAFTED_SHARE = 0.05  # of the vertices; the draft of a smaller component is one disc
-SMALL_LOOSENESS = 0.2
 
 
 def wants_draft(graph: Graph) -> bool:
@@ -172,12 +170,10 @@ class _Layout:
         size = relative_sizes(self.graph.total_strengths)[self.order]
         large = self._count_above(SMALL_COMPONENT)
         for first, end in pairwise(self.bounds[: large + 1]):
-            run, proportions = slice(first, end), proportions_for(end - first)
+            run, looseness = slice(first, end), proportions_for(end - first).looseness
             region, is_core = self.region[run] - self.region[first], level[run] == level[run].min()
             position[run] = refine(
-                affinities(
-                    springs.within(first, end), region, is_core, prominence[run], proportions
-                ),
+                affinities(springs.within(first, end), region, is_core, prominence[run], looseness),
                 prominence[run],
                 size[run],
                 region,
@@ -191,7 +187,6 @@ class _Layout:
             run = slice(bounds[0], bounds[-1])
             self._report(run, 0)
             pulls = springs.within(run.start, run.stop)
-            pulls = loosened(pulls, self.region[run], SMALL_LOOSENESS)
             position[run] = stress_layout(pulls, bounds - run.start, self.region[run], self.aspect)
         return self._finished(position)
 

@@ -12,7 +12,7 @@ from explorer.drawing.layout.springs import SingleArray, Springs
 SMALL_COMPONENT = 120  # vertices; the cost grows with the cube
 SWEEPS = 60
 NO_PATH = 2.0**30
-REGION_GAP = 0.2  # between vertices of different regions, times the root of the component's size
+REGION_GAP = 0.3  # between vertices of different regions, times the root of the component's size
 ROOM = 1.7  # the distance between two vertices that lets a tie between them be seen
 
 
@@ -54,7 +54,7 @@ def _length(degree: int, other_degree: int, shared_neighbours: int, strength: fl
     """An edge is longer if it is light, if its ends need room, or if it bridges dense parts."""
     crowd = degree + other_degree - 1.2 * shared_neighbours
     bridge = 1 + 0.1 * (min(degree, other_degree, 10) - 1) / (1 + shared_neighbours) ** 2
-    return 0.6 + 0.8 * bridge * math.sqrt(crowd / strength**0.4)
+    return 0.6 + 0.8 * bridge * math.sqrt(crowd / strength**0.55)
 
 
 @kernel(fastmath=True, _nrt=False, no_cpython_wrapper=True)
