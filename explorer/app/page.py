@@ -47,7 +47,7 @@ def _side() -> html.Aside:
     compiling = html.P(COMPILING, id="compiling", className="card", role="status", hidden=True)
     tabs = html.Div(id="tabs", role="tablist")
     lists = [html.Section(id="findings"), html.Section(id="communities")]
-    return html.Aside([*lists, tabs, *panels, compiling], id="side")
+    return html.Aside([tabs, *lists, *panels, compiling], id="side")
 
 
 def _levels() -> html.Footer:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.case import Case, Notes, PageState, VertexSet
-from explorer.case.case import set_of, unfiltered, vertices_in
+from explorer.case.case import set_of, vertices_in
 from explorer.case.nouns import Noun
 from explorer.case.sources import Placement
 from explorer.case.state import Invalidates
@@ -18,7 +18,7 @@ from explorer.core.errors import InputError
 from explorer.core.lookup import Matcher, names_of, positions_in, vertex_with
 from explorer.core.memo import cached_property
 from explorer.core.options import RowFilter
-from explorer.drawing.community_colours import CommunityColours, colour_communities
+from explorer.drawing.community_colours import CommunityColours
 from explorer.drawing.picture import Picture
 from explorer.progress import Progress
 from explorer.reading import Records
@@ -26,7 +26,7 @@ from explorer.reading.filtering import persons
 from explorer.results import Analysis, Scores, Scoring
 from explorer.results.comparing import Change, compare
 from explorer.results.ranking import Ranking, Rankings
-from explorer.viewmodel.positions import placement, positions_of
+from explorer.viewmodel.positions import community_colours, placement, positions_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,19 +154,7 @@ class View:
 
     @cached_property
     def colours(self) -> CommunityColours:
-        """A filtered network's communities take the colours of the unfiltered ones."""
-        case, state, plain = self.case, self.state, unfiltered(self.state)
-
-        def make() -> CommunityColours:
-            graph = self.whole.graph
-            if state.filter == plain.filter:
-                return colour_communities(graph, self.communities)
-            before = self.with_state(replace(plain, scopes=()))
-            earlier = before.colours.of_vertex[positions_in(before.whole.graph.ids, graph.ids)]
-            return colour_communities(graph, self.communities, earlier)
-
-        key = case.source, state.options, state.filter, state.laid_out_by
-        return case.cache.get("colours", key, make, self.progress)
+        return community_colours(self.case, self.state, self.progress)
 
     @cached_property
     def chosen_set(self) -> int | None:

@@ -1,4 +1,4 @@
-"""The Scores tab: one cluster ranked by centrality and, on request, its dominant sets."""
+"""The scores: one cluster ranked by centrality and, on request, its dominant sets."""
 
 import numpy as np
 
@@ -50,7 +50,8 @@ def _ranked_rows(view: View, ranking: Ranking, side: int, page: Page) -> list[Ro
     picked = view.picked_vertex
     if view.state.shows_sets:
         places = view.scores.ranking(view.cluster, view.state.sort == "set", side=side)
-        ranks = _ranks(page, len(places), _index(places, view.scores.place_of(picked)))
+        rank = _index(places, view.scores.place_of(picked))
+        ranks = _ranks(page, len(places), rank)
         vertices, rows = view.scores.vertices[places[ranks]], score_rows(view, places[ranks])
     else:
         rank = None if picked is None else ranking.place_of(picked)
@@ -59,8 +60,10 @@ def _ranked_rows(view: View, ranking: Ranking, side: int, page: Page) -> list[Ro
         rows = id_rows(view, view.analysis.graph.ids[vertices])
         for row, value in zip(rows, values.tolist(), strict=True):
             row["centrality"] = None if np.isnan(value) else value
-    for row, rank, colour in zip(rows, ranks.tolist(), _bar_colours(view, vertices), strict=True):
-        row.update(rank=rank + 1, colour=colour)
+    for row, colour in zip(rows, _bar_colours(view, vertices), strict=True):
+        row["colour"] = colour
+    if rank is not None:
+        rows[ranks.searchsorted(rank)]["rank"] = rank + 1
     return rows
 
 
