@@ -19,6 +19,13 @@ def load(
     source: str | None = None,
     target: str | None = None,
     time: str | None = None,
+    time_of_day: str | None = None,
+    year: str | None = None,
+    month: str | None = None,
+    day: str | None = None,
+    end_time: str | None = None,
+    time_zone: str | None = None,
+    duration: str | None = None,
     direction: str | None = None,
     owner: str | None = None,
     shared: str | Sequence[str] = (),
@@ -35,6 +42,8 @@ def load(
     words: str = "",
     merged: Sequence[tuple[str, str]] = (),
     nodes: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+    key: str | None = None,
+    label: str | None = None,
     two_mode: bool | None = None,
     phone_region: str | None = None,
     drop_duplicates: bool = False,
@@ -43,6 +52,7 @@ def load(
     decimal: str | None = None,
     date_order: str | None = None,
     encoding: str | None = None,
+    separator: str | None = None,
     sheet: str | None = None,
     header: bool | None = None,
     layout: str | None = None,
@@ -60,8 +70,14 @@ def load(
     sources : path, DataFrame, sparse matrix, NetworkX or igraph graph, or a list of them
         A path may be a file, a folder or an archive. All of them make one network.
         A workspace comes alone, and gives its whole network under its saved filters.
-    source, target, time : str, optional
-        The columns of the two ends and of the time, by name or by number from 1.
+    source, target : str, optional
+        The columns of the two ends, by name or by number from 1. An end may have several
+        columns, as in "To+Cc".
+    time, time_of_day, year, month, day, end_time, duration : str, optional
+        The columns that say when a row was, until when, and how long. "none" says that there is
+        no such column, whatever would be guessed.
+    time_zone : str, optional
+        The zone of times that name none, such as "Europe/Paris" or "+05:30". They become UTC.
     direction : str, optional
         The column that says "incoming" or "outgoing". Incoming rows are turned round.
     owner : str, optional
@@ -95,11 +111,13 @@ def load(
         Ids that are one person, who keeps the first of them.
     nodes : path or list of paths, optional
         Tables with a row of names and attributes for each vertex.
+    key, label : str, optional
+        The columns of ids and of names in such a table.
     two_mode : bool, optional
         Whether the two ends are different kinds of thing, such as people and events. If an id
         occurs on both sides, every id gets its side's name in front.
     phone_region : str, optional
-        A country code such as "GB", to merge the spellings of each phone number.
+        A country code such as "GB", to merge the spellings of each phone number, or "none".
     drop_duplicates : bool
         Whether to drop rows that equal an earlier row in every cell.
     skip_bad_rows : bool
@@ -108,10 +126,12 @@ def load(
         Whether a pair weighs as its heavier direction, or as both together.
     decimal : {".", ","}, optional
         The decimal mark.
-    date_order : {"dmy", "mdy"}, optional
-        Whether dates begin with the day or with the month.
+    date_order : {"dmy", "mdy", "ymd"}, optional
+        Whether dates begin with the day, the month or the year.
     encoding : str, optional
         The encoding of text files, such as "cp1251".
+    separator : {",", ";", "|", "tab", "space"}, optional
+        What stands between the cells of a text file.
     sheet : str, optional
         The one sheet of a workbook, or the one network of a file, to read. "*" reads all sheets.
     header : bool, optional

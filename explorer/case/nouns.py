@@ -3,8 +3,8 @@
 import pyarrow as pa
 
 from explorer.reading import Records
-from explorer.reading.kinds import Column, Kind
 from explorer.reading.names import named_like, topic, words
+from explorer.reading.sniffing.columns import Column, Kind
 
 Noun = tuple[str, str]
 VERTICES = ("vertex", "vertices")
@@ -42,7 +42,12 @@ def noun_of(records: Records) -> Noun:
     if records.directed and any("amount" in words(name) for name in records.numbers):
         return ACCOUNTS
     described = {word for name in records.attributes for word in words(str(name))}
-    return PEOPLE if described & _OF_PEOPLE or (kind == Kind.NAME and has_durations) else VERTICES
+    is_of_people = records.sharing and kind == Kind.NAME
+    return (
+        PEOPLE
+        if is_of_people or described & _OF_PEOPLE or (kind == Kind.NAME and has_durations)
+        else VERTICES
+    )
 
 
 def _of_both(first: str, second: str) -> Noun:

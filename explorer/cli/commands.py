@@ -22,9 +22,17 @@ HEADER = click.option(
     "--header/--no-header", default=None, help="Whether the first row holds names."
 )
 INPUT_OPTIONS = [
-    click.option("--source", metavar="COL", help="The column of callers or first ends."),
-    click.option("--target", metavar="COL", help="The column of callees or second ends."),
+    click.option("--source", metavar="COL[+COL]", help="The column of callers or first ends."),
+    click.option("--target", metavar="COL[+COL]", help="The column of callees or second ends."),
     click.option("--time", metavar="COL", help="The column of times."),
+    click.option("--time-of-day", metavar="COL", help="Its column, if it stands apart."),
+    *(
+        click.option(f"--{part}", metavar="COL", help=f"The column of each date's {part}.")
+        for part in ("year", "month", "day")
+    ),
+    click.option("--end-time", metavar="COL", help="Until when each tie lasts."),
+    click.option("--time-zone", metavar="ZONE", help="Of times that name none, say Europe/Paris."),
+    click.option("--duration", metavar="COL", help="The column of durations."),
     click.option("--direction", metavar="COL", help='The column that says "in" or "out".'),
     click.option("--owner", metavar="ID", help="Whose log it is; {file} is the file's name."),
     click.option(
@@ -61,6 +69,8 @@ INPUT_OPTIONS = [
         help="Keep these rows or vertices; repeatable.",
     ),
     click.option("--words", default="", help="Keep the rows that hold these words."),
+    click.option("--key", metavar="COL", help="The column of ids in a table of names."),
+    click.option("--label", metavar="COL", help="The column of names in such a table."),
     click.option("--exclude", metavar="ID", multiple=True, help="Leave out a vertex; repeatable."),
     click.option("--since", metavar="T", help="Keep rows from this time on."),
     click.option("--until", metavar="T", help="Keep rows up to this time or through this day."),
@@ -71,9 +81,10 @@ INPUT_OPTIONS = [
         "--two-mode/--one-mode", default=None, help="The two ends are different kinds of thing."
     ),
     ENCODING,
+    click.option("--separator", type=click.Choice(CHOICES["separator"]), help="Between cells."),
     DECIMAL,
     click.option(
-        "--date-order", type=click.Choice(CHOICES["date_order"]), help="Day or month first."
+        "--date-order", type=click.Choice(CHOICES["date_order"]), help="Day, month or year first."
     ),
     SHEET,
     HEADER,
@@ -195,10 +206,20 @@ def analyze(**arguments: Any) -> None:
 @COMMUNITY
 @DYNAMICS
 @ALPHA
-@click.option("--title", help="[default: the file's name]")
+@click.option("--title", help="The report's heading.")
 @click.option("--name", "names", metavar="ID", multiple=True, help="Name this one too; repeatable.")
 @click.option("--anonymous", is_flag=True, help="Name nobody but those of --name.")
 @click.option("--notes", is_flag=True, help="Include a workspace's notes on those named.")
+@click.option(
+    "--own-words", is_flag=True, help="Include captions and the names of files, as they are."
+)
+@click.option(
+    "--attribute",
+    "attributes",
+    metavar="COL",
+    multiple=True,
+    help="Show this attribute's values; repeatable.",
+)
 @input_options
 def report(**arguments: Any) -> None:
     """Write one offline HTML page with a working slider, and print whom it names."""
@@ -212,7 +233,7 @@ def report(**arguments: Any) -> None:
     type=PATH,
     required=True,
     metavar="FILE",
-    help="Ends in .xlsx, .csv, .parquet, .graphml, .gexf or .density.",
+    help="Ends in .xlsx, .csv, .parquet, .graphml, .gexf, .png or .density.",
 )
 @LEVEL
 @COMMUNITY
@@ -221,7 +242,7 @@ def report(**arguments: Any) -> None:
 @click.option("--directed", is_flag=True, help="Give a graph file an edge for each direction.")
 @input_options
 def export(**arguments: Any) -> None:
-    """Write members and scores, the level-k subgraph, or a workspace."""
+    """Write members and scores, the level-k subgraph, its picture, or a workspace."""
     _run("export", arguments | {"is_report": False})
 
 

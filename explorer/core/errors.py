@@ -85,6 +85,8 @@ def _answers(question: InputError, flags: bool) -> list[str]:
             own = f"{shlex.quote(table)} layout {changes['layout']}"
             typed = f"--per-file {own}" if flags else f"per_file={ {table: changes} }"
         said = outcome or ("" if label in changes.values() else label)
+        if outcome and "shared" in changes:
+            said = f"{label}: {outcome}"
         lines.append(f"  {typed}   {said}".rstrip())
     if question.option in ("source", "target"):
         names = ("--source", "--target", "--owner") if flags else ("source=", "target=", "owner=")

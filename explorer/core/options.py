@@ -12,6 +12,7 @@ COUNT = "count"
 ALL_SHEETS = "*"  # which Excel forbids in a sheet's name
 FILE_NAME = "{file}"  # as the owner of a log
 ROW = "{row}"  # as the thing that is shared: the people whom one row lists are tied
+NONE = "none"  # as a column or a phone region: there is none, whatever would be guessed
 LAYOUTS = EDGES, MATRIX, NEIGHBOURS, GROUPS, VERTICES, POINTS, SKIP = (
     "edges",
     "matrix",
@@ -23,21 +24,36 @@ LAYOUTS = EDGES, MATRIX, NEIGHBOURS, GROUPS, VERTICES, POINTS, SKIP = (
 )
 CHOICES = {
     "decimal": (".", ","),
-    "date_order": ("dmy", "mdy"),
+    "date_order": ("dmy", "mdy", "ymd"),
+    "separator": ("tab", ";", "|", ",", "space"),
     "mirrored": ("once", "sum"),
     "layout": LAYOUTS,
 }
-# These may differ from file to file and from sheet to sheet. The others hold for the whole network.
-TABLE_OPTIONS = (
-    "layout",
+# Each of these names a column. The ends may name several, as in "To+Cc".
+COLUMN_OPTIONS = (
     "source",
     "target",
-    "time",
     "direction",
+    "time",
+    "time_of_day",
+    "end_time",
+    "year",
+    "month",
+    "day",
+    "duration",
+    "key",
+    "label",
+)
+# These may differ from file to file and from sheet to sheet. The others hold for the whole network.
+TABLE_OPTIONS = (
+    *COLUMN_OPTIONS,
+    "layout",
     "owner",
     "header",
+    "separator",
     "decimal",
     "date_order",
+    "time_zone",
     "encoding",
     "sheet",
 )
@@ -73,6 +89,16 @@ class ReadOptions:
     within: float | None = None
     largest_group: int | None = None
     periods: bool = False
+    time_of_day: str | None = None
+    end_time: str | None = None
+    year: str | None = None
+    month: str | None = None
+    day: str | None = None
+    duration: str | None = None
+    key: str | None = None
+    label: str | None = None
+    time_zone: str | None = None
+    separator: str | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "overrides", tuple(map(tuple, self.overrides)))  # JSON has lists
@@ -91,6 +117,11 @@ class ReadOptions:
                     f"These can: {', '.join(TABLE_OPTIONS)}."
                 )
             _check(option, value)
+
+    @property
+    def region(self) -> str | None:
+        """The country by which phone numbers are respelled."""
+        return None if str(self.phone_region).lower() == NONE else self.phone_region
 
     def changed(self, changes: Mapping[str, Any], table: str = "") -> "ReadOptions":
         """With other values, for one file or sheet if it is named. None takes a value back.

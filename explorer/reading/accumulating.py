@@ -7,10 +7,10 @@ from explorer.core.options import ReadOptions
 from explorer.core.pairs import Pairs
 from explorer.progress import Progress
 from explorer.reading.building import Network
-from explorer.reading.inputs import Input, Inputs
+from explorer.reading.inputs import EdgeTable, Inputs
 from explorer.reading.numbering import HashArray, Numbering, repeated
-from explorer.reading.repeats import Drops, repeats_by_piece
-from explorer.reading.rows import Plan, Values
+from explorer.reading.repeats import repeats_by_piece
+from explorer.reading.rows import Drops, RowReader, Values
 from explorer.reading.table import no_edges
 from explorer.reading.tally import Job, Tally
 from explorer.reading.vertex_index import VertexIndex
@@ -31,22 +31,22 @@ class PairAccumulator:
         self.values: list[list[Values]] = []  # by table and piece
         self._options, self._scale = options, scale
         self._workers, self._progress = workers, progress
-        self._index = VertexIndex(options.phone_region)
+        self._index = VertexIndex(options)
         self._read = 0
         self._lists_tables = False
         self._notes: list[str] = []
         self._fingerprints: list[HashArray] = []
         self._repeats: Iterator[Drops] = iter(())
 
-    def run(self, inputs: Inputs, plans: list[Plan]) -> tuple[Network, Tally]:
+    def run(self, inputs: Inputs, readers: list[RowReader]) -> tuple[Network, Tally]:
         """The vertices, and pairs of their numbers in which -1 is an empty end."""
         self._repeats = repeats_by_piece(
-            inputs, plans, self._options, self._workers, self._progress
+            inputs, readers, self._options, self._workers, self._progress
         )
         self._lists_tables = len(inputs.entries) > 1
         tally = Tally(merging=self._scale is not None)
-        for each, plan in zip(inputs.edges, plans, strict=True):
-            tally.add(self._table_pairs(each, plan))
+        for each, reader in zip(inputs.edges, readers, strict=True):
+            tally.add(self._table_pairs(each, reader))
         if not self._read:
             raise no_edges(inputs.name)
         if identical := self._identical:
@@ -70,26 +70,29 @@ class PairAccumulator:
         sides = None if options.two_mode is False else sides
         notes = (*self._notes, *notes, *inputs.notes())
         network = Network(
-            inputs.name, ids, attributes, notes, options.mirrored, options.phone_region, sides
+            inputs.name, ids, attributes, notes, options.mirrored, options.region, sides
         )
         tally.add(pairs.renumbered(*numbers))
         return network, tally
 
     @property
     def _compares_rows(self) -> bool:
-        return not self._options.drop_duplicates and self._read <= COMPARED_ROWS
+        return (
+            not (self._options.drop_duplicates or self._options.shared)
+            and self._read <= COMPARED_ROWS
+        )
 
     @property
     def _identical(self) -> int:
         return len(repeated(self._fingerprints)) if self._compares_rows else 0
 
-    def _table_pairs(self, each: Input, plan: Plan) -> Pairs:
+    def _table_pairs(self, each: EdgeTable, reader: RowReader) -> Pairs:
         table, stage = each.table, f"Reading {each.table.name}"
         numbering, tally, ignored = Numbering(), Tally(merging=self._scale is not None), 0
         self.values.append([])
         self._progress.report(stage)
         before = self._read
-        for count in self._workers.run((self._job(plan), part) for part in table.parts()):
+        for count in self._workers.run((self._job(reader), part) for part in table.parts()):
             self._progress.report(stage, count.fraction)
             number = numbering.numbers(count.ids, count.hashes)
             tally.add(count.pairs.renumbered(number, number))
@@ -101,13 +104,13 @@ class PairAccumulator:
                 self.values[-1].append(count.values)
         if self._lists_tables:
             self._notes.append(f"{table.name}: rows read: {self._read - before:,}.")
-        self._notes += [*table.notes, *each.roles.notes]
+        self._notes += [*table.notes, *each.schema.notes]
         if ignored:
             self._notes.append(
                 f"{table.name}: comments, headers, totals and footers skipped: {ignored:,}."
             )
-        return self._index.enrol(table, each.roles, numbering.texts, tally.pairs())
+        return self._index.enrol(table, each.schema, numbering.texts, tally.pairs())
 
-    def _job(self, plan: Plan) -> Job:
+    def _job(self, reader: RowReader) -> Job:
         repeats = next(self._repeats, {})
-        return Job(plan, self._scale, self._compares_rows, repeats, self._workers.remote)
+        return Job(reader, self._scale, self._compares_rows, repeats, self._workers.remote)

@@ -55,9 +55,15 @@ _BESIDE_THE_DATA = {
     r"\.(?:pdf|docx?|pptx?|rtf|md|rst|html?|bib|tex)$": "it is a document",
     r"\.(?:png|jpe?g|gif|svg|eps|bmp|tiff?|webp|hei[cf])$": "it is a picture",
     r"\.(?:mp[34]|m4[av]|mov|3gpp?|avi|mkv|webm|opus|og[ga]|aac|amr|wav)$": "it is a recording",
+    r"\.vcf$": "it is a contact card",
     r"\.msf$": "it is Thunderbird's index of a mailbox",
     r"\.(?:py|ipynb|r|rmd|m|sh|js|css)$": "it is a program",
     r"\.(?:clu|vec|per|cls)$": "it holds Pajek's values for vertices, and no network",
+}
+_TABLE_FORMATS = {
+    r"(?:^|/)_delta_log/": "a Delta Lake",
+    r"(?:^|/)metadata/.*\.metadata\.json$": "an Iceberg",
+    r"(?:^|/)\.hoodie/": "a Hudi",
 }
 
 
@@ -71,6 +77,7 @@ class File:
     share: float = 1.0  # of its archive's allowance
     left_out: str = ""  # why it is passed over in its folder or archive
     encoding: str | None = None  # as the user gave it, or once it has been detected
+    code_page: "CodePage | None" = None
 
     @property
     def suffix(self) -> str:
@@ -119,7 +126,7 @@ class File:
         decoder = None
         for block, fraction in chain(self.blocks(), [(b"", 1.0)]):
             if decoder is None and (self.encoding or not block.isascii() or b"\0" in block):
-                self.encoding = self.encoding or _detected(self.name, block)
+                self.encoding = self.encoding or self._detected(block)
                 decoder = self._decoder(self.encoding)
             if decoder:
                 try:
@@ -159,6 +166,15 @@ class File:
                 return archive.extractfile(self.member) or io.BytesIO()
         return io.BytesIO(self.member)
 
+    def _detected(self, block: bytes) -> str:
+        if b"\0" in block:  # as in UTF-16
+            return _detected(self.name, block)
+        if not _is_code_page(block):
+            return "utf-8"
+        page = self.code_page or CodePage([])
+        page.name = page.name or _detected(self.name, page.sample(block))
+        return page.name
+
     def _decoder(self, encoding: str) -> codecs.IncrementalDecoder:
         try:
             "a".encode(encoding)  # which fails too for codecs that are not for text, such as "hex"
@@ -169,6 +185,33 @@ class File:
     def _undecodable(self, cause: str) -> InputError:
         remedy = "Choose the encoding that it was saved in, or save it as UTF-8."
         return InputError(f"{self.name}: {cause}. {remedy}", "encoding", ENCODINGS)
+
+
+@dataclass
+class CodePage:
+    """One guess for all files that came together and are not in Unicode.
+
+    Short files give poor guesses, and the same bytes must be the same name in each of them.
+    """
+
+    paths: list[Path]
+    name: str | None = None
+
+    def sample(self, block: bytes) -> bytes:
+        heads = [block]
+        for path in self.paths:
+            with suppress(InputError):
+                heads += [file.head(1 << 16) for file in files_in(path) if not file.left_out]
+        whole_lines = dict.fromkeys(head[: head.rfind(b"\n") + 1] or head for head in heads)
+        return b"".join([*filter(_is_code_page, whole_lines)] or [block])
+
+
+def _is_code_page(block: bytes) -> bool:
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(block)
+    except UnicodeError:
+        return b"\0" not in block
+    return False
 
 
 def _detected(name: str, block: bytes) -> str:
@@ -230,18 +273,26 @@ def _folder_files(folder: Path) -> list[File]:
     inside = sorted(child for child in folder.rglob("*") if child.is_file())
     return [
         replace(file, left_out="Density Explorer wrote it") if is_own_output(file.path) else file
-        for file in _sifted([File(path.relative_to(folder).as_posix(), path) for path in inside])
+        for file in _sifted(
+            folder.name, [File(path.relative_to(folder).as_posix(), path) for path in inside]
+        )
     ]
 
 
-def _sifted(files: list[File]) -> list[File]:
+def _sifted(name: str, files: list[File]) -> list[File]:
     """The files that are not hidden, with a mark on those that only stand beside the data."""
+    for mark, format in _TABLE_FORMATS.items():
+        if any(re.search(mark, file.name) for file in files):
+            raise InputError(
+                f"{name}: this is {format} table, whose files also keep rows that were deleted. "
+                "Export its current rows as CSV or Parquet."
+            )
     reasons = dict(_BESIDE_THE_DATA)
     if any(re.search(r"(?:^|/)out\.(?!csv$)", file.name) for file in files):
         reasons[r"(?:^|/)rel\.(?!csv$)"] = "it holds KONECT's values for edges, and no edges"
 
-    def reason(name: str) -> str:
-        return next((why for like, why in reasons.items() if re.search(like, name.lower())), "")
+    def reason(path: str) -> str:
+        return next((why for like, why in reasons.items() if re.search(like, path.lower())), "")
 
     shown = (file for file in files if not _HIDDEN.search(file.name))
     return [replace(file, left_out=reason(file.name)) for file in shown]
@@ -277,7 +328,7 @@ def _members(file: File) -> list[File]:
     total = sum(each.size + 1 for each in inside)
     for each in inside:  # by size, but never less than an equal part
         each.share = max((each.size + 1) / total, 1 / len(inside))
-    return [replace(each, name=f"{file.name}/{each.name}") for each in _sifted(inside)]
+    return [replace(each, name=f"{file.name}/{each.name}") for each in _sifted(file.name, inside)]
 
 
 def _zip_members(file: File) -> dict[str, Any]:

@@ -1,12 +1,16 @@
 """The order of ids, and the few ways in which their spelling is mended."""
 
+import re
+from contextlib import suppress
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.core.arrays import BoolArray, IntegerArray
+from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
 from explorer.core.errors import InputError
 from explorer.progress import Progress
+from explorer.reading.names import pattern
 from explorer.reading.text import (
     Text,
     amounts,
@@ -19,23 +23,18 @@ from explorer.reading.text import (
     to_buffers,
 )
 
-EMAIL = r"""[^\s@,;<>"'\[\](){}][^\s@,;<>"\[\]()]*@[^\s@,;<>"'\[\](){}]+"""
 PARTY_TAG = r"(?:from|to): *"  # as phone extractions write before a party
-# What carriers write for a party that is not known, in the languages of their exports.
-HIDDEN_NAMES = (
-    r"[[:punct:]\s]*(?:(?:number|caller|id|num[eé]ro|nummer|номер) )?"
-    r"(?:withheld|unknown|priv(?:ate?|é|ado|ato)|an[oó]n[iy]m(?:ous|e|o)?|restri(?:cted|ngido|to)|"
-    r"blocked|hidden|unavailable|undisclosed|suppressed|no (?:caller|number|id|cli|data)|"
-    r"not (?:available|known|provided)|unbekannt|unterdrückt|inconnu|masqué|oc+ult[oa]|"
-    r"descon(?:ocido|hecido)|sconosciuto|nascosto|onbekend|okänt|ukjent|ukendt|zastrzeżony|"
-    r"nieznany|gizli|bilinmeyen|скрыт\S*|неизвест\S*|未知|隐藏|非通知|不明)"
-    r"(?:[\s:(),.>\]_-][^\d@]*|号码)?"
-)
-# Among numbers, these are nobody; among phone numbers and addresses, all of these are.
-MISSING = r"[(<\[]?(?:n[/.]?a\.?|nan|null|none|nil)[)>\]]?|\\N|#(?:n/a|div/0!|ref!|value!)"
+_BESIDE = pattern(r"<beside_hidden> <hidden> [[:punct:]\s] \(\D*\)") + "*"
+HIDDEN_NAMES = _BESIDE + pattern("<hidden>") + _BESIDE
+# Among numbers, the missing are nobody; among phone numbers and addresses, all of these are.
+MISSING = pattern("<missing>")
 HIDDEN = rf"{HIDDEN_NAMES}|{MISSING}|[[:punct:]\s–—]*|\+?0+|-\d|x+"
+_CASELESS = r"[^@]+@[^@\s]+|0x[0-9a-f]+"
+_IBAN = r"[a-z]{2}\d\d(?:[\s\x{a0}]?[a-z0-9]){11,30}"
 _PHONE = r"\(?\+?[\d\s().\-/\x{a0}]{7,25}"
-_TELLING_DIGITS = 9
+_TELLING_DIGITS = 8
+_NATIONAL_DIGITS = 10
+_COMPARED_PHONES = 20_000
 
 
 def natural_order(ids: Text) -> IntegerArray:
@@ -74,22 +73,57 @@ def without_tags(ids: Text) -> Text:
     return pc.replace_substring_regex(ids, f"(?i)^{PARTY_TAG}", "") if has_tags else ids
 
 
+def canonical(ids: Text, has_phones: bool) -> Text:
+    """What the spellings of one address, wallet, IBAN or phone number have in common."""
+    if holds(ids, b"@", b"0x", b"0X"):
+        ids = pc.if_else(matches(ids, _CASELESS), pc.utf8_lower(ids), ids)
+    if holds(ids, b" ", b"-", b"\xc2\xa0"):
+        is_spaced = matches(ids, _IBAN) | (has_phones and matches(ids, _PHONE))
+        joined = pc.replace_substring_regex(ids.filter(is_spaced), r"[\s\x{a0}()/-]", "")
+        ids = pc.replace_with_mask(ids, pa.array(is_spaced), pc.utf8_upper(joined))
+    return ids
+
+
+def unified(
+    ids: Text, region: str | None, has_phones: bool, progress: Progress | None = None
+) -> tuple[Text, IndexArray]:
+    """The distinct parties, and each id's number among them. One spelling alone stays as it is."""
+    ids = international(ids, region, progress)
+    keys = canonical(ids, has_phones)
+    if keys is ids and not region:
+        return ids, np.arange(len(ids), dtype=np.int32)
+    encoded = keys.dictionary_encode()
+    number = encoded.indices.to_numpy()
+    first = np.unique(number, return_index=True)[1]
+    is_respelled = np.bincount(number, mask(pc.not_equal(ids, ids.take(first[number])))) > 0
+    return pc.if_else(is_respelled, encoded.dictionary, ids.take(first)), number
+
+
 def international(ids: Text, region: str | None, progress: Progress | None = None) -> Text:
     """Phone numbers in their one international spelling, if a region is given."""
     if region is None:
         return ids
     import phonenumbers
 
-    if region.upper() not in phonenumbers.SUPPORTED_REGIONS:
+    if (region := region.upper()) not in phonenumbers.SUPPORTED_REGIONS:
         raise InputError(f'"{region}" is no phone region. Give a country code such as GB or US.')
+    own_code = str(phonenumbers.country_code_for_region(region))
+
+    def parsed(spelling: str) -> phonenumbers.PhoneNumber:
+        try:
+            return phonenumbers.parse(spelling, region)
+        except phonenumbers.NumberParseException:
+            return phonenumbers.PhoneNumber()
 
     def respelled(spelling: str) -> str:
         if progress:
             progress.check()
-        try:
-            number = phonenumbers.parse(spelling, region.upper())
-        except phonenumbers.NumberParseException:
-            return spelling
+        number = parsed(spelling)
+        # Carriers write international numbers without the plus.
+        if len(spelling) > _NATIONAL_DIGITS and spelling[0] in "123456789":
+            is_odd = spelling.startswith(own_code) or not phonenumbers.is_valid_number(number)
+            if is_odd and phonenumbers.is_valid_number(with_plus := parsed(f"+{spelling}")):
+                number = with_plus
         verdict = phonenumbers.is_possible_number_with_reason(number)
         if verdict != phonenumbers.ValidationResult.IS_POSSIBLE:
             return spelling
@@ -101,32 +135,45 @@ def international(ids: Text, region: str | None, progress: Progress | None = Non
 
 
 def phone_endings(ids: Text) -> Text:
-    """The last letters and digits, which all spellings of one phone number share."""
-    return pc.utf8_slice_codeunits(pc.replace_substring_regex(ids, r"\W", ""), -_TELLING_DIGITS)
+    """The last digits, which all spellings of one phone number share. Other ids stay whole."""
+    endings = pc.utf8_slice_codeunits(pc.replace_substring_regex(ids, r"\D", ""), -_TELLING_DIGITS)
+    return pc.if_else(matches(ids, _PHONE), endings, ids)
 
 
-def spelling_notes(ids: Text) -> list[str]:
-    """Point out ids that look like one phone number written in two ways."""
+def phone_twins(ids: Text) -> list[tuple[str, str]]:
+    """For each phone number that seems to be written in several ways, two of these."""
     lengths = pc.binary_length(ids).to_numpy()
     long_lengths = lengths[lengths >= _TELLING_DIGITS]
     if not len(long_lengths) or long_lengths.min() == long_lengths.max():
         return []
     phones = ids.filter(matches(ids, _PHONE) & (lengths >= _TELLING_DIGITS))
-    digits = pc.ascii_ltrim(pc.replace_substring_regex(phones, r"\D", ""), "0")
-    endings = amounts(phone_endings(digits))
+    endings = amounts(phone_endings(phones))
     order = np.argsort(endings, kind="stable")
-    alike = [
-        (phones[order[place]], phones[order[place + 1]])
-        for place in np.flatnonzero(np.diff(endings[order]) == 0)[:1000]
-        if _is_ending(digits[order[place]].as_py(), digits[order[place + 1]].as_py())
-    ]
-    if not alike:
-        return []
-    return [
-        f'Some ids look like one phone number written in two ways, such as "{alike[0][0]}" and '
-        f'"{alike[0][1]}". A phone region would merge them.'
-    ]
+    twins = {}
+    for place in np.flatnonzero(np.diff(endings[order]) == 0)[:_COMPARED_PHONES]:
+        pair = sorted(phones.take(order[place : place + 2]).to_pylist(), key=_fullness)
+        short, long = (re.sub(r"\D", "", each).lstrip("0") for each in pair)
+        if long.endswith(short) and len(long) <= len(short) + 3:
+            twins[short[-_TELLING_DIGITS:]] = (pair[0], pair[1])
+    # Bare numbers, such as the ids of a web site, may end alike by chance, but few of them will.
+    are_many = len(twins) > min(len(phones), _COMPARED_PHONES) / 50
+    return [pair for pair in twins.values() if are_many or not all(map(_is_bare, pair))]
 
 
-def _is_ending(one: str, other: str) -> bool:
-    return one.endswith(other) or other.endswith(one)
+def region_of(number: str) -> str | None:
+    """The country of a number that is taken to be international."""
+    import phonenumbers
+
+    with suppress(phonenumbers.NumberParseException):
+        parsed = phonenumbers.parse("+" + number.lstrip("+0("))
+        if phonenumbers.is_possible_number(parsed):
+            return phonenumbers.region_code_for_country_code(parsed.country_code or 0)
+    return None
+
+
+def _fullness(number: str) -> tuple[int, bool]:
+    return len(re.sub(r"\D", "", number).lstrip("0")), number.startswith("+")
+
+
+def _is_bare(number: str) -> bool:
+    return number.isdecimal() and not number.startswith("0")

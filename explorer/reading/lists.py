@@ -8,69 +8,71 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from explorer.core.arrays import IntegerArray
 from explorer.core.options import GROUPS, ReadOptions
 from explorer.reading import limits
-from explorer.reading.ids import EMAIL
-from explorer.reading.kinds import Column, Kind
 from explorer.reading.table import Part, Piece, Table, sample_of, typed_piece
-from explorer.reading.text import Text, as_text, half_of, holds, is_blank, is_text, mask, matches
+from explorer.reading.text import Text, holds, is_blank, is_text, mask
 
 # Besides single signs, these separate lists: of addresses, of phones, and as Python prints them.
 ADDRESSES, PHONES, BRACKETS = "@", "+", "["
+_SIGNS = {ADDRESSES: ",;<['\": \n", PHONES: ",;|"}  # without which a cell is one party
 _BEFORE_A_PHONE = r"[;|]|,$|,(\s*\+?[\d(][\d\s().-]{4})"  # and not inside 7,700,900,111
+# In turn, these leave each address of a list alone between commas.
+_AROUND_ADDRESSES = {
+    r'(?:"[^"]*"|\S+@[^\s,;>]+\s)\s*<': "<",  # a name, which may look like an address
+    r"\([^()]*\)(\s*(?:[,;\n]|$))": r"\1",  # a comment
+    r"(@[^\s,;]+)\s": r"\1,",
+    r"[;\n<>\[\]:]": ",",  # the colon follows the name of a group
+}
 _PAIRS_IN_A_PIECE = 20_000_000
-_IN_BRACKETS = r"\[.*\]"
 
 
-def list_separators(ends: list[Column]) -> dict[int, str]:
-    """For each end that may list several parties in a cell, what separates them."""
-    alone = pa.concat_arrays([end.values for end in ends])
-    return {end.index: found for end in ends if (found := _separator(end, alone))}
-
-
-def _separator(end: Column, alone: Text) -> str | None:
-    if end.kind == Kind.ADDRESS:
-        return ADDRESSES
-    if half_of(matches(end.values, _IN_BRACKETS)) and holds(end.values, b"',", b'",', b", "):
-        return BRACKETS
-    if end.kind == Kind.PHONE:
-        return PHONES
-    for separator in ";|,":  # a name may hold one too, but its parts do not stand alone
-        if holds(end.values, separator.encode()):
-            lists = end.values.filter(mask(pc.match_substring(end.values, separator)))
-            parts = _parts(lists, separator)[0].unique()
-            if mask(pc.is_in(parts, alone)).mean() > 0.5:
-                return separator
-    return None
-
-
-def one_party_per_row(piece: Piece, column: int, separator: str) -> Piece:
-    """The piece with a row for each party that the column's cells list."""
-    cells = piece.column(column)
-    signs = {ADDRESSES: ",;<['\"", PHONES: ",;|"}.get(separator, separator)
+def one_value_per_row(piece: Piece, column: int, separator: str) -> Piece:
+    """The piece with a row for each value that the column's cells list."""
+    cells, signs = piece.column(column), _SIGNS.get(separator, separator)
     if not is_text(cells) or not holds(cells, *(sign.encode() for sign in signs)):
         return piece
-    parties, rows = _parts(cells, separator)
+    return _repeated(piece, column, *listed_values(cells, separator))
+
+
+def stacked(piece: Piece, columns: tuple[int, ...], cells: list[Text]) -> Piece:
+    """The piece with a row for each filled cell of several columns, in the first of them."""
+    is_kept = np.column_stack([~is_blank(own) for own in cells])
+    is_kept[:, 0] |= ~is_kept.any(axis=1)
+    rows, which = np.nonzero(is_kept)
+    return _repeated(
+        piece, columns[0], pa.concat_arrays(cells).take(which * len(piece) + rows), rows
+    )
+
+
+def _repeated(piece: Piece, column: int, values: Text, rows: IntegerArray) -> Piece:
     taken = replace(piece, grid=None).take(rows)
-    return replace(taken, column=lambda index: parties if index == column else taken.column(index))
+    return replace(taken, column=lambda index: values if index == column else taken.column(index))
 
 
-def _parts(cells: Text, separator: str) -> tuple[Text, np.ndarray]:
-    """The parties in the cells, and the row of each. A cell without any stays as it is."""
+def listed_values(cells: Text, separator: str) -> tuple[Text, IntegerArray]:
+    """The values in the cells, and the row of each. A cell without any stays as it is."""
+    marked = cells
     if separator == PHONES:
-        cells = pc.replace_substring_regex(cells, _BEFORE_A_PHONE, r";\1")
-    marks = {ADDRESSES: ",;", PHONES: ";", BRACKETS: ","}.get(separator, separator)
-    lists = pc.split_pattern_regex(cells, f"[{marks}]")
+        marked = pc.replace_substring_regex(cells, _BEFORE_A_PHONE, r";\1")
+    for around, left in _AROUND_ADDRESSES.items() if separator == ADDRESSES else ():
+        marked = pc.replace_substring_regex(marked, around, left)
+    lists = pc.split_pattern(
+        marked, {ADDRESSES: ",", PHONES: ";", BRACKETS: ","}.get(separator, separator)
+    )
     rows = pc.list_parent_indices(lists).to_numpy()
-    parts = pc.utf8_trim(lists.flatten(), " '\"[]" if separator == BRACKETS else " ")
-    if separator == ADDRESSES:
-        parts = as_text(pc.struct_field(pc.extract_regex(parts, f"(?P<found>{EMAIL})[^@]*$"), 0))
-    is_party = ~is_blank(parts)
-    has_none = np.bincount(rows[is_party], minlength=len(cells)) == 0
+    values = pc.utf8_trim(
+        lists.flatten(), " \t\r'\"[]" if separator in (ADDRESSES, BRACKETS) else " "
+    )
+    is_value = (
+        mask(pc.match_substring(values, "@")) if separator == ADDRESSES else ~is_blank(values)
+    )
+    has_none = np.bincount(rows[is_value], minlength=len(cells)) == 0
     stays = has_none[rows] & (np.diff(rows, prepend=-1) > 0)
-    if separator == ADDRESSES:
-        parts = pc.if_else(stays, cells.take(rows), parts)
-    return parts.filter(is_party | stays), rows[is_party | stays]
+    if separator == ADDRESSES and stays.any():
+        values = pc.replace_with_mask(values, pa.array(stays), cells.take(rows[stays]))
+    return values.filter(is_value | stays), rows[is_value | stays]
 
 
 def are_lists_of_ids(rows: Sequence[Sequence[str]]) -> bool:

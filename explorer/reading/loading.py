@@ -10,15 +10,17 @@ import pyarrow as pa
 from explorer.core.arrays import FloatArray
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
-from explorer.core.options import ReadOptions, RowFilter
+from explorer.core.options import COUNT, TIES, ReadOptions, RowFilter
 from explorer.progress import Progress
 from explorer.reading.accumulating import PairAccumulator
 from explorer.reading.building import assemble, build_graph
-from explorer.reading.inputs import chosen_weight, open_inputs
+from explorer.reading.ids import unified
+from explorer.reading.inputs import Inputs, chosen_weight
 from explorer.reading.records import NO_WEIGHT, Records
 from explorer.reading.regrouping import regrouped
-from explorer.reading.rows import Values
-from explorer.reading.weighing import DROPS, Scale, has_period, period_of
+from explorer.reading.rows import RowReader, Values
+from explorer.reading.times import TimeFormat
+from explorer.reading.weighing import CROWDED, DROPS, Scale, has_period, period_of
 from explorer.reading.workers import cluster, current_client, threads
 
 
@@ -39,20 +41,22 @@ def read_graph(
         return build_graph(read_records(sources, reading, progress), selection)
     scheduler = scheduler or current_client(sources)
     with cluster(scheduler) if scheduler else threads() as workers:
-        inputs = open_inputs(sources, reading)
+        inputs = Inputs(sources, reading)
         if not selection.weight and (question := inputs.open_weight()):
             raise question
         wanted = selection.weight or inputs.default_weight
-        weight = chosen_weight(wanted, inputs.weight_choices, inputs.name)
+        weight = chosen_weight(wanted, [TIES, COUNT, *inputs.numeric_columns], inputs.name)
         if fault := inputs.lack_of_weight(weight) or (
             has_period(selection) and inputs.lack_of_time()
         ):
             raise fault
-        plans = inputs.plans([weight], with_time=has_period(selection))
-        period = period_of(selection, calendar=any(plan.calendar for plan in plans))
+        readers = inputs.readers([weight], with_time=has_period(selection))
+        period = period_of(
+            selection, calendar=any(time.calendar for time in _time_formats(readers))
+        )
         scale = Scale(period, tests_mirrors=not inputs.are_timed and reading.mirrored is None)
         accumulator = PairAccumulator(reading, scale, workers, progress or Progress())
-        network, tally = accumulator.run(inputs, plans)
+        network, tally = accumulator.run(inputs, readers)
     return assemble(network, tally.pairs(), accumulator.skipped, weight, selection)
 
 
@@ -61,14 +65,15 @@ def read_records(
 ) -> Records:
     """Read every row of what `load` takes, for `build_graph` to select from."""
     options = options or ReadOptions()
-    inputs = open_inputs(sources, options)
-    plans = inputs.plans(inputs.numeric_columns, with_time=True)
-    plans = [
-        replace(plan, kept=each.others) for plan, each in zip(plans, inputs.edges, strict=True)
+    inputs = Inputs(sources, options)
+    readers = inputs.readers(inputs.numeric_columns, with_time=True)
+    readers = [
+        replace(reader, kept=each.others)
+        for reader, each in zip(readers, inputs.edges, strict=True)
     ]
     with threads() as workers:
         accumulator = PairAccumulator(options, None, workers, progress or Progress())
-        network, tally = accumulator.run(inputs, plans)
+        network, tally = accumulator.run(inputs, readers)
     pairs = tally.pairs()
     pieces = [piece for table in accumulator.values for piece in table]
     starts = np.cumsum([0, *map(len, pieces)])[:-1]
@@ -94,9 +99,9 @@ def read_records(
         ids=network.ids,
         attributes=network.attributes,
         source=pairs.source,
-        target=np.full_like(pairs.source, -1) if options.shared else pairs.target,
+        target=pairs.target,
         time=column([piece.time for piece in pieces]) if inputs.are_timed else None,
-        calendar=any(plan.calendar for plan in plans),
+        calendar=any(time.calendar for time in _time_formats(readers)),
         numbers=numbers,
         default_weight=inputs.default_weight,
         files=tuple(each.table.name for each in inputs.edges),
@@ -109,33 +114,47 @@ def read_records(
                     for piece, start in zip(pieces, starts, strict=True)
                 ]
             )
-            for reason in DROPS
+            for reason in (*DROPS, CROWDED)
         },
         faults=faults,
         time_fault=next(filter(None, time_faults), None),
         notes=network.notes,
         mirrored=options.mirrored,
-        phone_region=options.phone_region,
+        phone_region=options.region,
         sides=network.sides,
-        directed=any(each.roles.directed for each in inputs.edges),
-        columns=_written_columns(pieces),
-        in_utc=any(plan.in_utc for plan in plans),
+        directed=any(each.schema.directed for each in inputs.edges),
+        columns=_written_columns(pieces, inputs.shared, options.region),
+        in_utc=any(time.in_utc for time in _time_formats(readers)),
         until=column([_until(piece) for piece in pieces]) if has_spells else None,
     )
-    return regrouped(records, options)
+    return regrouped(records, replace(options, shared=inputs.shared))
+
+
+def _time_formats(readers: list[RowReader]) -> list[TimeFormat]:
+    return [reader.schema.time for reader in readers if reader.schema.time]
 
 
 def _until(piece: Values) -> FloatArray | None:
     return piece.time if piece.until is None else piece.until
 
 
-def _written_columns(pieces: list[Values]) -> pd.DataFrame:
+def _written_columns(
+    pieces: list[Values], shared: tuple[str, ...], region: str | None
+) -> pd.DataFrame:
     """Columns whose values repeat become categoricals; a file that lacks one leaves it empty."""
     columns = {}
     for name in dict.fromkeys(name for piece in pieces for name in piece.written):
         blank = pa.scalar("", pa.large_string())
         parts = [piece.written.pop(name, None) or pa.repeat(blank, len(piece)) for piece in pieces]
         cells = pa.chunked_array(parts, pa.large_string())
-        repeats = len(cells[:10_000].unique()) <= 5_000
-        columns[name] = (cells.dictionary_encode() if repeats else cells).to_pandas()
+        if name in shared:
+            cells = _one_spelling_each(cells.combine_chunks().dictionary_encode(), region)
+        elif len(cells[:10_000].unique()) <= 5_000:
+            cells = cells.dictionary_encode()
+        columns[name] = cells.to_pandas()
     return pd.DataFrame(columns, pd.RangeIndex(sum(map(len, pieces))), copy=False)
+
+
+def _one_spelling_each(things: pa.DictionaryArray, region: str | None) -> pa.DictionaryArray:
+    distinct, number = unified(things.dictionary, region, has_phones=False)
+    return pa.DictionaryArray.from_arrays(number[things.indices.to_numpy()], distinct)

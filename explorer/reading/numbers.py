@@ -1,18 +1,18 @@
 """Numbers and durations as people write them."""
 
 import re
+from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.core.arrays import FloatArray
-from explorer.core.errors import InputError, Reading
-from explorer.reading.names import words
-from explorer.reading.table import Piece, Table
+from explorer.core.arrays import BoolArray, FloatArray
 from explorer.reading.text import (
     Text,
     amounts,
+    as_text,
     captured,
     filled,
     floats,
@@ -29,6 +29,7 @@ CURRENCY = (
 _PLAIN = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf|infinity)"
 _GAP = r"[ '’\x{a0}\x{202f}]"
 _EITHER = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
+FLAG = r"[01](?:\.0)?|true|false|yes|no|[yntf]"
 _PHONE_NUMBER = r"[+0]\d{6,}"
 _AMOUNT = r"\d+(?:[.,]\d+)?"
 _CLOCK = (
@@ -41,42 +42,69 @@ _UNITS = (
     rf"(?:(?P<seconds>{_AMOUNT}) ?s(?:ecs?|econds?)?)?"
 )
 SECONDS = {"days": 86400, "hours": 3600, "minutes": 60, "seconds": 1}
-_UNIT_WORDS = {
-    "ms|millis.*|msecs?": 0.001,
-    "s|secs?|seconds?|ss": 1.0,
-    "mins?|minut.*|мин|分钟": 60.0,
-    "h|hrs?|hours?|std|stunden": 3600.0,
-}
 
 
-def _spelling(decimal: str) -> str:
+class NumberFormat(NamedTuple):
+    """How one column writes its numbers."""
+
+    column: int
+    decimal: str | None  # None if no cell has told it
+    point_is_decimal: bool  # whether "1.250" is no doubt even so
+    holds_durations: bool
+    holds_flags: bool  # yes and no, which weigh 1 and 0
+    currency: str | None  # the sign that is passed over; any other makes a cell unreadable
+    factor: float = 1.0  # which brings the files' durations to one unit
+
+    def parse(self, cells: pa.Array) -> tuple[FloatArray, BoolArray]:
+        """The values, and which of them depend on a decimal mark that is not known."""
+        if self.holds_flags and is_text(cells):
+            cells = flags_as_digits(cells)
+        currency = rf"\s?{re.escape(self.currency)}\s?" if self.currency else CURRENCY
+        values = parse_numbers(cells, self.decimal, self.holds_durations, currency)
+        is_doubtful = np.zeros(len(cells), np.bool_)
+        marks = (b",",) if self.point_is_decimal else (b",", b".")
+        if self.decimal is None and is_text(cells) and holds(cells, *marks):
+            is_doubtful = matches(bare_numbers(cells), _EITHER)
+        if self.factor != 1 and not pa.types.is_duration(cells.type):
+            values *= np.where(matches(as_text(cells), r"[\d.,\s]+"), self.factor, 1)
+        return values, is_doubtful
+
+
+def spelling(decimal: str) -> str:
+    """The pattern of the numbers that have this decimal mark."""
     grouping = "," if decimal == "." else r"\."
     whole = rf"[1-9]\d{{0,2}}(?:(?:{grouping}|{_GAP})\d{{2,3}})*(?:{grouping}|{_GAP})\d{{3}}"
     return rf"[-+]?{whole}(?:[{decimal}]\d*)?|" + _PLAIN.replace(r"\.", f"[{decimal}]")
 
 
 def parse_numbers(
-    column: pa.Array, decimal: str = ".", durations: bool = True, currency: str = CURRENCY
+    column: pa.Array, decimal: str | None = ".", durations: bool = True, currency: str = CURRENCY
 ) -> FloatArray:
-    """Each cell's value, a duration's in seconds, or NaN. `currency` is a pattern to pass over."""
+    """Each cell's value, a duration's in seconds, or NaN. `currency` is a pattern to pass over.
+
+    Without a decimal mark, a cell that cannot be read with a point is read with a comma.
+    """
     if pa.types.is_duration(column.type):
         return column.to_numpy(zero_copy_only=False) / np.timedelta64(1, "s")
     if not is_text(column):
         return floats(column)
-    if decimal == "." or not holds(column, b"."):
-        try:
+    if decimal != "," or not holds(column, b"."):
+        with suppress(pa.ArrowInvalid):
+            floats(column[:10])  # failing on all cells is slow
             return floats(column)
-        except pa.ArrowInvalid:
-            pass
     encoded = column.dictionary_encode()
-    text = _without(currency, encoded.dictionary)
-    return _spelled_numbers(text, decimal, durations)[encoded.indices.to_numpy()]
+    text = bare_numbers(encoded.dictionary, currency)
+    values = _spelled_numbers(text, decimal or ".", durations)
+    if decimal is None and holds(text, b","):
+        values = np.where(np.isnan(values), _spelled_numbers(text, ",", durations), values)
+    return values[encoded.indices.to_numpy()]
 
 
-def _without(currency: str, text: Text) -> Text:
+def bare_numbers(text: Text, currency: str = CURRENCY) -> Text:
+    """Without currency signs, and with a minus for an accountant's brackets."""
     text = pc.replace_substring_regex(text, "\u00a0", " ")
     text = pc.replace_substring_regex(text, f"(?i)^([-+(]?)(?:{currency})|(?:{currency})$", r"\1")
-    return pc.replace_substring_regex(text, r"^\(([\d.,]+)\)$", r"-\1")  # as accountants write
+    return pc.replace_substring_regex(text, r"^\(([\d.,]+)\)$", r"-\1")
 
 
 def flags_as_digits(text: Text) -> Text:
@@ -98,21 +126,16 @@ def holds_durations(sample: Text) -> bool:
     return bool(is_spelled.any())
 
 
-def seconds_per_unit(name: str) -> float:
-    """The unit in a column's name, as in "Duration (min)"."""
-    units = (
-        unit
-        for word in words(name)[::-1]
-        for like, unit in _UNIT_WORDS.items()
-        if re.fullmatch(like, word)
-    )
-    return next(units, 1.0)
+def is_numeric(sample: Text) -> bool:
+    """Whether at least half of the filled cells are numbers, with either decimal mark."""
+    cells = filled(sample)[:500]
+    return half_of(~np.isnan(parse_numbers(cells, None)) & ~matches(cells, _PHONE_NUMBER))
 
 
 def _spelled_numbers(text: Text, decimal: str, durations: bool) -> FloatArray:
     text = pc.utf8_trim_whitespace(pc.replace_substring(text, "−", "-"))
     values = np.full(len(text), np.nan)
-    is_number = matches(text, _spelling(decimal))
+    is_number = matches(text, spelling(decimal))
     grouping = "," if decimal == "." else r"\."
     plain = pc.replace_substring_regex(text.filter(is_number), f"{grouping}|{_GAP}", "")
     values[is_number] = floats(pc.replace_substring(plain, ",", "."))
@@ -122,69 +145,3 @@ def _spelled_numbers(text: Text, decimal: str, durations: bool) -> FloatArray:
         seconds = np.sum([amounts(group) * SECONDS[unit] for unit, group in groups.items()], axis=0)
         values[others[found]] = seconds[found]
     return values
-
-
-def is_numeric(sample: Text) -> bool:
-    """Whether at least half of the filled cells are numbers, with either decimal mark."""
-    cells = filled(sample)
-    readable = ~np.isnan(parse_numbers(cells))
-    if not readable.all() and holds(cells, b","):
-        readable |= ~np.isnan(parse_numbers(cells, ","))
-    return half_of(readable & ~matches(cells, _PHONE_NUMBER))
-
-
-def decimal_mark(table: Table, column: int, given: str | None) -> str | None:
-    """The mark of a column whose first rows use one, from the first cell that leaves no doubt.
-
-    A mark that was given for several files yields to one that reads every first row, if it cannot.
-    """
-    if given:
-        cells = _without(CURRENCY, filled(table.sample[column]))
-        other = "," if given == "." else "."
-        is_refuted = matches(cells, _spelling(other)).all() > matches(cells, _spelling(given)).all()
-        return other if is_refuted else given
-    if not holds(table.sample[column], b".", b","):
-        return None
-    if mark := _evident_mark(table.sample[column]):
-        return mark
-    for piece in table.pieces():
-        cells = piece.column(column)
-        if mark := _evident_mark(cells) if is_text(cells) else ".":
-            return mark
-    return None
-
-
-def piece_mark(piece: Piece, cells: pa.Array, name: str, point_is_decimal: bool) -> str:
-    """The mark of a piece whose table has not told it; a question if the piece does not either."""
-    if not is_text(cells) or not holds(cells, b".", b","):
-        return "."
-    if mark := _evident_mark(cells):
-        return mark
-    if point_is_decimal and matches(cells, r".*[$£].*").any():
-        return "."
-    cells = _without(CURRENCY, cells)
-    doubtful = matches(cells, _EITHER)
-    if not doubtful.any() or (point_is_decimal and not holds(cells, b",")):
-        return "."
-    row = int(doubtful.argmax())
-    value = cells[row].as_py()
-    whole, fraction = value.replace(",", ".").split(".")
-    meanings = {value[-4]: f"{float(f'{whole}.{fraction}'):g}"}
-    readings = [
-        Reading(f"It means {meanings.get(mark, whole + fraction)}", {"decimal": mark})
-        for mark in ".,"
-    ]
-    raise InputError(
-        f'{piece.at(row)}: "{value}" in column "{name}" may mean {whole}{fraction} or '
-        f"{meanings[value[-4]]}. Which is the decimal mark?",
-        "decimal",
-        (".", ","),
-        readings,
-    )
-
-
-def _evident_mark(cells: Text) -> str | None:
-    """The mark by which more of the cells can be read."""
-    distinct = _without(CURRENCY, cells.unique())
-    point, comma = (int(matches(distinct, _spelling(mark)).sum()) for mark in ".,")
-    return None if point == comma else "." if point > comma else ","

@@ -9,9 +9,9 @@ import pandas as pd
 from explorer.core.errors import InputError
 from explorer.core.options import POINTS, ReadOptions
 from explorer.reading.inputs import answered
-from explorer.reading.kinds import Column
 from explorer.reading.names import named_like
-from explorer.reading.survey import survey
+from explorer.reading.sniffing.columns import Column
+from explorer.reading.sniffing.survey import survey
 from explorer.reading.vertex_tables import whole_table
 
 _ID = r"(?i)(.*[ _])?id|index|row|no\.?|nr\.?|#|unnamed: 0"
@@ -50,7 +50,7 @@ def read_points(
     >>> list(read_points(table).features)
     ['x', 'y']
     """
-    options = (options or ReadOptions()).changed({"layout": POINTS, "nodes": None})
+    options = (options or ReadOptions()).changed({"layout": POINTS, "nodes": ()})
     entries = answered(survey(source, options))
     table = pd.concat([whole_table(entry) for entry in entries], ignore_index=True)
     name, titles = entries[0].name, list(table.columns)
@@ -60,7 +60,8 @@ def read_points(
     free = [title for title in titles if title not in features]
     ids = [titles[c.index] for c in entries[0].columns if _is_id(c) and titles[c.index] in free]
     class_columns = [classes] if classes else [t for t in free if re.fullmatch(_CLASS, t)]
-    labels = [free[index] for index in named_like("label", free)]
+    labels = [options.label] if options.label in titles else []
+    labels += [free[index] for index in named_like("label", free)]
     labels = [title for title in labels if title not in class_columns]
     others = ids + labels + class_columns
     features = features or [t for t in titles if t not in others and _is_mostly_numeric(table[t])]

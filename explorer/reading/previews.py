@@ -1,14 +1,16 @@
 """A look at each file and sheet, which works even when reading them raises a question."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from explorer.core.errors import InputError
-from explorer.core.options import EDGES, ReadOptions
-from explorer.reading.kinds import SEARCHED_COLUMNS
-from explorer.reading.questions import network_in_words, posed
-from explorer.reading.roles import numeric_columns
-from explorer.reading.survey import Entry, survey
+from explorer.core.options import COLUMN_OPTIONS, EDGES, VERTICES, ReadOptions
+from explorer.reading.names import columns_called
+from explorer.reading.sniffing.columns import SEARCHED_COLUMNS
+from explorer.reading.sniffing.keys import key_and_label
+from explorer.reading.sniffing.questions import network_in_words, posed
+from explorer.reading.sniffing.survey import Entry, ids_in, survey
 from explorer.reading.table import SHOWN_ROWS
 
 
@@ -24,7 +26,7 @@ class Preview:
     left_out: str  # why its layout is "skip"
     columns: tuple[str, ...]
     kinds: tuple[str, ...]  # what each column holds, such as "addresses"
-    roles: tuple[str, ...]  # source, target, direction, time, clock, weight, duration, number or ""
+    roles: tuple[str, ...]  # one of `options.COLUMN_OPTIONS`, "shared", "weight" or ""
     rows: tuple[tuple[str, ...], ...]
     has_header: bool
     encoding: str | None  # None for Unicode
@@ -58,10 +60,17 @@ def _preview(entry: Entry, entries: list[Entry]) -> Preview:
     table, question = entry.table, entry.question and posed(entry, entries)
     columns = table.columns if table else question.columns if question else ()
     kinds = {column.index: column.description for column in entry.columns[:SEARCHED_COLUMNS]}
-    role_of = {}
-    if table and entry.roles and entry.layout == EDGES:
-        role_of = dict.fromkeys(numeric_columns(table, entry.roles).values(), "number")
-        role_of |= entry.roles.by_column()
+    role_of: dict[Any, str] = {}
+    if entry.schema and entry.layout == EDGES:
+        role_of = entry.schema.by_column()
+    elif table and entry.layout == VERTICES:
+        with suppress(InputError):
+            key, label = key_and_label(entry, list(table.sample), ids_in(entries))
+            role_of = {label: "label", key: "key"}
+    elif table:  # what the user has said so far
+        said = [(role, getattr(entry.options, role)) for role in COLUMN_OPTIONS]
+        said += [("shared", name) for name in entry.options.shared]
+        role_of = {at: role for role, name in said if name for at in columns_called(name, columns)}
     return Preview(
         name=entry.name,
         file=entry.file,

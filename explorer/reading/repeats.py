@@ -1,6 +1,5 @@
 """Rows that repeat others, found in a pass of their own, since a twin may be in any piece."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -11,51 +10,52 @@ from explorer.core.options import ReadOptions
 from explorer.progress import Progress
 from explorer.reading.inputs import Inputs
 from explorer.reading.numbering import HashArray, repeated
-from explorer.reading.rows import Plan
+from explorer.reading.rows import Drops, RowReader
 from explorer.reading.table import Part
 from explorer.reading.weighing import DUPLICATE, IN_ANOTHER_FILE, scrambled
 from explorer.reading.workers import Workers
 
-Drops = dict[str, IntegerArray]
-
 
 def repeats_by_piece(
-    inputs: Inputs, plans: list[Plan], options: ReadOptions, workers: Workers, progress: Progress
+    inputs: Inputs,
+    readers: list[RowReader],
+    options: ReadOptions,
+    workers: Workers,
+    progress: Progress,
 ) -> Iterator[Drops]:
     """For each piece in turn, by reason, the rows to drop."""
 
-    def hashed(work: Callable[[Plan, Part], HashArray], own: list[Plan]) -> list[list[HashArray]]:
+    def hashed(
+        work: Callable[[RowReader, Part], HashArray], own: list[RowReader]
+    ) -> list[list[HashArray]]:
         tables: list[list[HashArray]] = []
-        for each, plan in zip(inputs.edges, own, strict=True):
+        for each, reader in zip(inputs.edges, own, strict=True):
             tables.append([])
-            for piece in workers.run((partial(work, plan), part) for part in each.table.parts()):
+            for piece in workers.run((partial(work, reader), part) for part in each.table.parts()):
                 progress.report("Looking for rows that repeat")
                 tables[-1].append(piece)
         return tables
 
     found: dict[str, list[IntegerArray]] = {}
     if options.drop_duplicates:
-        pieces = [piece for table in hashed(_fingerprints, plans) for piece in table]
+        pieces = [piece for table in hashed(_fingerprints, readers) for piece in table]
         found[DUPLICATE] = _by_piece(repeated(pieces), pieces)
-    if event_plans := inputs.event_plans():
-        tables = hashed(partial(_events, bool(options.phone_region)), event_plans)
-        seen = defaultdict[str, list[HashArray]](list)
-        for each, table in zip(inputs.edges, tables, strict=True):
-            seen[each.file] += table
-        # The second of two like rows in one file is the same event as the second in another.
-        events = np.concatenate([_with_ranks(np.concatenate(own)) for own in seen.values()])
+    if not options.periods and (event_readers := inputs.event_readers()):
+        tables = hashed(partial(_events, bool(options.region)), event_readers)
+        # The second of two like rows in one table is the same event as the second in another.
+        events = np.concatenate([_with_ranks(np.concatenate(own)) for own in tables])
         timed = np.flatnonzero(events)
-        pieces = [piece for own in seen.values() for piece in own]
+        pieces = [piece for own in tables for piece in own]
         found[IN_ANOTHER_FILE] = _by_piece(timed[repeated([events[timed]])], pieces)
     return (dict(zip(found, drops, strict=True)) for drops in zip(*found.values(), strict=True))
 
 
-def _fingerprints(plan: Plan, part: Part) -> HashArray:
-    return plan.fingerprints(plan.rows(part))
+def _fingerprints(reader: RowReader, part: Part) -> HashArray:
+    return reader.fingerprints(reader.rows(part))
 
 
-def _events(by_endings: bool, plan: Plan, part: Part) -> HashArray:
-    return plan.events(plan.rows(part), by_endings)
+def _events(by_endings: bool, reader: RowReader, part: Part) -> HashArray:
+    return reader.events(reader.rows(part), by_endings)
 
 
 def _with_ranks(events: HashArray) -> HashArray:

@@ -4,23 +4,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.core.arrays import BoolArray, IntegerArray
 from explorer.reading.ids import HIDDEN
-from explorer.reading.kinds import CONTACTS, Column, Kind
-from explorer.reading.names import TOTAL
-from explorer.reading.roles import Roles
+from explorer.reading.names import pattern
 from explorer.reading.table import Piece
-from explorer.reading.text import Text, filled, is_blank, mask, matches, text_of
+from explorer.reading.text import Text, is_blank, mask, matches, text_of
 
 # A number, a phone number or a time.
-_VALUE = r"[[:punct:]\s€£]*\d\S*(?:\s+(?:\S*\d\S*|[a-z]{1,4}|[[:punct:]€£]+))*"
-_PATTERNS = dict.fromkeys(Kind, _VALUE) | {Kind.ADDRESS: rf".*@.*|{_VALUE}"}
+VALUE = r"[[:punct:]\s€£]*\d\S*(?:\s+(?:\S*\d\S*|[a-z]{1,4}|[[:punct:]€£]+))*"
 _CONTACT = r".*@.*|(?:\D*\d){6}.*"
-_WORDY = (Kind.NAME, Kind.CODE, Kind.TEXT, Kind.DIRECTION, Kind.EMPTY)
-_TESTED_COLUMNS = 12
+_TOTAL = pattern("<total>") + r"(?:[\s:].*)?"
 _STARTS_A_VALUE = np.isin(np.arange(256), list(b"+0123456789"))
 
 
@@ -31,25 +26,7 @@ class StrayTest:
     patterns: dict[int, str]  # that the cells of the columns of values match
     has_contacts: bool
     most_words: int  # in an ordinary id
-    names: Text  # that recur among the ends: a row with one of them is a record
-
-    @classmethod
-    def of(cls, columns: list[Column], roles: Roles) -> "StrayTest":
-        ends = [columns[end] for end in roles.ends]
-        timed = [] if roles.time is None else [columns[roles.time]]
-        tested = dict.fromkeys([*ends, *timed, *columns[:_TESTED_COLUMNS]])
-        patterns = {c.index: _PATTERNS[c.kind] for c in tested if _holds_values(c)}
-        words = np.concatenate([[1], *(_words(filled(end.cells)) for end in ends)])
-        named = [filled(end.cells) for end in ends if end.index not in patterns]
-        counts = pa.concat_arrays([text_of([]), *named]).value_counts()
-        return cls(
-            names=counts.field("values").filter(counts.field("counts").to_numpy() > 1),
-            ends=roles.ends,
-            time=roles.time if roles.time in patterns else None,
-            patterns=patterns,
-            has_contacts=all(end.kind in CONTACTS and end.index in patterns for end in ends),
-            most_words=int(np.quantile(words, 0.8, method="lower")),
-        )
+    names: tuple[str, ...]  # that recur among the ends: a row with one of them is a record
 
     def records(self, piece: Piece) -> Piece:
         """The piece without its strays, which are counted as ignored."""
@@ -58,7 +35,7 @@ class StrayTest:
         # Only a few rows are looked at closely: short ones, the last, and those that begin oddly.
         is_suspect = piece.grid.width <= max(*self.ends, self.time or 0)
         is_suspect[-1] |= piece.fraction == 1
-        witnesses = (c for c, pattern in self.patterns.items() if pattern == _VALUE)
+        witnesses = (c for c, like in self.patterns.items() if like == VALUE)
         if (witness := next(witnesses, None)) is not None:
             is_suspect |= ~_STARTS_A_VALUE[piece.grid.initials(witness)]
         suspects = np.flatnonzero(is_suspect)
@@ -76,13 +53,13 @@ class StrayTest:
         is_timed = count([fits[self.time]] if self.time is not None else []) > 0
         blank_ends = count(map(is_blank, ends))
         odd_ends = count(misfits[end] for end in self.ends if end in typed)
-        numbers_for_names = count(
-            matches(rows.text(e), _VALUE) for e in self.ends if e not in typed
+        numbers_for_names = count(matches(rows.text(e), VALUE) for e in self.ends if e not in typed)
+        is_prose = (
+            count((word_counts(e) > self.most_words + 1) & ~matches(e, HIDDEN) for e in ends) > 0
         )
-        is_prose = count((_words(e) > self.most_words + 1) & ~matches(e, HIDDEN) for e in ends) > 0
 
         # "Total,3,15"
-        is_total = count(matches(text, rf"{TOTAL}(?:[\s:].*)?") for text in (first, *ends)) > 0
+        is_total = count(matches(text, _TOTAL) for text in (first, *ends)) > 0
         is_total &= (blank_ends + odd_ends + numbers_for_names > 0) & ~is_timed
 
         # "Rows: 24", or a sentence
@@ -101,20 +78,10 @@ class StrayTest:
             has_contact = count(matches(end, _CONTACT) for end in ends) > 0
             is_wordy |= (odd_ends > 0) & ~has_contact & (is_prose | ~is_timed)
 
-        is_known = count(mask(pc.is_in(end, self.names)) for end in ends) > 0
+        is_known = count(mask(pc.is_in(end, text_of(self.names))) for end in ends) > 0
         return is_total | ((is_remark | is_wordy) & ~(is_known & (blank_ends == 0)))
 
 
-def _holds_values(column: Column) -> bool:
-    """Whether all of its cells are values, but for a few that may be strays."""
-    if column.kind in _WORDY or not column.is_full:
-        return False
-    cells = filled(column.cells)
-    cells = cells.filter(~matches(cells, HIDDEN) | matches(cells, _VALUE))
-    misfits = int((~matches(cells, _PATTERNS[column.kind])).sum())
-    return misfits < len(cells) / 2 and misfits <= max(4, len(cells) / 10)
-
-
-def _words(cells: Text) -> np.ndarray:
+def word_counts(cells: Text) -> np.ndarray:
     """How many words of letters each cell has."""
     return pc.count_substring_regex(cells, r"\S*[^[:punct:]\s\d]\S*").to_numpy()

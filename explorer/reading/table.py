@@ -80,7 +80,15 @@ class Table:
     until: int | None = None  # the column in which the intervals end, if rows last for a time
     since: int | None = None  # the column in which they begin. A null is an open bound.
     continues: int | None = None  # the column that marks a further spell of the edge above
+    stated: dict[str, str] = field(default_factory=dict)  # the options that its format settles
     encoding: Callable[[], str | None] = lambda: None  # known once it is read; None for Unicode
+
+    @property
+    def head(self) -> Piece:
+        """The first rows."""
+        return Piece(
+            f"{self.name}, row", np.arange(len(self.sample[0])) + 1, self.sample.__getitem__
+        )
 
     def pieces(self) -> Iterator[Piece]:
         return (part() for part in self.parts())
@@ -157,13 +165,16 @@ def typed_table(
     return Table(name, format, column_names(rows.column_names), sample, parts, vertices=vertices)
 
 
-def labelled(ids: Any, attributes: pd.DataFrame) -> pd.DataFrame:
-    """Ids beside their attributes, of which the one named like a label becomes `name`."""
-    attributes = attributes.rename(columns={ID: "id (attribute)"})
-    for column in named_like("label", list(attributes.columns))[:1]:
-        label = attributes.pop(attributes.columns[column])
-        attributes = attributes.drop(columns=LABEL, errors="ignore")
-        attributes.insert(0, LABEL, label.astype("str"))
+def labelled(ids: Any, attributes: pd.DataFrame, label: str | None = None) -> pd.DataFrame:
+    """Ids beside their attributes. The column `label`, or one named like it, becomes `name`."""
+    titles = list(attributes.columns)
+    if label is None:
+        label = next((titles[column] for column in named_like("label", titles)), None)
+    names = attributes[label].astype("str") if label in titles else None
+    attributes = attributes.drop(columns=[label], errors="ignore")
+    attributes = attributes.rename(columns={each: f"{each} (attribute)" for each in (ID, LABEL)})
+    if names is not None:
+        attributes.insert(0, LABEL, names)
     attributes.insert(0, ID, pd.array(ids, dtype="str"))
     return attributes
 

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from explorer.core.arrays import IntegerArray
 from explorer.core.errors import about
 from explorer.core.pairs import Pairs
 from explorer.reading.numbering import HashArray, Numbering, hashes
-from explorer.reading.rows import Plan, Values
+from explorer.reading.rows import Drops, RowReader, Values
 from explorer.reading.table import Part
-from explorer.reading.text import Text, is_blank
-from explorer.reading.weighing import DAMAGED, EMPTY, Scale
+from explorer.reading.text import Text
+from explorer.reading.weighing import DAMAGED, Scale
 
 WAITING_BYTES = 1 << 27  # of rows that may wait unmerged, however few the pairs are
 
@@ -37,18 +36,17 @@ class Count:
 class Job:
     """The work on one piece, for a thread or for a cluster's worker."""
 
-    plan: Plan
+    reader: RowReader
     scale: Scale | None  # without one the rows are kept as they are
     fingerprinted: bool
-    repeats: dict[str, IntegerArray]  # by reason, the rows to drop as repeating earlier ones
+    repeats: Drops  # the rows that repeat earlier ones
     travels: bool  # whether the result crosses a network, and so should hold each pair only once
 
     def __call__(self, part: Part) -> Count:
-        with about(self.plan.name):
-            piece = self.plan.rows(part)
-            source, target, damaged = self.plan.ends(piece)
-        empty = np.flatnonzero(is_blank(source) | is_blank(target))
-        values = self.plan.values(piece, {DAMAGED: damaged, **self.repeats, EMPTY: empty})
+        with about(self.reader.name):
+            piece = self.reader.rows(part)
+            source, target, dropped = self.reader.ends(piece)
+        values = self.reader.values(piece, {DAMAGED: dropped[DAMAGED]} | self.repeats | dropped)
         ids, places = pa.concat_arrays([source, target]), np.arange(len(piece), dtype=np.int32)
         pairs, skipped = Pairs(places, places + len(piece), {}), Counter[str]()
         if self.scale:
@@ -70,7 +68,7 @@ class Job:
             read=len(piece),
             ignored=piece.ignored,
             fraction=piece.fraction,
-            fingerprints=self.plan.fingerprints(piece) if self.fingerprinted else None,
+            fingerprints=self.reader.fingerprints(piece) if self.fingerprinted else None,
             values=None if self.scale else values,
         )
 

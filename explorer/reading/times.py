@@ -1,53 +1,56 @@
-"""Dates and times as people write them, as seconds since 1970. A time without a zone is UTC."""
+"""Dates and times as people write them, as seconds since 1970.
+
+A column has few shapes, such as "00/00/0000 0:00 PM". Each shape is parsed once, into a matrix that
+takes a cell's digits to its year, month and so on. So every spelling is read about as fast as ISO.
+"""
 
 import re
-from calendar import month_name
 from contextlib import suppress
-from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.core.arrays import FloatArray
-from explorer.core.errors import InputError, Reading
+from explorer.core.errors import InputError
+from explorer.reading.names import WORDS
 from explorer.reading.numbers import SECONDS, parse_numbers
-from explorer.reading.table import Table
 from explorer.reading.text import (
     Text,
-    amounts,
-    captured,
+    as_text,
     filled,
+    from_buffers,
     half_of,
-    holds,
-    is_text,
-    mask,
+    is_blank,
     matches,
     text_of,
+    to_buffers,
 )
 
 DAY = SECONDS["days"]
-LAST_MOMENT = 253_402_300_800  # the end of the year 9999
-_RECENT = (3e8, 4.2e9)  # 1979 to 2103
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_CLOCK = (
-    r"(?P<hours>[01]?\d|2[0-4]):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-6]\d(?:[.,]\d+)?))?"
-    r"[\s\x{202f}]*(?:(?P<half>[ap])\.?m\.?)?\s*\(?(?P<zone>z|[a-z]{2,4}t|utc|msk|mes?z)?\s?"
-    r"(?:(?P<sign>[-+])(?P<zone_hours>\d\d?):?(?P<zone_minutes>\d\d)?)?\)?"
+_LAST_MOMENT = 253_402_300_800  # the end of the year 9999
+_LONGEST_DATE = 70  # bytes
+_FIELDS = ("y", "m", "d", "century", "hour", "minute", "second", "half", "offset")
+_MONTH_STARTS = np.arange("1000-01", "10000-02", dtype="M8[M]").astype("M8[D]").astype(np.int32)
+_ZONES = {
+    name: int(hours)
+    for hours, names in WORDS["calendar"]["zones"].items()
+    for name in names.split()
+}
+_CHICAGO = -6
+
+# These match shapes, in which every digit is a 0.
+_AFTER_CLOCK = (
+    r"(?:[.,](?P<fraction>0+))?[\s\x80-\xff]*(?:(?P<half>[ap])\.?m\b\.?)?\s*\(?"
+    rf"(?:(?P<zone>{'|'.join(_ZONES)}|cst)(?![a-z]))?\s?"
+    r"(?:(?P<sign>[-+])(?P<zone_hours>00?):?(?P<zone_minutes>00)?(?!0))?"
 )
-_STAMP = rf"(?P<day>.*?)(?:(?:^|[\sT_,:]+){_CLOCK}(?P<rest>\s[\s\w()]*)?)?"
-_PACKED_CLOCK = r"([01]?\d|2[0-3])[.h]?([0-5]\d)[.]?([0-5]\d)"  # 210533 or 21.05.33
-_SHORT_CLOCK = r"([01]?\d|2[0-3])[.h]([0-5]\d)"
-# Hours ahead of UTC. IST, which is used in India, Ireland and Israel, is not among them.
-_ZONES = {"": 0, "z": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 1, "bst": 1, "cet": 1, "mez": 1}
-_ZONES |= {"cest": 2, "mesz": 2, "eet": 2, "sast": 2, "eest": 3, "msk": 3, "hkt": 8, "sgt": 8}
-_ZONES |= {"jst": 9, "kst": 9, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13, "hst": -10}
-_ZONES |= {"akst": -9, "akdt": -8, "pst": -8, "pdt": -7, "mst": -7, "mdt": -6, "cst": -6}
-_ZONES |= {"cdt": -5, "est": -5, "edt": -4}
-_COMPACT = r"^((?:19|20)\d\d)([01]\d)([0-3]\d)[T _]?([0-2]\d)([0-5]\d)([0-6]\d)?(Z?)$"
-_DIGITS_DATE = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d(?:[0-2]\d[0-5]\d(?:[0-5]\d)?)?"
-_DAY_OR_MONTH_FIRST = r"(?:[a-z]+,? )?(?P<first>\d\d?)[-./] ?(?P<second>\d\d?)[-./] ?\d\d.*"
+_CLOCK = r"(?<!0)(?P<hour>00?):(?P<minute>00)(?::(?P<second>00))?(?!0)"
+_PACKED_CLOCK = r"(?P<hour>00?)[.h]?(?P<minute>00)(?:\.?(?P<second>00))?(?!0)"  # 2105, 21.05.33
+_WHOLE_DATE = r"0+[-./]0+[-./]0+[ t_-]+|0{8}(?:[ t_-]|(?=0000(?:00)?(?!0)))"
 
 
 class Axis(NamedTuple):
@@ -62,154 +65,58 @@ class Axis(NamedTuple):
         return times.round() if self.seconds > 1 else times
 
 
-def epoch_axis(sample: Text) -> Axis | None:
-    """The axis of numbers that count seconds since 1970, or thousandths and less of them."""
-    axes = (Axis(ticks=10**power) for power in (0, 3, 6, 9))
-    return next((axis for axis in axes if _are_recent(axis, parse_numbers(sample))), None)
+class TimeFormat(NamedTuple):
+    """How one table writes its times."""
+
+    order: str | None = None  # of day, month and year, where they are all numbers
+    axis: Axis | None = None  # where times are numbers
+    calendar: bool = True  # False for plain numbers
+    in_utc: bool = False  # whether every time is brought to UTC, or else taken as it is written
+    zone: str | None = None  # of the times that name none
+    clock_digits: int = 0  # of a time of day like 90500, which has lost its leading zero
+    is_local: bool = False  # whether some times of day are in a zone that is not known
 
 
-def spreadsheet_axis(sample: Text, name: str) -> Axis | None:
-    """The axis of a spreadsheet's day numbers, where fractions or the name show them as such."""
-    days, axis = parse_numbers(pc.replace_substring(sample, ",", ".")), Axis(DAY, zero=25569)
-    is_evident = "date" in name.lower() or (days > np.floor(days)).any()
-    return axis if is_evident and _are_recent(axis, days) else None
+class Moments(NamedTuple):
+    """Seconds, each NaN where a cell does not tell them."""
+
+    midnight: FloatArray
+    time_of_day: FloatArray
+    offset: FloatArray  # ahead of UTC
 
 
-def _are_recent(axis: Axis, numbers: FloatArray) -> bool:
-    times = axis.times(numbers[np.abs(numbers) < 1e30])
-    return len(times) > 0 and ((times >= _RECENT[0]) & (times <= _RECENT[1])).mean() > 0.9
+def parse_times(dates: pa.Array, clocks: Text | None, spelling: TimeFormat) -> FloatArray:
+    """Each row's time, or NaN. `clocks` has the times of day, if they stand apart."""
+    if spelling.axis:
+        local = spelling.axis.times(parse_numbers(dates, None))
+        offset = np.full(len(dates), np.nan)
+    else:
+        midnight, time_of_day, offset = moments(dates, spelling.order, spelling.in_utc)
+        local = midnight + np.nan_to_num(time_of_day)
+        if spelling.in_utc and not spelling.zone and clocks is None:
+            offset[np.isnan(time_of_day)] = 0  # a date alone needs no zone
+    if not spelling.calendar:
+        return np.where(np.isinf(local), np.nan, local)
+    if clocks is not None:
+        _, time_of_day, offset = clock_moments(clocks, spelling.clock_digits, spelling.in_utc)
+        local = np.where(is_blank(clocks), local, local // DAY * DAY + time_of_day)
+    local[np.abs(local) >= _LAST_MOMENT] = np.nan
+    has_no_zone = np.isnan(offset)
+    if spelling.zone:
+        offset[has_no_zone] = _offsets(local[has_no_zone], spelling.zone)
+    return local - offset if spelling.in_utc else np.where(has_no_zone, local, np.nan)
 
 
-def is_dated(sample: Text) -> bool:
-    """Whether at least half of the filled cells are dates."""
-    cells = filled(sample)[:50]
-    if not matches(cells, rf".*\d.*[-./ T].*|[a-z]+ \d.*|\d+[a-z]+\d+.*|{_DIGITS_DATE}").any():
-        return False
-    readable = ~np.isnan(parse_dates(cells, "dmy")) | ~np.isnan(parse_dates(cells, "mdy"))
-    return half_of(readable)
-
-
-def has_zones(sample: Text) -> bool:
-    """CST is China's time too, so it counts as Chicago's only beside other zones."""
-    names = "|".join(zone for zone in _ZONES if zone not in ("", "cst"))
-    zone = rf"[\s(]*(?:(?:{names})\b.*|[-+]\d\d?:?(?:\d\d)?(?:\s.*)?)"
-    return bool(matches(sample, rf".*:\d\d(?:[.,]\d+)?(?:\s*[ap]m)?{zone}").any())
-
-
-def is_clock(sample: Text, is_named: bool) -> bool:
-    """Bare digits are a time of day only in a column that is named so, or at their full length."""
-    bare = rf"\d{{1,6}}|{_SHORT_CLOCK}" if is_named else r"0\d{5}"
-    cells = filled(sample)
-    is_spelled = half_of(matches(cells, rf"{_CLOCK}|\d\d?\.\d\d\.\d\d"))
-    return is_spelled or (half_of(matches(cells, bare)) and not np.isnan(parse_clocks(cells)).any())
-
-
-def date_order(table: Table, column: int, given: str | None) -> str | None:
-    """Whether days or months come first, from the first date that can be read only one way.
-
-    An order that was given for several files yields to dates that all contradict it.
-    """
-    if not matches(table.sample[column], _DAY_OR_MONTH_FIRST).any():
-        return given
-    doubt = None
-    for piece in table.pieces():
-        cells = piece.text(column)
-        groups = captured(cells, _DAY_OR_MONTH_FIRST)[1]
-        first, second = amounts(groups["first"]), amounts(groups["second"])
-        evidence = {"dmy": (first > 12).sum(), "mdy": (second > 12).sum()}
-        if any(evidence.values()):
-            return given if given and evidence[given] else max(evidence, key=evidence.__getitem__)
-        if doubt is None and (first != second).any():
-            row = int((first != second).argmax())
-            doubt = piece.at(row), cells[row].as_py(), int(first[row]), int(second[row])
-    if given or doubt is None:
-        return given or "dmy"
-    place, cell, one, other = doubt
-    raise InputError(
-        f'{place}: "{cell}" in column "{table.columns[column]}" may have the day '
-        "or the month first.",
-        "date_order",
-        ("dmy", "mdy"),
-        [
-            Reading(f"The day is first: {one} {month_name[other]}", {"date_order": "dmy"}),
-            Reading(f"The month is first: {month_name[one]} {other}", {"date_order": "mdy"}),
-        ],
-    )
-
-
-def parse_dates(column: pa.Array, order: str | None, in_utc: bool = False) -> FloatArray:
-    """Each cell's date and time, or NaN. A zone's name counts only if the times are `in_utc`."""
-    if not pa.types.is_timestamp(column.type):
-        text = column if is_text(column) else column.cast(pa.large_string()).fill_null("")
-        for zone in (None, "UTC"):
-            with suppress(pa.ArrowInvalid):
-                return parse_dates(text.cast(pa.timestamp("us", zone)), order)
-        return _spelled_dates(text, order, in_utc)
-    return (column.to_numpy(zero_copy_only=False) - np.datetime64(0, "s")) / np.timedelta64(1, "s")
-
-
-def parse_clocks(text: Text, in_utc: bool = False) -> FloatArray:
-    """Each cell's time of day in seconds, or NaN."""
-    is_bare = matches(text, r"\d{1,6}")
-    if is_bare.any():  # leading zeros get lost; 2105 is 21:05 unless others are longer
-        width = 6 if matches(text, r"\d{5,6}").any() else 4
-        text = pc.if_else(is_bare, pc.utf8_lpad(text, width, "0"), text)
-        text = pc.replace_substring_regex(text, r"^(\d\d)(\d\d)$", r"\1:\2")
-    text = pc.replace_substring_regex(text, f"^{_SHORT_CLOCK}$", r"\1:\2")
-    text = pc.replace_substring_regex(text, f"^{_PACKED_CLOCK}$", r"\1:\2:\3")
-    found, groups = captured(text, _CLOCK)
-    return np.where(found, _time_of_day(groups, in_utc), np.nan)
-
-
-def _spelled_dates(text: Text, order: str | None, in_utc: bool) -> FloatArray:
-    text = pc.replace_substring_regex(text, _COMPACT, r"\1-\2-\3 \4:\5:\6\7")
-    if not holds(text, b":") or not matches(text, ".*:.*").all():
-        dated = r"^(\d+[-./]\d+[-./]\d+)[ T_-]+"
-        text = pc.replace_substring_regex(text, rf"{dated}{_PACKED_CLOCK}\b", r"\1 \2:\3:\4")
-        text = pc.replace_substring_regex(text, rf"{dated}{_SHORT_CLOCK}$", r"\1 \2:\3")
-    groups = captured(pc.utf8_rtrim(text, ":"), _STAMP)[1]
-    days = pc.binary_join_element_wise(groups["day"], groups["rest"], text_of([" "])[0])
-    encoded = days.dictionary_encode()
-    midnights = np.array([_midnight(day, order) for day in encoded.dictionary.to_pylist()])
-    return midnights[encoded.indices.to_numpy()] + _time_of_day(groups, in_utc)
-
-
-def _time_of_day(groups: dict[str, Text], in_utc: bool) -> FloatArray:
-    hours, half = amounts(groups["hours"]), pc.utf8_lower(groups["half"])
-    hours = np.where(mask(pc.equal(half, "")), hours, hours % 12 + 12 * mask(pc.equal(half, "p")))
-    zone = 60 * amounts(groups["zone_hours"]) + amounts(groups["zone_minutes"])
-    zone[mask(pc.equal(groups["sign"], "-"))] *= -1
-    if in_utc:
-        names = pc.utf8_lower(groups["zone"]).dictionary_encode()
-        ahead = np.array([_ZONES.get(name, np.nan) for name in names.dictionary.to_pylist()])
-        zone += 60 * ahead[names.indices.to_numpy()]
-    return 3600 * hours + 60 * (amounts(groups["minutes"]) - zone) + amounts(groups["seconds"])
-
-
-def _midnight(day: str, order: str | None) -> float:
-    day = re.sub(r"^(\d{4})(\d\d)(\d\d) $", r"\1-\2-\3", day.lower()[:60])
-    numbers = re.findall(r"[0-9]+", day)
-    named = [word[:3] for word in re.findall("[a-z]+", day) if word[:3] in _MONTHS]
-    if named and len(numbers) == 2:
-        numbers.insert(1, str(_MONTHS.index(named[0]) + 1))
-        order = "dmy"
-    if len(numbers) != 3 or (order is None and len(numbers[0]) != 4):
-        return np.nan
-    part = dict(zip("ymd" if len(numbers[0]) == 4 else str(order), numbers, strict=True))
-    year = int(part["y"])
-    if len(part["y"]) == 2:
-        year += 2000 if year < 69 else 1900
-    try:
-        elapsed = date(year, int(part["m"]), int(part["d"])) - date(1970, 1, 1)
-    except (ValueError, OverflowError):
-        return np.nan
-    return elapsed.total_seconds() if year >= 1000 else np.nan
+def parse_dates(column: pa.Array, order: str | None = None) -> FloatArray:
+    """Each cell's time, or NaN. One that names a zone is in UTC, and any other as it is written."""
+    midnight, time_of_day, offset = moments(column, order)
+    return midnight + np.nan_to_num(time_of_day) - np.nan_to_num(offset)
 
 
 def parse_bound(bound: object, option: str, calendar: bool) -> float:
     """The first moment of `since`, or the last of `until`."""
     text = text_of([str(bound).strip()])
-    moment = parse_dates(text, None, has_zones(text))[0] if calendar else np.nan
+    moment = parse_dates(text)[0] if calendar else np.nan
     if np.isnan(moment):
         moment = parse_numbers(text)[0]
     elif option == "until" and not matches(text, r".*:.*|\d{8}.+")[0]:
@@ -218,3 +125,159 @@ def parse_bound(bound: object, option: str, calendar: bool) -> float:
         wanted = "an ISO date such as 2031-03-01" if calendar else "a number, as the times are"
         raise InputError(f'"{option}" must be {wanted}, not "{bound}".')
     return float(moment)
+
+
+def is_dated(sample: Text) -> bool:
+    """Whether at least half of the first filled cells are dates, in any order of their parts."""
+    cells = filled(sample)[:50]
+    is_recent = ~matches(cells, r"\d+") | matches(cells, r"(?:19|20)\d+")
+    readable = [np.isfinite(moments(cells, order).midnight) for order in ("dmy", "mdy", "ymd")]
+    return half_of(np.any(readable, axis=0) & is_recent)
+
+
+def moments(column: pa.Array, order: str | None, in_utc: bool = False) -> Moments:
+    """Take dates apart. CST is China's time too, so it is Chicago's only if others are `in_utc`."""
+    if not pa.types.is_timestamp(column.type):
+        column = as_text(column)
+        for zone in (None, "UTC") if matches(column[:1], r"\d{4}-\d\d-\d\d.+").any() else ():
+            with suppress(pa.ArrowInvalid):
+                column[:1].cast(iso := pa.timestamp("us", zone))  # failing on all cells is slow
+                return moments(column.cast(iso), order)
+        return _by_shape(column, order, in_utc, is_clock=False)
+    seconds = (column.to_numpy(zero_copy_only=False) - np.datetime64(0, "s")) / np.timedelta64(
+        1, "s"
+    )
+    midnight = np.floor(seconds / DAY) * DAY
+    return Moments(
+        midnight, seconds - midnight, np.full(len(column), 0 if column.type.tz else np.nan)
+    )
+
+
+def clock_moments(clocks: Text, digits: int, in_utc: bool = False) -> Moments:
+    if digits:
+        clocks = pc.if_else(is_blank(clocks), clocks, pc.utf8_lpad(clocks, digits, "0"))
+    return _by_shape(clocks, "dmy", in_utc, is_clock=True)
+
+
+def _offsets(local: FloatArray, zone: str) -> FloatArray:
+    """How far a zone's clocks are ahead of UTC. An hour that comes twice is taken as the first."""
+    stamps = pd.DatetimeIndex(np.nan_to_num(local).astype("M8[s]"))
+    try:
+        placed = stamps.tz_localize(zone, np.ones(len(stamps), np.bool_), pd.Timedelta(hours=1))
+    except (KeyError, ValueError, OSError) as error:
+        message = f'There is no time zone "{zone}". Write it like Europe/London, UTC or +05:30.'
+        raise InputError(message, "time_zone") from error
+    return np.asarray((stamps - placed.tz_convert(None)).total_seconds())
+
+
+def _by_shape(text: Text, order: str | None, in_utc: bool, is_clock: bool) -> Moments:
+    offsets, data = to_buffers(text)
+    offsets, data = offsets - offsets[0], data[offsets[0] : offsets[-1]]
+    digits = data - np.uint8(ord("0"))
+    shapes = from_buffers(offsets, data - digits * (digits < 10)).dictionary_encode()
+    codes = shapes.indices.to_numpy().astype(np.min_scalar_type(len(shapes.dictionary)))
+    by_shape = np.argsort(codes, kind="stable")
+    starts, data = to_buffers(text.take(by_shape))
+    fields, first = np.full((len(_FIELDS), len(text)), np.nan), 0
+    for shape, count in zip(shapes.dictionary.to_pylist(), np.bincount(codes), strict=True):
+        last = first + count
+        if len(shape) <= _LONGEST_DATE:
+            places, weights, constants = _spelling(shape, order, in_utc, is_clock)
+            cells = data[starts[first] : starts[last]].reshape(count, -1)
+            fields[:, first:last] = weights @ (cells.T[places] - np.uint8(ord("0"))) + constants
+        first = last
+    found = np.empty((3, len(text)))
+    for own, values in zip(found, _moments_of(fields), strict=True):
+        own[by_shape] = values
+    return Moments(*found)
+
+
+def _moments_of(fields: FloatArray) -> Moments:
+    year, month, day, century, hour, minute, second, half, offset = fields
+    if century.any():
+        year = year + century + 100 * ((century > 0) & (year < 69))
+    is_month = (year >= 1000) & (month >= 1) & (month <= 12)
+    months = np.where(is_month, 12 * (year - 1000) + month - 1, 0).astype(np.intp)
+    days = _MONTH_STARTS[months] + day - 1
+    is_date = is_month & (day >= 1) & (days < _MONTH_STARTS[months + 1])
+    hour = hour + 12 * ((half > 0) & (hour < 12)) - 12 * ((half < 0) & (hour == 12))
+    is_no_clock = (hour > 24) | (minute > 59) | (second >= 61)
+    time_of_day = np.where(is_no_clock, np.nan, 3600 * hour + 60 * minute + second)
+    return Moments(np.where(is_date & ~is_no_clock, days * DAY, np.nan), time_of_day, offset)
+
+
+@lru_cache(maxsize=1 << 12)
+def _spelling(
+    shape: str, order: str | None, in_utc: bool, is_clock: bool
+) -> tuple[np.ndarray, FloatArray, FloatArray]:
+    """The places of a shape's digits, their worth in each field, and the fields' constants."""
+    shape = shape.lower().encode().decode("latin-1")  # a letter for each byte
+    weights = {field: np.zeros(len(shape)) for field in _FIELDS}
+    constants = dict.fromkeys(_FIELDS, 0.0) | dict.fromkeys(("y", "hour", "offset"), np.nan)
+
+    def read(field: str, span: tuple[int, int], unit: float = 1) -> None:
+        start, end = span
+        weights[field][start:end] = unit * 10.0 ** np.arange(end - start)[::-1]
+        constants[field] = 0.0
+
+    before = f"(?:{_WHOLE_DATE})?" if is_clock else f"(?:{_WHOLE_DATE})"
+    clock = re.search(_CLOCK + _AFTER_CLOCK, shape)
+    clock = clock or re.match(before + _PACKED_CLOCK + _AFTER_CLOCK, shape)
+    if is_clock and shape in ("0", "00"):
+        read("hour", (0, len(shape)))
+    elif clock:
+        for field in ("hour", "minute", "second"):
+            read(field, clock.span(field))
+        read("second", clock.span("fraction"), 0.1 ** len(clock["fraction"] or ""))
+        constants["half"] = {"a": -1, "p": 1, None: 0}[clock["half"]]
+        if clock["sign"]:  # which says it all, also in "EST-0500"
+            sign = -1 if clock["sign"] == "-" else 1
+            read("offset", clock.span("zone_hours"), 3600 * sign)
+            read("offset", clock.span("zone_minutes"), 60 * sign)
+        elif clock["zone"] in _ZONES or (clock["zone"] and in_utc):
+            constants["offset"] = 3600 * _ZONES.get(clock["zone"], _CHICAGO)
+        start, end = clock.start("hour"), clock.end()
+        shape = shape[:start] + " " * (end - start) + shape[end:]
+
+    spans, month = _date_parts(shape, order)
+    constants |= {"m": month, "d": 1}
+    for field, span in spans.items():
+        read(field, span)
+    if spans and spans["y"][1] - spans["y"][0] == 2:
+        constants["century"] = 1900
+    matrix = np.array(list(weights.values()))
+    places = np.flatnonzero(matrix.any(axis=0))
+    return places, matrix[:, places], np.array(list(constants.values()))[:, None]
+
+
+def _date_parts(shape: str, order: str | None) -> tuple[dict[str, tuple[int, int]], int]:
+    """Where a shape has "y", "m" and "d", and the month if it is a word. Empty if it is no date."""
+    spans = [found.span() for found in re.finditer("0+", shape)]
+    lengths = [end - start for start, end in spans]
+    names = re.findall(r"[^\W\d_]{3,}", shape.encode("latin-1").decode(errors="ignore"))
+    month = next(filter(None, map(_month, names[::-1])), 0)
+    if len(names) > 3 or (re.match("[a-z]+0", shape) and not month):
+        return {}, 0
+    if lengths == [8]:
+        start = spans[0][0]
+        return {
+            "y": (start, start + 4),
+            "m": (start + 4, start + 6),
+            "d": (start + 6, start + 8),
+        }, 0
+    order = "ymd" if lengths[:1] == [4] else order
+    if month:
+        order = "y" if lengths == [4] else "yd" if order == "ymd" else "dy"
+    elif re.fullmatch("0000[-/]00", shape):
+        order = "ym"
+    if order is None or len(order) != len(spans):
+        return {}, 0
+    allowed = {"y": (2, 4), "m": (1, 2), "d": (1, 2)}
+    fits = all(length in allowed[part] for part, length in zip(order, lengths, strict=True))
+    return dict(zip(order, spans, strict=True)) if fits else {}, month
+
+
+def _month(word: str) -> int:
+    """The number of the month whose name begins with the word, or 0."""
+    months = enumerate(WORDS["calendar"]["months"], 1)
+    return next((number for number, names in months if f" {word}" in f" {names}"), 0)

@@ -1,5 +1,6 @@
 """The vertices of all tables together: their ids, their order and their attributes."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -8,14 +9,26 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.core.arrays import BoolArray, IndexArray
+from explorer.core.errors import InputError, Reading
 from explorer.core.graph import Sides
+from explorer.core.options import NONE, ReadOptions
 from explorer.core.pairs import Pairs
 from explorer.progress import Progress
 from explorer.reading import ids as spelling
 from explorer.reading.numbering import Numbering
-from explorer.reading.roles import Roles
+from explorer.reading.schema import Schema
 from explorer.reading.table import ID, SECOND, Table
-from explorer.reading.text import Text, as_text, filled, holds, is_blank, mask, prefixed
+from explorer.reading.text import (
+    Text,
+    as_text,
+    filled,
+    floats,
+    holds,
+    is_blank,
+    mask,
+    matches,
+    prefixed,
+)
 
 
 class Vertices(NamedTuple):
@@ -27,43 +40,46 @@ class Vertices(NamedTuple):
 
 
 class VertexIndex:
-    def __init__(self, phone_region: str | None) -> None:
-        self._region = phone_region
+    def __init__(self, options: ReadOptions) -> None:
+        self._options = options
+        self._schemas: list[Schema] = []
         self._numbering = Numbering()
         self._described: list[pd.DataFrame] = []
-        self._has_calls = False
         self._notes: list[str] = []
 
     @property
     def known(self) -> Text:
         return self._numbering.texts
 
-    def enrol(self, table: Table, roles: Roles, spelled: Text, pairs: Pairs) -> Pairs:
+    def enrol(self, table: Table, schema: Schema, spelled: Text, pairs: Pairs) -> Pairs:
         """Take a table's pairs, of numbers into `spelled`, and give them the index's numbers."""
         ids = pc.utf8_trim_whitespace(spelled)
+        self._schemas.append(schema)
         if table.vertices is not None:
             self._described.append(table.vertices)
             self._numbering.numbers(_ids_of(table.vertices))
-        elif roles.hidden:
-            self._has_calls |= roles.hidden != spelling.MISSING
+        elif schema.hidden:
             ids = spelling.without_tags(ids)
-            if (hidden := spelling.stand_ins(ids, roles.hidden)).any():
+            if (hidden := spelling.stand_ins(ids, schema.hidden)).any():
                 found = ", ".join(sorted(set(ids.filter(hidden).to_pylist())))
                 self._notes.append(f"{table.name}: {found} counted as empty.")
                 ids = pc.if_else(hidden, "", ids)
         if table.vertices is None and holds(ids, b".0"):
             return pairs.renumbered(
-                self._mended(table, roles.ends[0], ids, pairs.source),
-                self._mended(table, roles.target, ids, pairs.target),
+                self._mended(table, schema.ends[0], ids, pairs.source),
+                self._mended(table, schema.ends[-1], ids, pairs.target),
             )
         number = self._numbering.numbers(ids)
         is_unchanged = (number == np.arange(len(number))).all()
         return pairs if is_unchanged else pairs.renumbered(number, number)
 
     def add_if_complete(self, described: pd.DataFrame) -> None:
-        """A table that lists every vertex is the graph's own list, so its others are isolated."""
+        """A table that numbers all vertices is the graph's own list, so its others are isolated."""
         listed = _ids_of(described)
-        if mask(pc.is_in(filled(self.known), listed)).all():
+        is_numbered = (
+            matches(listed, r"\d{1,9}").all() and (np.diff(np.sort(floats(listed))) == 1).all()
+        )
+        if is_numbered and mask(pc.is_in(filled(self.known), listed)).all():
             self._numbering.numbers(listed)
 
     def close(
@@ -76,12 +92,12 @@ class VertexIndex:
         """Put the ids in order, and join what the files and the vertex table say about them."""
         ids, notes = self._numbering.texts, self._notes
         number = np.arange(len(ids), dtype=np.int32)
-        if self._region:
-            progress.report("Matching phone numbers")
-            merging = Numbering()
-            number = merging.numbers(spelling.international(ids, self._region, progress))
-            ids = merging.texts
-            notes.append(f"Spellings of phone numbers merged: {len(number) - len(ids):,}.")
+        if (region := self._options.region) or not all(each.declares_ids for each in self._schemas):
+            progress.report("Matching spellings")
+            ids, number = spelling.unified(ids, region, self._has_phones, progress)
+            if region or len(ids) < len(number):
+                merged = "phone numbers" if region else "addresses, accounts or phone numbers"
+                notes.append(f"Spellings of {merged} merged: {len(number) - len(ids):,}.")
         numbers, is_second = (number, number), None
         if side_names:
             ids, shift, is_second = self._parted(ids, pairs.renumbered(number, number), side_names)
@@ -91,8 +107,8 @@ class VertexIndex:
         rank = np.full(len(ids), -1, np.int32)
         rank[order] = np.arange(len(order))
         ids = ids.take(order)
-        if self._has_calls and not self._region:
-            notes += spelling.spelling_notes(ids)
+        if self._has_phones and not self._options.phone_region:
+            self._check_phones(ids)
         attributes = pd.DataFrame(index=range(len(ids)))
         for described in self._described:
             attributes = _overlaid(attributes, self._aligned(described, ids))
@@ -109,6 +125,27 @@ class VertexIndex:
         attributes = attributes.drop(columns=SECOND, errors="ignore")
         numbers = rank[numbers[0]], rank[numbers[1]]
         return Vertices(pd.Index(ids, dtype="str"), attributes, numbers, sides, tuple(notes))
+
+    @property
+    def _has_phones(self) -> bool:
+        return any(schema.has_phones for schema in self._schemas)
+
+    def _check_phones(self, ids: Text) -> None:
+        """Which spellings are one number depends on the country, and only the user knows that."""
+        if not (twins := spelling.phone_twins(ids)):
+            return
+        found = 'Some ids look like one phone number written in two ways, such as "{}" and "{}".'
+        if len(twins) == len(self._schemas) == 1:
+            self._notes.append(found.format(*twins[0]) + " A phone region would merge them.")
+            return
+        regions = Counter(filter(None, (spelling.region_of(full) for _, full in twins[:20])))
+        readings = [
+            Reading(f"They are one phone, and the country is {region}", {"phone_region": region})
+            for region, _ in regions.most_common(2)
+        ]
+        readings.append(Reading("Keep them apart", {"phone_region": NONE}))
+        question = found.format(*twins[0]) + " Which country are the phones from?"
+        raise InputError(question, "phone_region", readings=readings)
 
     def _parted(
         self, ids: Text, pairs: Pairs, names: tuple[str, str]
@@ -145,8 +182,12 @@ class VertexIndex:
 
     def _aligned(self, described: pd.DataFrame, ids: Text) -> pd.DataFrame:
         """The first row about each vertex, indexed by the vertex's number."""
-        keys = spelling.international(_ids_of(described), self._region)
-        vertex = pd.Index(pc.index_in(keys, ids).fill_null(-1).to_numpy())
+        keys = spelling.international(_ids_of(described), self._options.region)
+        found = pc.index_in(keys, ids)
+        if found.null_count:
+            keys, ids = (spelling.canonical(each, self._has_phones) for each in (keys, ids))
+            found = pc.coalesce(found, pc.index_in(keys, ids))
+        vertex = pd.Index(found.fill_null(-1).to_numpy())
         return described.drop(columns=ID).set_axis(vertex)[(vertex >= 0) & ~vertex.duplicated()]
 
 

@@ -10,7 +10,7 @@ from explorer.case.case import weighting_of
 from explorer.case.rereading import read_with
 from explorer.case.sources import has_points
 from explorer.core.errors import InputError, Reading
-from explorer.core.options import COUNT, TABLE_OPTIONS, TIES, ReadOptions
+from explorer.core.options import COUNT, NONE, TABLE_OPTIONS, TIES, ReadOptions
 from explorer.progress import Progress
 from explorer.reading import Preview, build_graph, previews, read_points
 from explorer.reading.files import input_files
@@ -65,8 +65,13 @@ def corrected(case: Case, state: PageState, changes: dict[str, Any], table: str)
     if "weight" in changes:
         weighed = replace(state.filter, weight=changes.pop("weight"))
         state = state.changed(filter=weighed, laid_out_by=weighting_of(weighed))
-    if changes.get("owner") or changes.get("source"):  # an owner stands in for the first end
+    if changes.get("owner") or changes.get("source") not in (
+        None,
+        NONE,
+    ):  # an owner stands in for the first end
         changes = {"owner": None, "source": None} | changes
+    if changes.get("shared") == () or changes.get("periods"):
+        changes["within"] = None
     for option in TABLE_OPTIONS if table else ():
         if option in changes and changes[option] is None:
             options = _set_apart(case, options, option, table)

@@ -186,10 +186,13 @@ def test_filters_that_no_longer_apply_are_lifted_and_named(page, write):
     page.drop(write("log.csv", "source,target,via,n\na,b,x,1\nb,c,x,2\nc,d,y,3\nd,e,y,4\n"))
     page.run("weigh", weight="n")
     page.run("exclude_typed", text="a, e")
-    notice = page.run("correct", table="log.csv", target="via")["notice"]
+    notice = page.run("give_role", table="log.csv", column="via", role="target")["notice"]
     assert (page.state.filter.weight, page.state.filter.exclude) == ("n", ("a",))
     assert "the exclusion of e" in notice
-    assert "the weighting by n" in page.run("correct", table="log.csv", target="n")["notice"]
+    assert (
+        "the weighting by n"
+        in page.run("give_role", table="log.csv", column="n", role="target")["notice"]
+    )
 
 
 def test_a_wrong_option_ends_the_command_although_the_page_could_ask():

@@ -47,15 +47,13 @@ def test_two_logs_that_are_misread_are_each_mended_on_the_page(tab, write):
     tab.drop(write("north.csv", wrong), write("south.csv", unclear))
     assert "south.csv" in tab.text("#question")
     assert tab.reload().cells("#first-rows")[0] == ["ora", "pim", "tarn"]
-    tab.choose("#read-source", "user").choose("#read-target", "peer")
+    tab.choose("[data-column=user]", "from").choose("[data-column=peer]", "to")
     assert not tab.page.is_visible("#question") and "Leeds" in tab.vertices()
 
     tab.click("#files button:has-text('north.csv')")
-    tab.choose("#read-source", "clerk").choose("#read-target", "client")
-    assert tab.page.locator("#first-rows th:has(.role)").all_inner_texts() == [
-        "clerk\nfrom",
-        "client\nto",
-    ]
+    tab.choose("[data-column=clerk]", "from").choose("[data-column=client]", "to")
+    roles = [tab.value(f"[data-column={column}]") for column in ("source", "clerk", "client")]
+    assert roles == ["", "source", "target"]
     tab.click("#close-reading")
     assert set(tab.vertices()) == {"ora", "pim", "vex", "tarn", "wren"}
     assert "5 vertices, 5 ties" in tab.text("#account")

@@ -6,6 +6,7 @@ import pandas as pd
 
 CASES = Path(__file__).parent / "cases"  # invented files, with their results in expected.json
 FIELD_CASES = CASES.with_name("field_cases")  # likewise. All results are model-labelled.
+RAW_FILES = CASES.with_name("raw_files")
 DEMOS = Path(__file__).parents[2] / "demo_data"
 
 

@@ -7,7 +7,7 @@ from explorer.cli.commands import analyze
 from explorer.core.errors import InputError, in_words
 from explorer.core.options import split_options
 from explorer.reading import build_graph, previews, read_graph, read_records
-from tests.reading.support import CASES, FIELD_CASES, assert_same
+from tests.reading.support import CASES, FIELD_CASES, RAW_FILES, assert_same
 
 
 def cases(folder):
@@ -17,11 +17,12 @@ def cases(folder):
 
 def options_of(flags):
     given = analyze.make_context("analyze", ["file", *flags]).params
-    return split_options({key: given[key] for key in ("weight", "since", "until", "header")})
+    others = ("files", "out", "level", "as_json", "community", "dynamics", "alpha", "scheduler")
+    return split_options({key: value for key, value in given.items() if key not in others})
 
 
 def check(path, expected):
-    assert previews(path)
+    assert path.name == "delta_table" or previews(path)
     options, row_filter = options_of(expected.get("options", []))
     readers = (
         lambda: read_graph(path, options, row_filter),
@@ -48,10 +49,20 @@ def check(path, expected):
         assert load(path, weight=weight).total_weight == pytest.approx(total)
 
 
-MAY_ASK = {"bandicoot_records", "ditto_marks.csv", "graphviz_weights.dot"}  # and they do
+MAY_ASK = {  # and they do
+    "authors_in_one_column.csv",
+    "bandicoot_records",
+    "delta_table",
+    "ditto_marks.csv",
+    "graphviz_weights.dot",
+    "mail_and_person_numbers.csv",
+    "two_carriers_two_spellings",
+    "two_digit_years.csv",
+    "victim_and_beneficiary_accounts.csv",
+}
 
 
-@pytest.mark.parametrize(("path", "expected"), cases(CASES) + cases(FIELD_CASES))
+@pytest.mark.parametrize(("path", "expected"), cases(CASES) + cases(FIELD_CASES) + cases(RAW_FILES))
 def test_files_as_analysts_save_them_are_read_rightly(path, expected):
     check(path, expected)
 

@@ -34,7 +34,7 @@ TIES = {"ora-pim": 1, "pim-quill": 1}
         "ora,pim,{'weight': 2, 'size': 7}\npim,quill,{'weight': 3}\n",
         "Person,Friend,Value\nora,pim,2\npim,quill,3\n",
         ",ora,pim,quill\nora,0,2,0\npim,2,0,3\nquill,0,3,0\nTotal,2,5,3\n",
-        "name,ora,pim,quill\nQuill,,,\nOra,,2,\nPim,,,3\n",
+        "name,Ora,Pim,Quill\nquill,,,\nora,,2,\npim,,,3\n",
         "quill,pim,ora,name\n0,2,0,ora\n3,0,2,pim\n0,3,0,quill\n",
         "ora,pim,quill\n0,2,0\n2,0,3\n0,3,0\n",
         '"ora" "pim" "quill"\n"ora" 0 2 0\n"pim" 2 0 3\n"quill" 0 3 0\n',
@@ -106,7 +106,7 @@ def test_columns_are_chosen_by_name_in_any_case_or_by_number(write):
     with pytest.raises(InputError, match=r'no column "e".*a, b, c, d'):
         load(path, source="e")
     with pytest.raises(InputError, match="ties, count, d"):
-        load(path, weight="e")
+        load(path, source="b", target="c", weight="e")
 
 
 def test_carriers_may_name_their_columns_differently(write):
@@ -165,7 +165,7 @@ def test_a_table_of_points_has_its_numbers_parsed(write):
 
 def test_a_preview_names_each_column_s_role():
     [shown] = previews(CASES / "cdr_wide.csv", ReadOptions())
-    assert shown.roles == ("number", "time", "source", "target", "duration", "")
+    assert shown.roles == ("", "time", "source", "target", "duration", "")
     assert shown.rows[0][2] == "07700900001"
 
 
@@ -187,10 +187,7 @@ def test_countries_are_not_taken_for_the_ends_beside_their_banks(write):
         f"bank {a},{'ABCDEFGHIJKL'[a % 12]}X,bank {b},{'ABCDEFGHIJKL'[b % 12]}X" for a, b in ties
     ]
     header = "originator_bank,originator_iso,beneficiary_bank,beneficiary_iso"
-    with pytest.raises(InputError) as question:
-        load(write("\n".join([header, *rows])))
-    ends = {"source": "originator_bank", "target": "beneficiary_bank"}
-    assert question.value.readings[0].changes == ends
+    assert set(load(write("\n".join([header, *rows]))).ids) == {f"bank {n}" for n in range(30)}
 
 
 def test_a_statement_ties_its_own_iban_to_the_others(write):

@@ -8,7 +8,7 @@ import msgspec
 from explorer.app.registry import command, part
 from explorer.app.session import Session
 from explorer.core.errors import InputError
-from explorer.core.options import FILE_NAME, SKIP, ReadOptions
+from explorer.core.options import COLUMN_OPTIONS, FILE_NAME, SKIP, ReadOptions
 from explorer.reading import Preview
 from explorer.viewmodel import reading_fields
 from explorer.viewmodel.markup import render
@@ -18,7 +18,7 @@ from explorer.viewmodel.readings import answers_to, corrected, in_page_words, ta
 _SETTABLE: dict[str, Any] = {
     each.name: each.type for each in fields(ReadOptions) if each.name not in ("nodes", "overrides")
 } | {"weight": str}
-_TYPED = ("owner", "phone_region")
+_TYPED = ("owner", "phone_region", "time_zone", "within", "largest_group")
 
 
 @part("data", needs_case=False)
@@ -37,7 +37,7 @@ def data(session: Session) -> str:
         tables=tables,
         asking={table.name for table in tables if _question_of(session, table)},
         shown=_shown(session, tables),
-        fields=reading_fields.network_fields(state.options, has_sides),
+        fields=reading_fields.network_fields(state.options, tables, has_sides),
         layouts=reading_fields.LAYOUTS,
         in_page_words=in_page_words,
     )
@@ -68,9 +68,10 @@ def reading(session: Session) -> str:
         owned=next((each for each in answers if each.changes.get("owner") == FILE_NAME), None),
         may_go_back=bool(session.case),
         is_open=bool(session.case and case.id == session.case.id),
-        column_fields=reading_fields.column_fields(table) if table else [],
+        table_fields=reading_fields.table_fields(table) if table else [],
         spelling_fields=reading_fields.spelling_fields(table) if table else [],
-        roles=reading_fields.ROLES,
+        roles=reading_fields.roles_in(table) if table else {},
+        is_told=table and any(getattr(table.given, role) for role in COLUMN_OPTIONS),
         in_page_words=in_page_words,
     )
 
@@ -111,22 +112,21 @@ def answer(session: Session, changes: dict[str, Any], table: str = "", owner: st
 def correct(session: Session, table: str = "", **given: Any) -> None:
     """Change how one table is read, or else all of them. An empty value means "automatic"."""
     case, state = session.subject
-    changes = _parsed(given)
+    shown = {"panel": "data", "inspected": table or session.state.inspected}
+    session.open(case, corrected(case, state, _parsed(given), table).changed(**shown))
+
+
+@command
+def give_role(session: Session, table: str, column: str, role: str) -> None:
+    case, state = session.subject
     for each in tables_of(case, state.options):
         if each.name == table:
-            changes = _other_end(each, changes) | changes
-    shown = {"panel": "data", "inspected": table or session.state.inspected}
-    session.open(case, corrected(case, state, changes, table).changed(**shown))
+            correct(session, table, **reading_fields.with_role(each, column, role))
 
 
-def _other_end(table: Preview, changes: dict[str, Any]) -> dict[str, Any]:
-    """While one end is chosen the other stays as it is shown, unless the two change places."""
-    ends = {"source": table.given.source, "target": table.given.target}
-    ends |= {role: table.columns[at] for at, role in enumerate(table.roles) if role in ends}
-    for end, other in (("source", "target"), ("target", "source")):
-        if changes.get(end):
-            return {other: ends[end] if changes[end] == ends[other] else ends[other]}
-    return {}
+@command
+def guess_roles(session: Session, table: str) -> None:
+    correct(session, table, **dict.fromkeys(COLUMN_OPTIONS))
 
 
 @command
@@ -140,6 +140,8 @@ def _parsed(given: dict[str, Any]) -> dict[str, Any]:
     if unknown := given.keys() - _SETTABLE.keys():
         raise InputError(f'There is no setting "{min(unknown)}".')
     typed = {name: str(given[name] or "").strip() for name in _TYPED if name in given}
+    if isinstance(shared := given.get("shared"), str):
+        given = given | {"shared": [shared] if shared else []}
     try:
         return {
             name: msgspec.convert(None if value == "" else value, _SETTABLE[name], strict=False)

@@ -10,7 +10,7 @@ from typing import Any
 
 from explorer.core.errors import InputError
 from explorer.core.options import POINTS, VERTICES, ReadOptions
-from explorer.reading.files import ZIP_MAGIC, File, files_in
+from explorer.reading.files import ZIP_MAGIC, CodePage, File, files_in
 from explorer.reading.formats import lists, mail, neo4j, unread
 from explorer.reading.formats.delimited import delimited_table
 from explorer.reading.formats.elements import Networks
@@ -60,7 +60,7 @@ _SUFFIXES = {
 }
 
 
-def sheets_of(source: Any, options: ReadOptions) -> list[Sheet]:
+def sheets_of(source: Any, options: ReadOptions, code_page: CodePage | None = None) -> list[Sheet]:
     """Every file and sheet of a path or an object, also those that are left out.
 
     What is wrong with one file is raised only when its sheet is opened.
@@ -70,6 +70,7 @@ def sheets_of(source: Any, options: ReadOptions) -> list[Sheet]:
         return [Sheet(table.name, None, lambda _: table)]
     sheets, datasets, messages = list[Sheet](), dict[str, list[File]](), list[File]()
     for file in files_in(Path(source)):
+        file.code_page = code_page
         try:
             if file.left_out:
                 raise InputError(f"{file.name}: {file.left_out}. Open it alone to read it.")

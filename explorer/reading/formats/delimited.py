@@ -15,7 +15,7 @@ from explorer.reading.files import File
 from explorer.reading.formats.cells import CR, LF, Grid, split_cells
 from explorer.reading.formats.headers import find_layout
 from explorer.reading.formats.layouts import Layout, comments
-from explorer.reading.names import names_both_ends
+from explorer.reading.names import is_column_name, names_both_ends
 from explorer.reading.table import Part, Piece, Table, column_names, numbered_columns, sample_of
 from explorer.reading.text import Text, as_text, holds, matches
 
@@ -73,7 +73,7 @@ def delimited_table(file: File, options: ReadOptions, edges: bool) -> Table:
         if _line_ends(head) >= HEAD_LINES or len(head) > 16 * HEAD_BYTES:
             break
     braces = bool(_ATTRIBUTES.search(head[:4096].partition(b"}")[0] + b"}"))
-    separator, grid = _split_best(file.name, head, braces)
+    separator, grid = _split_best(file.name, head, braces, options.separator)
     layout = find_layout(file.name, grid, options, edges, separator == " ")
     columns, keys = layout.columns, None
     if braces and len(columns) == 3 and not layout.header:
@@ -106,10 +106,10 @@ def _dictionary_keys(file: File) -> tuple[str, ...]:
     return tuple(keys)
 
 
-def _split_best(name: str, head: bytes, braces: bool) -> tuple[str, Grid]:
+def _split_best(name: str, head: bytes, braces: bool, given: str | None) -> tuple[str, Grid]:
     """Split by the separator that finds a header, or else by the first that splits most rows."""
     grids, refusals = {}, []
-    for separator in SEPARATORS:
+    for separator in {"tab": "\t", "space": " "}.get(given, given) if given else SEPARATORS:
         try:
             grids[separator] = split_cells(name, head, separator, braces)
         except InputError as refusal:
@@ -122,13 +122,15 @@ def _split_best(name: str, head: bytes, braces: bool) -> tuple[str, Grid]:
         share = np.count_nonzero(grid.width > 1) / max(len(grid), 1)
         # Blanks and decimal commas split many a row that is whole, so they must do clearly better.
         share *= {" ": 0.6, ",": 0.8}.get(separator, 1)
-        first_rows = (grid.row(index)[:50] for index in range(min(len(grid), 20)))
+        first_rows = [grid.row(index)[:50] for index in range(min(len(grid), 20))]
+        if separator != " " and any(sum(map(is_column_name, row)) > 2 for row in first_rows):
+            share *= 2
         has_header = separator != " " and any(map(names_both_ends, first_rows))
         is_even = separator != " " and len(grid) > 2 and grid.width.min() == grid.width.max() > 2
         return has_header, bool(is_even), share
 
     best = max(grids, key=merit)
-    if best == "," and _has_decimal_commas(grids[best]):
+    if best == "," and not given and _has_decimal_commas(grids[best]):
         best = " "
     if refusals and (best == " " or not merit(best)[-1]):
         raise refusals[0]

@@ -2,15 +2,22 @@
 
 import re
 from collections import Counter
-from itertools import chain, takewhile
+from itertools import chain, groupby, takewhile, zip_longest
 
 from explorer.core.errors import InputError, Reading
-from explorer.core.options import GROUPS, NEIGHBOURS, ReadOptions
+from explorer.core.options import GROUPS, NEIGHBOURS, ROW, ReadOptions
 from explorer.reading import limits
 from explorer.reading.formats.cells import Grid
 from explorer.reading.formats.layouts import Layout, comments, is_value
 from explorer.reading.lists import are_lists_of_ids
-from explorer.reading.names import PATTERNS, named_like, names_both_ends, squashed
+from explorer.reading.names import (
+    is_column_name,
+    is_named,
+    named_like,
+    names_both_ends,
+    squashed,
+    words,
+)
 from explorer.reading.table import column_names, no_edges, numbered_columns
 
 TITLE_ROWS = 100
@@ -45,6 +52,8 @@ def find_layout(
     if start:
         notes += (f"{name}: title lines skipped above the table: {start:,}.",)
     has_header = options.header
+    lower = body[0] if len(body) > 1 and _continues_a_header(first, *body[:2]) else []
+    body = body[bool(lower) :]
     if has_header is None and (_names_the_ends(first, options) or _heads_a_matrix(first, body)):
         has_header = True
     elif has_header is None and any(map(is_value, first)):
@@ -56,10 +65,24 @@ def find_layout(
         return Layout(numbered_columns(len(first)), (), line + 1, spaced, notes)
     if has_header:
         header = ["", *first] if _lacks_its_corner(first, body) else first
-        return Layout(column_names(header), tuple(header), line + 1, spaced, notes)
+        names = header
+        if lower:
+            both = zip_longest(header, lower, fillvalue="")
+            names, line = [" ".join(dict.fromkeys(c)) for c in both], int(plain.lines[start + 1])
+        return Layout(column_names(names), tuple(header), line + 1, spaced, notes)
     usual = Counter(plain.width[start:].tolist()).most_common(1)[0][0]
     width = int(plain.width[start:].max()) if spaced and usual > 2 else max(usual, len(first))
     return Layout(numbered_columns(width), (), line, spaced, notes)
+
+
+def _continues_a_header(upper: Row, lower: Row, below: Row) -> bool:
+    """Whether a header has a second row, which repeats the cells that are merged down."""
+    is_merged = any(one and one == other for one, other in zip(upper[:2], lower, strict=False))
+    heads_values = (
+        cell and not is_value(cell) and is_value(own)
+        for cell, own in zip(lower, below, strict=False)
+    )
+    return is_merged and any(heads_values) and not any(map(is_value, lower))
 
 
 def _is_header_in_a_comment(remark: Row, rows: list[Row]) -> bool:
@@ -95,7 +118,8 @@ def _first_table_row(rows: list[Row], options: ReadOptions) -> int:
 def _names_the_ends(row: Row, options: ReadOptions) -> bool:
     # "From,2031-03-01,To,2031-03-09" is a title, but "source,target,2030,2031" a header.
     row = list(takewhile(lambda cell: not is_value(cell), row))
-    given = {squashed(str(name)) for name in (options.source, options.target) if name}
+    ends = (str(end).split("+") for end in (options.source, options.target) if end)
+    given = set(map(squashed, chain(*ends, options.shared))) - {squashed(ROW)}
     if given and given <= set(map(squashed, row)):
         return True
     could_be_ids = all(re.fullmatch(r"\w+\d", cell) for cell in row[:2])  # "user1", "user2"
@@ -117,13 +141,16 @@ def _is_header(place: str, row: Row, body: list[Row]) -> bool:
         if cell and below and is_unlike:
             return True
     ends = Counter(cell for other in body for cell in other[:2])
-    if _shape(row[0]) in map(_shape, ends) and row not in body:
+    is_alike = all(_shape(cell) in map(_shape, ends) for cell in row[:2]) and row not in body
+    if is_alike and _has_digits(row[0]):
         return False
-    words = [cell for cell in row if len(cell) > 3 or cell.lower() == "id"]
-    if any(named_like(role, words) for role in PATTERNS):
+    if sum(map(is_column_name, row)) > 1 or any(is_named(cell, "weight", "id") for cell in row):
         return True
-    if len(body) < 3 or sum(count == 1 for count in ends.values()) > len(body) / 2:
-        return False  # ids seldom recur here, so it says nothing that these do not
+    # Ids that seldom recur say nothing by their absence, and only their shape is left to go by.
+    are_rare = sum(count == 1 for count in ends.values()) > len(body) / 2
+    is_telling = len(_shape(row[0])) > 2 and set(words(row[0])).isdisjoint(words(row[-1]))
+    if len(body) < 3 or (are_rare and is_alike and is_telling):
+        return False
     raise InputError(
         f'{place}: "{", ".join(row)[:80]}" may be a header or the first edge.',
         "header",
@@ -142,7 +169,11 @@ def _recurs(row: Row, body: list[Row]) -> bool:
 
 
 def _shape(cell: str) -> str:
-    return re.sub(r"\d+", "0", cell)
+    """Such as "Aa Aa" for a full name, and "a0" for "user17"."""
+    signs = (
+        "0" if s.isdigit() else "A" if s.isupper() else "a" if s.isalpha() else s for s in cell
+    )
+    return "".join(sign for sign, _ in groupby(signs))
 
 
 def _counts_columns(row: Row) -> bool:

@@ -8,12 +8,12 @@ import pyarrow.compute as pc
 
 from explorer.core.arrays import BoolArray
 from explorer.reading.formats.cells import Grid
-from explorer.reading.names import TOTAL
+from explorer.reading.names import pattern
 from explorer.reading.table import Piece
 from explorer.reading.text import mask, matches, to_buffers
 
 is_value = re.compile(r"[-+(]?\.?\d[\d\s.,:/()+eETZ-]*").fullmatch  # a number, date or phone
-is_total_label = re.compile(f"(?i){TOTAL}").fullmatch
+is_total_label = re.compile("(?i)" + pattern("<total>")).fullmatch
 _HASH, _PERCENT = b"#%"
 _RULE = r"[-=*_+ ]{3,}|```\w*"
 _BEGINS_A_RULE = np.isin(np.arange(256), list(b"-=*_`"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from email.errors import MessageError
 from email.header import decode_header, make_header
@@ -61,7 +62,8 @@ def _log(name: str, rows: pa.Table, counted: str, numbers: Iterable[int]) -> Tab
             "list, so it ties nobody. Export it with its To and Cc headers."
         )
     origin = f"{name}, {counted}", np.fromiter(numbers, np.int64)
-    return typed_table(name, "mailbox", rows, origin=origin)
+    stated = {"source": "from", "target": "to", "time": "date"}
+    return replace(typed_table(name, "mailbox", rows, origin=origin), stated=stated)
 
 
 def _messages(file: File) -> Iterator[tuple[int, str, str]]:

@@ -16,12 +16,12 @@ from explorer.reading import limits
 from explorer.reading.files import File, refusing
 from explorer.reading.formats.elements import ROW_COLUMN
 from explorer.reading.formats.layouts import is_total_label
-from explorer.reading.names import names_both_ends, stem
+from explorer.reading.names import names_both_ends, squashed, stem
 from explorer.reading.numbers import is_numeric, parse_numbers
 from explorer.reading.table import ID, SECOND, Table, typed_table
 from explorer.reading.text import Text, as_text, matches, prefixed, text_of
 
-_TICK = r"[01](?:\.0)?|x|"
+_TICK = r"[01](?:\.0)?|x|NA|"
 _NO_EDGE = r"-?0*[.,]?0*(?:e[-+]0+)?|NA|NaN"
 
 
@@ -71,9 +71,14 @@ def sparse_table(
 
 def is_matrix(table: Table) -> bool:
     """Whether a table shows itself as a matrix, by its labels or by its cells."""
-    if names_both_ends(table.columns):  # but "id1, id2, id3" and so on head a matrix
-        return len(set(map(stem, table.columns))) == 1 and _is_bare_matrix(table)
-    return _label_column(table) is not None or _is_bare_matrix(table) or _is_attendance(table)
+    if _label_column(table) is not None:
+        return True
+    return not _names_ends(table.columns) and (_is_bare_matrix(table) or _is_attendance(table))
+
+
+def _names_ends(columns: tuple[str, ...]) -> bool:
+    """Numbered names, as in "id1, id2, id3", rather head a matrix."""
+    return names_both_ends(columns) and (len(columns) < 3 or len(set(map(stem, columns))) > 1)
 
 
 def matrix_as_edges(table: Table, options: ReadOptions) -> Table:
@@ -88,6 +93,8 @@ def matrix_as_edges(table: Table, options: ReadOptions) -> Table:
         columns.pop()
     named = text_of(table.columns[index] for index in columns)
     labels = named if table.named else _numbers(len(columns), 1)
+    if side is not None:
+        labels = _spelled_as(pa.concat_arrays([each.text(side) for each in table.pieces()]), labels)
     edges, lines, ids, done, place = [], [], [], 0, table.name
     for piece in filter(len, table.pieces()):
         if len(piece.overfull):
@@ -96,7 +103,7 @@ def matrix_as_edges(table: Table, options: ReadOptions) -> Table:
                 "Give every column a label."
             )
         if side is not None:
-            own = _spelled_as(labels, piece.text(side))
+            own = piece.text(side)
         else:
             own = labels[done:][: len(piece)] if is_square else _numbers(len(piece), done + 1)
         cells = pa.concat_arrays([piece.text(index) for index in columns])
@@ -137,16 +144,18 @@ def _label_column(table: Table) -> int | None:
     """The outer column that holds the columns' names, or other names below an empty corner."""
     if not table.named or len(table.columns) < 3:
         return None
-    names = set(map(str.lower, table.columns))
+    names = set(map(_loosely, table.columns))
     for side in (0, len(table.columns) - 1):
         labels = table.sample[side].to_pylist()
         if len(labels) < 2 or len(set(labels)) < len(labels):
             continue
-        if set(map(str.lower, labels)) <= names:
+        is_numbered = all(label.isdecimal() for label in labels)
+        if set(map(_loosely, labels)) <= names and (len(labels) > 2 or not is_numbered):
             return side
         has_corner = side == 0 and table.columns[0] == "column 1"
-        if has_corner and not is_numeric(table.sample[0]):
-            return 0 if is_numeric(pa.concat_arrays(table.sample[1:])) else None
+        if has_corner and not _names_ends(table.columns[1:]) and not is_numeric(table.sample[0]):
+            cells = pa.concat_arrays(table.sample[1:])
+            return 0 if is_numeric(cells.filter(~matches(cells, "NA"))) else None
     return None
 
 
@@ -162,10 +171,20 @@ def _is_bare_matrix(table: Table) -> bool:
     return sum(map(len, table.pieces())) == size
 
 
-def _spelled_as(labels: Text, own: Text) -> Text:
-    """The rows' labels, with those that differ from a column's only in case taking its spelling."""
-    loose = labels.take(pc.index_in(pc.utf8_lower(own), pc.utf8_lower(labels)))
-    return pc.if_else(pc.is_in(own, labels), own, pc.coalesce(loose, own))
+def _spelled_as(row_labels: Text, labels: Text) -> Text:
+    """The columns' labels, each as the rows spell it."""
+    own = row_labels.to_pylist()
+    spellings = dict(zip(map(_loosely, own), own, strict=True))
+    exact = set(own)
+    return text_of(
+        label if label in exact else spellings.get(_loosely(label), label)
+        for label in labels.to_pylist()
+    )
+
+
+def _loosely(label: str) -> str:
+    """What is left when R makes a name of it: "Ora Ash" becomes "Ora.Ash", and "17" "X17"."""
+    return squashed(re.sub(r"^X(?=\d)", "", label))
 
 
 def _numbers(count: int, first: int) -> Text:

@@ -37,6 +37,8 @@ def object_table(source: Any, two_mode: bool | None = None) -> Table:
         return _networkx_table(source)
     if "igraph" in homes and hasattr(source, "vs"):
         return _igraph_table(source)
+    if "explorer" in homes:
+        raise InputError(f"This {type(source).__name__} has been read already. Use it as it is.")
     raise InputError(
         f"A {type(source).__name__} cannot be read. Give a path, a DataFrame, a SciPy sparse "
         "matrix, or a NetworkX or igraph graph; for integer arrays use Graph.from_edges."

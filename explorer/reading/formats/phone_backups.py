@@ -9,6 +9,7 @@ from xml.parsers import expat
 import numpy as np
 import pyarrow as pa
 
+from explorer.core.options import NONE
 from explorer.reading.files import File, refusing
 from explorer.reading.formats.elements import malformed, xml_parser
 from explorer.reading.table import Table, typed_table
@@ -40,7 +41,8 @@ def backup_table(file: File) -> Table:
     origin = f"{file.name}, line", np.array(backup.lines, np.int64)
     notes = (f"{file.name}: messages that were never sent, left out: {backup.unsent:,}.",)
     table = typed_table(file.name, "SMS Backup & Restore", rows, origin=origin)
-    return replace(table, notes=notes if backup.unsent else ())
+    stated = {"source": NONE, "target": "number", "direction": "direction", "time": "time"}
+    return replace(table, notes=notes if backup.unsent else (), stated=stated)
 
 
 class _Backup:

@@ -70,7 +70,9 @@ def _sheet(file: str, file_bytes: int, book: Any, about: Any) -> Sheet:
 def _table(name: str, grid: Callable[[], Grid], options: ReadOptions) -> Table:
     head = grid().where(slice(SAMPLE_ROWS))
     layout = find_layout(name, head, options, options.layout not in (VERTICES, POINTS))
-    part = partial(layout.piece, f"{name}, row", grid(), 1.0)
+    # A cell beside the table shifts nothing here, so no row is overfull.
+    piece = replace(layout.piece(f"{name}, row", grid(), 1.0), overfull=np.empty(0, np.int64))
+    part = partial(replace, piece)
     sample, named = sample_of(part(), len(layout.columns)), bool(layout.header)
     return Table(name, "Excel", layout.columns, sample, lambda: [part], named, notes=layout.notes)
 

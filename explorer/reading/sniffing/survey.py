@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from itertools import chain
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -9,25 +12,28 @@ import pyarrow as pa
 from explorer.core.errors import InputError, Reading
 from explorer.core.options import (
     ALL_SHEETS,
+    COLUMN_OPTIONS,
     EDGES,
     GROUPS,
     MATRIX,
     NEIGHBOURS,
     POINTS,
+    ROW,
     SKIP,
     VERTICES,
     ReadOptions,
 )
-from explorer.reading.ends import are_linked, may_be_party
+from explorer.reading.files import CodePage
 from explorer.reading.formats import sheets_of
 from explorer.reading.formats.matrices import is_matrix, matrix_as_edges
-from explorer.reading.kinds import CONTACTS, SEARCHED_COLUMNS, Column, Kind, columns_of
 from explorer.reading.lists import are_lists_of_ids, lists_as_edges
-from explorer.reading.names import column_called, named_like, names_both_ends, squashed
-from explorer.reading.roles import Roles, find_roles
+from explorer.reading.names import columns_called, is_named, names_both_ends, squashed
+from explorer.reading.schema import Schema
+from explorer.reading.sniffing.columns import CONTACTS, SEARCHED_COLUMNS, Column, Kind, columns_of
+from explorer.reading.sniffing.ends import Pair
+from explorer.reading.sniffing.roles import sniff_schema
 from explorer.reading.table import NoEdges, Sheet, Table
-
-_COLUMN_OPTIONS = ("source", "target", "time", "direction")
+from explorer.reading.text import Text, text_of
 
 
 @dataclass(eq=False)
@@ -42,7 +48,7 @@ class Entry:
     columns: list[Column] = field(default_factory=list)
     layout: str | None = None
     edges: Table | None = None  # with an edge in each row
-    roles: Roles | None = None
+    schema: Schema | None = None
     question: InputError | None = None
     left_out: str = ""  # why its layout is "skip"
     is_told: bool = False  # whether the user has said something about this very sheet
@@ -67,7 +73,9 @@ class Entry:
         """Find its layout and its columns' roles, or the question that stands in the way."""
         assert self.table is not None
         table, options = self.table, self.options
-        self.layout = self.roles = self.question = None
+        stated = {} if options.shared else table.stated
+        options = options.changed({name: getattr(options, name) or stated[name] for name in stated})
+        self.layout = self.schema = self.question = None
         try:
             layout = options.layout or _evident_layout(table, self.columns, options)
             self.edges, columns = table, self.columns
@@ -75,23 +83,33 @@ class Entry:
                 reshape = matrix_as_edges if layout == MATRIX else lists_as_edges
                 self.edges = reshape(table, replace(options, layout=layout))
                 columns = columns_of(self.edges)
-                options = options.changed(dict.fromkeys(_COLUMN_OPTIONS))
+                options = options.changed(dict.fromkeys(COLUMN_OPTIONS))
             if layout not in (VERTICES, POINTS):
-                self.roles = find_roles(self.edges, columns, options)
+                self.schema = sniff_schema(self.edges, columns, options)
             self.layout = layout
         except InputError as question:
             self.question = question
 
     @property
     def asks_for_ends(self) -> bool:
-        is_open = self.question is not None and self.question.option == "source"
+        is_open = self.question is not None and self.question.option in ("source", "shared")
         return is_open and self.table is not None and not self.options.source
 
     @property
-    def ends(self) -> list[Column]:
-        if self.roles is None or self.layout != EDGES:
-            return []
-        return [self.columns[end] for end in self.roles.ends]
+    def pair(self) -> Pair | None:
+        """The ends, if they are two of its own columns."""
+        if self.schema and self.layout == EDGES and self.schema.source and self.schema.target:
+            source, target = self.schema.source[0], self.schema.target[0]
+            return Pair(self.columns[source], self.columns[target], self.columns)
+        return None
+
+    @property
+    def names_ends(self) -> bool:
+        return self.table is not None and names_both_ends(self.table.columns)
+
+    @property
+    def kinds(self) -> set[Kind]:
+        return {column.kind for column in self.columns[:SEARCHED_COLUMNS]}
 
     @property
     def header(self) -> tuple[str, ...]:
@@ -103,7 +121,24 @@ def survey(sources: Any, options: ReadOptions) -> list[Entry]:
     sources = list(sources) if isinstance(sources, list | tuple) else [sources]
     if not sources:
         raise InputError("No input was given. Name at least one file.")
-    entries = _listed(sources, options)
+    paths = [Path(each) for each in (*sources, *options.nodes) if isinstance(each, str | PathLike)]
+    code_page = CodePage(paths)
+    entries = _examined(sources, options, code_page)
+    if not options.nodes:
+        return entries
+    same = ("encoding", "decimal", "phone_region", "key", "label")
+    own = ReadOptions(layout=VERTICES, overrides=options.overrides)
+    own = own.changed({name: getattr(options, name) for name in same})
+    described = _examined(list(options.nodes), own, code_page)
+    # The edges may be another sheet of the same workbook.
+    described = [entry for entry in described if not entry.names_ends] or described
+    names = {entry.name for entry in described}
+    entries = [entry for entry in entries if entry.schema or entry.name not in names]
+    return entries + [replace(entry, adds_vertices=False) for entry in described]
+
+
+def _examined(sources: list[Any], options: ReadOptions, code_page: CodePage) -> list[Entry]:
+    entries = _listed(sources, options, code_page)
     _choose_named_sheets(entries)
     for entry in _undecided(entries):
         entry.open()
@@ -113,15 +148,6 @@ def survey(sources: Any, options: ReadOptions) -> list[Entry]:
     _follow_twins(entries)
     _find_vertex_tables(entries)
     _choose_among_sheets(entries)
-    if options.nodes:
-        own = ReadOptions(layout=VERTICES, overrides=options.overrides)
-        own = replace(own, encoding=options.encoding, decimal=options.decimal)
-        described = survey(options.nodes, replace(own, phone_region=options.phone_region))
-        # The edges may be another sheet of the same workbook.
-        plain = [e for e in described if not (e.table and names_both_ends(e.table.columns))]
-        described = [replace(entry, adds_vertices=False) for entry in plain or described]
-        names = {entry.name for entry in described}
-        entries = [entry for entry in entries if entry.roles or entry.name not in names] + described
     return entries
 
 
@@ -129,10 +155,10 @@ def _undecided(entries: list[Entry]) -> list[Entry]:
     return [entry for entry in entries if not entry.layout and not entry.question]
 
 
-def _listed(sources: list[Any], options: ReadOptions) -> list[Entry]:
+def _listed(sources: list[Any], options: ReadOptions, code_page: CodePage) -> list[Entry]:
     entries: dict[str, Entry] = {}
     for number, source in enumerate(sources, 1):
-        sheets = sheets_of(source, options)
+        sheets = sheets_of(source, options, code_page)
         # Files of one name may come from different folders.
         mark = f" ({number})" if any(sheet.title in entries for sheet in sheets) else ""
         for sheet in sheets:
@@ -184,7 +210,7 @@ def _choose_among_sheets(entries: list[Entry]) -> None:
         if book[0].options.sheet or book[0].options.layout == VERTICES:
             continue
         read = [entry for entry in book if entry.layout not in (None, VERTICES, SKIP)]
-        named = [entry for entry in read if entry.table and names_both_ends(entry.table.columns)]
+        named = [entry for entry in read if entry.names_ends]
         for entry in book if named else ():
             is_wanted = entry in named or entry.is_told or entry.layout == VERTICES
             if not is_wanted and not _looks_like_edges(entry):
@@ -198,9 +224,8 @@ def _choose_among_sheets(entries: list[Entry]) -> None:
 
 
 def _looks_like_edges(entry: Entry) -> bool:
-    kinds = {column.kind for column in entry.columns[:SEARCHED_COLUMNS]}
-    is_a_log = Kind.TIME in kinds and not kinds.isdisjoint(CONTACTS)
-    return is_a_log or (len(ends := entry.ends) == 2 and are_linked(*ends))
+    is_a_log = Kind.TIME in entry.kinds and not entry.kinds.isdisjoint(CONTACTS)
+    return is_a_log or bool(entry.pair and entry.pair.are_linked)
 
 
 def _sheet_question(sheets: list[Entry], cause: str) -> InputError:
@@ -213,17 +238,30 @@ def _sheet_question(sheets: list[Entry], cause: str) -> InputError:
 def _keep_columns_that_exist(entries: list[Entry], options: ReadOptions) -> None:
     """A column that is named for all files is left to be found in those that lack it."""
     opened = {entry: entry.table for entry in _undecided(entries) if entry.table}
-    for option in _COLUMN_OPTIONS:
+    for option in COLUMN_OPTIONS:
         if (name := getattr(options, option)) is None:
             continue
-        lacking = [e for e, table in opened.items() if column_called(name, table.columns) is None]
+        lacking = [e for e, table in opened.items() if not columns_called(name, table.columns)]
         for entry in lacking if len(lacking) < len(opened) else ():
             if getattr(entry.options, option) == name:
                 entry.options = entry.options.changed({option: None})
+    owned = {
+        e: [n for n in options.shared if n == ROW or columns_called(n, table.columns)]
+        for e, table in opened.items()
+    }
+    if set(options.shared) == set(chain(*owned.values())):
+        for entry, names in owned.items():
+            entry.options = entry.options.changed({"shared": names or options.shared})
 
 
 def _evident_layout(table: Table, columns: list[Column], options: ReadOptions) -> str:
-    if table.vertices is not None or options.source or options.target or options.owner:
+    if (
+        table.vertices is not None
+        or options.source
+        or options.target
+        or options.owner
+        or options.shared
+    ):
         return EDGES
     if is_matrix(table):
         return MATRIX
@@ -242,80 +280,71 @@ def _evident_layout(table: Table, columns: list[Column], options: ReadOptions) -
 
 def _follow_twins(entries: list[Entry]) -> None:
     """A table that leaves its ends open has those of another with the same header."""
-    twins = {e.header: e for e in entries if e.layout == EDGES and e.table and e.table.named}
+    twins = {entry.header: pair for entry in entries if (pair := entry.pair) and pair.one.name}
     for entry in entries:
-        twin = twins.get(entry.header)
-        if twin and twin.roles and twin.table and entry.asks_for_ends:
-            ends = [twin.table.columns[end] for end in twin.roles.ends]
-            if len(ends) == 2:
-                entry.options = replace(entry.options, source=ends[0], target=ends[1])
-                entry.examine()
+        if entry.asks_for_ends and (pair := twins.get(entry.header)):
+            entry.options = replace(entry.options, source=pair.one.name, target=pair.other.name)
+            entry.examine()
+
+
+def ids_in(entries: list[Entry]) -> Text:
+    """The ends in the first rows of the tables of edges."""
+    samples = (
+        e.edges.sample[end] for e in entries if e.edges and e.schema for end in e.schema.ends
+    )
+    return pa.concat_arrays([text_of([]), *samples])
 
 
 def _find_vertex_tables(entries: list[Entry]) -> None:
     """Beside tables of edges, one with a row for each vertex describes them."""
-    keyed = {entry: keys for entry in entries if (keys := _keys(entry))}
-    edges = [entry for entry in entries if entry.roles and entry not in keyed]
-    samples = [e.edges.sample[end] for e in edges if e.edges and e.roles for end in e.roles.ends]
-    if not samples:
-        return
-    ids = Column(0, "", pa.concat_arrays(samples))
-    headers = {entry.header for entry in edges}
-    for entry in entries:
-        if entry.table and entry.roles and not entry.table.named:
+    keys = {entry: _possible_keys(entry) for entry in entries}
+    edges = [entry for entry in entries if entry.schema and not keys[entry]]
+    ids, headers = Column(0, "", ids_in(edges)), {entry.header for entry in edges}
+    for entry in entries if edges else ():
+        if entry.table and entry.schema and not entry.table.named:
             # Without a header, "7 2" may be an edge, or say that vertex 7 is in group 2.
-            if entry in keyed and keyed[entry][0].shared(ids) > 0.9 * len(ids.values):
+            if any(key.shared(ids) > 0.9 * len(ids.values) for key in keys[entry]):
                 message = f"{entry.name}: it may hold edges, or describe the vertices."
                 entry.question = InputError(message, "layout", (VERTICES, EDGES), readings=())
+        elif entry.header in headers:
             continue
-        if entry.header in headers:
-            continue
-        if _describes_vertices(entry, keyed.get(entry, []), ids):
-            entry.layout, entry.roles, entry.question = VERTICES, None, None
+        elif keys[entry] and _describes_vertices(entry, keys[entry], ids):
+            entry.layout, entry.schema, entry.question = VERTICES, None, None
         elif entry.asks_for_ends and not _may_hold_edges(entry):
             entry.leave_out("it holds no two columns of parties")
 
 
+def _possible_keys(entry: Entry) -> list[Column]:
+    """The columns that have a row for each of their values, unless the table plainly has edges."""
+    table, pair = entry.table, entry.pair
+    if not table or table.vertices is not None or entry.options.layout or entry.names_ends:
+        return []
+    if pair and not table.named:
+        return [pair.one] if pair.one.is_unique and pair.one.count >= 10 else []
+    keys = [c for c in entry.columns[:SEARCHED_COLUMNS] if c.is_unique and c.is_full]
+    if entry.asks_for_ends or (entry.question and entry.question.option == "two_mode"):
+        return keys
+    has_weak_edges = pair and not pair.are_linked and not entry.options.source
+    has_ticks = entry.layout == MATRIX and entry.schema and entry.schema.sides
+    return list(filter(_is_named_a_key, keys)) if has_weak_edges or has_ticks else []
+
+
 def _describes_vertices(entry: Entry, keys: list[Column], ids: Column) -> bool:
     """Whether one of its keys is named like an id, or holds many of the ids in the edges."""
-    kinds = {column.kind for column in entry.columns[:SEARCHED_COLUMNS]}
-    if not keys or Kind.DIRECTION in kinds:
+    is_timed = Kind.TIME in entry.kinds  # as a log is, but also people with their birthdays
+    is_log = any(is_named(name, "amount", "duration", "direction") for name in entry.header)
+    if is_timed and (entry.schema or is_log):
         return False
-    is_timed = Kind.TIME in kinds  # as a log is, but also people with their birthdays
-    if _is_named_a_key(keys[0]) and not is_timed:
+    if not is_timed and any(map(_is_named_a_key, keys)):
         return True
-    has_amounts = any(named_like(role, entry.header) for role in ("amount", "duration"))
-    if is_timed and (entry.roles or has_amounts):
-        return False
     named = [key for key in keys if key.kind != Kind.ROW_ID or _is_named_a_key(key)]
     return any(key.shared(ids) >= 0.3 * min(len(key.values), len(ids.values)) for key in named)
 
 
-def _keys(entry: Entry) -> list[Column]:
-    """The columns that have a row for each of their values, unless the table plainly has edges."""
-    table, roles = entry.table, entry.roles
-    is_open = entry.asks_for_ends or entry.layout in (EDGES, MATRIX)
-    if not table or not is_open or table.vertices is not None or entry.options.layout:
-        return []
-    if entry.options.source or names_both_ends(table.columns):
-        return []
-    if entry.layout == MATRIX and not (roles and roles.sides):
-        return []
-    if len(ends := entry.ends) == 2 and not table.named:
-        return ends[:1] if ends[0].is_unique and ends[0].count >= 10 else []
-    if len(ends) == 2 and are_linked(*ends):
-        return []
-    keys = [column for column in entry.columns[:SEARCHED_COLUMNS] if column.is_unique]
-    keys = sorted((key for key in keys if key.is_full), key=lambda key: not _is_named_a_key(key))
-    return keys if entry.asks_for_ends or (keys and _is_named_a_key(keys[0])) else []
-
-
 def _is_named_a_key(column: Column) -> bool:
-    return any(named_like(role, [column.name]) for role in ("id", "label"))
+    return is_named(column.name, "id", "label")
 
 
 def _may_hold_edges(entry: Entry) -> bool:
-    columns = entry.columns[:SEARCHED_COLUMNS]
-    parties = [column for column in columns if may_be_party(column)]
-    is_a_log = any(column.kind in (*CONTACTS, Kind.TIME) for column in columns)
-    return len(parties) > 1 or (len(parties) == 1 and is_a_log)
+    parties = sum(column.may_be_party for column in entry.columns[:SEARCHED_COLUMNS])
+    return parties > 1 or (parties == 1 and not entry.kinds.isdisjoint((*CONTACTS, Kind.TIME)))

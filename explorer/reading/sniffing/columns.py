@@ -4,23 +4,25 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 import pyarrow.compute as pc
 
 from explorer.core.arrays import FloatArray, IntegerArray
-from explorer.reading.ids import EMAIL, HIDDEN, PARTY_TAG
-from explorer.reading.names import INCOMING, OUTGOING, named_like, names_an_end, topic, words
-from explorer.reading.numbers import CURRENCY, flags_as_digits, parse_numbers
+from explorer.core.memo import cached_property
+from explorer.reading.ids import HIDDEN, PARTY_TAG
+from explorer.reading.names import has_word, is_named, topic
+from explorer.reading.numbers import CURRENCY, FLAG, flags_as_digits, parse_numbers
 from explorer.reading.table import Table
-from explorer.reading.text import Text, filled, half_of, is_blank, mask, matches
+from explorer.reading.text import Text, filled, is_blank, mask, matches
 from explorer.reading.times import is_dated
 
+END_ROLES = ("source", "target", "one_end", "other_end")
 SEARCHED_COLUMNS = 100
 _JUDGED_VALUES = 100
 _FEW_VALUES = 8
-_TELLING_ROWS = 5  # fewer say nothing about order or repetition
+TELLING_ROWS = 5  # fewer say nothing about order or repetition
 
 
 class Kind(StrEnum):
@@ -34,21 +36,17 @@ class Kind(StrEnum):
     TIME = "times"
     CLOCK = "times of day or durations"
     FLAG = "yes or no"
-    DIRECTION = "directions"
     TEXT = "text"
     EMPTY = "empty"
 
 
 CONTACTS = (Kind.PHONE, Kind.ADDRESS)
 NUMBERS = (Kind.INTEGER, Kind.AMOUNT)
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+IDS = (*CONTACTS, Kind.NAME, Kind.CODE, Kind.INTEGER)
 # A cell is of the first kind that fits it.
 _SPELLINGS = {
-    Kind.ADDRESS: rf"(?:[^@]*<|\W{{0,2}}){EMAIL}(?:[>'\]]*|[>']*[,;].*)|(?:\d{{1,3}}\.){{3}}\d+",
+    Kind.ADDRESS: r"(?:\S+\s+){0,6}\S*[^\s@]@\w.*|(?:\d{1,3}\.){3}\d+|0x[0-9a-f]{40}",
     Kind.CLOCK: r"\d+:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[ap]m)?",
-    Kind.TIME: rf"(?:[a-z]+,? )?(?:(?:\d{{4}}|\d\d?)([-/.]) ?\d\d?\1 ?\d{{1,4}}|"
-    rf"\d\d?[-. ]*{_MONTH}[-., ]*\d{{2,4}}|{_MONTH}\.? +\d\d?\D.*\d\d|\d{{8}}[T _]\d{{4,6}})"
-    r"(?:[ T_,:Z].*)?|(?:19|20)\d\d[01]\d[0-3]\d[0-2]\d[0-5]\d[0-5]\d",
     Kind.INTEGER: r"-?(?:0|[1-9]\d{0,7})(?:\.0+)?|\d\.\d{8}0{10}e\+0\d",
     Kind.CODE: r"\d{15,}|0\d{1,5}",
     Kind.AMOUNT: rf"[-+−(]?(?:{CURRENCY})?[-+]?(?:(?:\d{{1,3}}(?:[,.' \xa0\u202f]\d{{3}})+|\d*)"
@@ -57,7 +55,6 @@ _SPELLINGS = {
     Kind.TEXT: r"(?:\S++\s++){7}.*",
 }
 _PATTERNS = {kind: re.compile(spelling, re.I | re.S) for kind, spelling in _SPELLINGS.items()}
-FLAG = r"[01](?:\.0)?|true|false|yes|no|[yntf]"
 _EPOCH = r"1\d{9}(?:\d{3})*(?:\.\d+)?"
 
 
@@ -84,22 +81,25 @@ class Column:
             return Kind.EMPTY
         if self.count > 2 and matches(self.values, FLAG).all():
             return Kind.FLAG
-        kind = _usual_kind(self.values)
-        if kind == Kind.TIME:
-            return kind if is_dated(self.cells) else Kind.CODE
-        if kind in (Kind.NAME, Kind.CODE) and self._holds_directions:
-            return Kind.DIRECTION
-        if names_an_end(self.name) or self.topic in ("party", "thing"):
-            return kind
-        if kind in (Kind.INTEGER, Kind.PHONE, Kind.CODE):
-            return Kind.ROW_ID if self._is_row_id else Kind.TIME if self._counts_seconds else kind
+        kind, is_an_end = _usual_kind(self.values), is_named(self.name, *END_ROLES)
+        is_party = is_an_end or self.topic in ("party", "thing")
+        # 20310314 is a date, unless the name says that it is an id.
+        if not (is_party and matches(self.values[:10], r"\d+").all()) and is_dated(self.cells):
+            return Kind.TIME
+        if kind in (Kind.INTEGER, Kind.PHONE, Kind.CODE) and not is_party and self._is_row_id:
+            return Kind.ROW_ID
         return kind
 
     @property
     def is_few(self) -> bool:
         """Whether it holds a few categories. One watched phone in every row is no category."""
-        few = len(self.values) <= _FEW_VALUES and self.count >= 3 * len(self.values)
-        return few and self.kind not in CONTACTS
+        is_constant = len(self.values) == 1 < self.count
+        are_few = len(self.values) <= _FEW_VALUES and self.count >= 3 * len(self.values)
+        return (is_constant or are_few) and self.kind not in CONTACTS
+
+    @property
+    def may_be_party(self) -> bool:
+        return self.kind in IDS and self.topic != "detail"
 
     @property
     def is_unique(self) -> bool:
@@ -118,11 +118,15 @@ class Column:
         is_flags = matches(self.values, FLAG).all()
         return parse_numbers(flags_as_digits(self.cells) if is_flags else self.cells)
 
-    @property
+    @cached_property
     def is_sorted(self) -> bool:
-        numbers = self.numbers[np.isfinite(self.numbers)]
-        steps = np.diff(numbers)
+        steps = np.diff(self.numbers[np.isfinite(self.numbers)])
         return len(steps) > 1 and bool((steps >= 0).all() or (steps <= 0).all())
+
+    @cached_property
+    def may_be_epoch(self) -> bool:
+        """Whether it may count the seconds since 1970, which are as long as phone numbers."""
+        return len(self.values) > 1 and bool(matches(self.values, _EPOCH).all())
 
     @property
     def counts_rows(self) -> bool:
@@ -144,36 +148,22 @@ class Column:
         same = mask(pc.equal(self.cells, other.cells)) & ~is_blank(self.cells)
         return float(same.sum() / max(self.count, 1))
 
-    def describes(self, other: "Column") -> bool:
+    def describes(self, other: "Column", least_repeats: int = 3) -> bool:
         """Whether each value of the other comes with one of this, as a person with a class."""
         both = ~is_blank(self.cells) & ~is_blank(other.cells)
         own, keys = self._codes[both], other._codes[both]
         pairs, distinct = len(np.unique(keys * len(both) + own)), len(np.unique(keys))
         repeats = len(keys) - distinct
-        return repeats >= 3 and pairs - distinct <= 0.02 * repeats
+        return repeats >= least_repeats and pairs - distinct <= 0.02 * repeats
 
     @cached_property
     def _codes(self) -> IntegerArray:
         return self.cells.dictionary_encode().indices.to_numpy().astype(np.int64)
 
     @property
-    def _holds_directions(self) -> bool:
-        if len(self.values) > 2 * _FEW_VALUES or half_of(matches(self.values, r"(?:\S+ ){3}.*")):
-            return False
-        known = matches(self.cells, f"{INCOMING}|{OUTGOING}").sum() / self.count
-        return known > 0.7 or (known > 0 and bool(named_like("direction", [self.name])))
-
-    @property
-    def _counts_seconds(self) -> bool:
-        is_varied = self.count >= _TELLING_ROWS and len(self.values) > self.count / 3
-        is_timelike = is_varied and self.is_sorted and not self.counts_rows
-        return bool(self.name) and is_timelike and matches(self.values, _EPOCH).mean() > 0.9
-
-    @property
     def _is_row_id(self) -> bool:
-        is_named = {"id", "uuid", "ref", "reference"} & set(words(self.name))
-        is_named_so = bool(is_named) and self.count >= _TELLING_ROWS
-        is_running = self.counts_rows and (self.count >= _TELLING_ROWS or self.numbers[0] in (0, 1))
+        is_named_so = has_word(self.name, "id uuid ref reference") and self.count >= TELLING_ROWS
+        is_running = self.counts_rows and (self.count >= TELLING_ROWS or self.numbers[0] in (0, 1))
         return self.is_unique and (is_running or is_named_so)
 
 
@@ -183,7 +173,7 @@ def columns_of(table: Table) -> list[Column]:
 
 
 @lru_cache(maxsize=1 << 14)
-def cell_kind(cell: str) -> Kind:
+def _cell_kind(cell: str) -> Kind:
     cell = re.sub(f"(?i)^{PARTY_TAG}", "", cell[:200].strip())
     if _is_iban(cell.replace(" ", "")):
         return Kind.PHONE
@@ -200,9 +190,9 @@ def _is_iban(text: str) -> bool:
 
 def _usual_kind(values: Text) -> Kind:
     values = values[:: len(values) // _JUDGED_VALUES + 1]
-    votes = Counter(map(cell_kind, values.to_pylist()))
-    if any(votes[kind] for kind in CONTACTS):  # hidden parties have no vote
-        votes -= Counter(map(cell_kind, values.filter(matches(values, HIDDEN)).to_pylist()))
+    is_hidden = matches(values, HIDDEN) & ~matches(values, r"-?\d+")
+    voters = values if is_hidden.all() else values.filter(~is_hidden)
+    votes = Counter(map(_cell_kind, voters.to_pylist()))
     if votes[Kind.AMOUNT] > votes[Kind.INTEGER] / 20:  # some amounts happen to be whole
         votes[Kind.AMOUNT] += votes.pop(Kind.INTEGER, 0)
     return max(Kind, key=lambda kind: votes[kind])

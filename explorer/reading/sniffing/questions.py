@@ -1,0 +1,238 @@
+"""A question's likely readings, each with the network that it would give."""
+
+from dataclasses import replace
+from typing import Any
+
+import pyarrow.compute as pc
+
+from explorer.core.errors import InputError, Reading
+from explorer.core.options import (
+    ALL_SHEETS,
+    EDGES,
+    FILE_NAME,
+    GROUPS,
+    MATRIX,
+    NEIGHBOURS,
+    POINTS,
+    ROW,
+    SKIP,
+    VERTICES,
+)
+from explorer.reading.ids import without_tags
+from explorer.reading.lists import listed_values
+from explorer.reading.rows import RowReader
+from explorer.reading.sniffing.columns import CONTACTS, NUMBERS, SEARCHED_COLUMNS, Column, Kind
+from explorer.reading.sniffing.ends import (
+    ENOUGH,
+    Pair,
+    points_of,
+    ranked_pairs,
+    ranked_parties,
+    siblings,
+)
+from explorer.reading.sniffing.roles import separator_of
+from explorer.reading.sniffing.survey import Entry
+from explorer.reading.table import SAMPLE_ROWS, SHOWN_ROWS
+from explorer.reading.text import filled, is_blank, mask, text_of
+
+OFFERED_PAIRS = 4
+_NO_ENDS = (Kind.TIME, Kind.CLOCK, Kind.AMOUNT, Kind.FLAG, Kind.EMPTY)
+_LAYOUTS = {
+    NEIGHBOURS: "Each row is a vertex and its neighbours",
+    GROUPS: "Each row is a group whose members all know each other",
+    EDGES: "Each row is an edge between its first two cells",
+    MATRIX: "It is a matrix that links its rows to its columns",
+    VERTICES: "Each row describes a vertex",
+    POINTS: "Each row is a point, and near points are linked",
+}
+
+
+def posed(entry: Entry, entries: list[Entry]) -> InputError:
+    """An entry's question, with its rows and its readings."""
+    asked = entry.question
+    assert asked is not None
+    message, readings = str(asked), list(asked.readings)
+    if asked.option in ("source", "target") and entry.table:
+        message += _what_it_holds(entry) if entry.asks_for_ends else ""
+        # Ties by sharing hold for all tables.
+        is_alone = all(other.header == entry.header for other in entries if other.schema)
+        readings = [way for way in _ways_to_edges(entry) if is_alone or "shared" not in way.changes]
+    elif asked.option == "layout":
+        readings = [Reading(_LAYOUTS[each], {"layout": each}) for each in asked.choices]
+    readings = [
+        each._replace(outcome=_outcome(entry, each, entries), table=_scope(entry, each, entries))
+        for each in readings
+    ]
+    if asked.option in ("source", "target"):
+        readings = [each for each in readings if each.outcome or each.changes == {"layout": POINTS}]
+    if sum(each.layout != SKIP for each in entries) > 1 and asked.option != "sheet":
+        if asked.option == "source":
+            readings.append(Reading(_LAYOUTS[VERTICES], {"layout": VERTICES}, "", entry.name))
+        readings.append(Reading("Leave it out", {"layout": SKIP}, "", entry.name))
+    option = asked.option or ("layout" if readings else "")
+    question = InputError(message, option, asked.choices, readings, entry.name)
+    shown = entry.table or _tried(entry, {"header": False}).table
+    if shown:
+        question.columns, question.rows = shown.columns, shown.first_rows(SHOWN_ROWS)
+    return question
+
+
+def _what_it_holds(entry: Entry) -> str:
+    assert entry.table is not None
+    columns, hint = entry.columns[:SEARCHED_COLUMNS], ""
+    listed = ", ".join(f"{entry.table.columns[c.index]} ({c.description})" for c in columns[:12])
+    if _may_be_points(entry) and Kind.AMOUNT in entry.kinds and not ranked_parties(columns):
+        hint = " It looks like a table of points."
+    elif _may_have_an_owner(entry):
+        hint = " If it is one person's log or list, say whose."
+    elif any(column.is_unique and column.kind not in NUMBERS for column in columns[:2]):
+        hint = " If it describes vertices, open it together with their edges."
+    return f" It has: {listed}{' and more' * (len(columns) > 12)}.{hint}"
+
+
+def _may_be_points(entry: Entry) -> bool:
+    """Whether it has columns of measures, and no times or contacts."""
+    measures = [
+        c for c in entry.columns[:SEARCHED_COLUMNS] if c.kind in NUMBERS and c.topic != "party"
+    ]
+    return len(measures) > 1 and entry.kinds.isdisjoint((*CONTACTS, Kind.TIME))
+
+
+def _may_have_an_owner(entry: Entry) -> bool:
+    parties = ranked_parties(entry.columns[:SEARCHED_COLUMNS])
+    contacts = sum(party.kind in CONTACTS for party in parties)
+    is_log = Kind.TIME in entry.kinds or bool(entry.options.owner)
+    return bool(parties) and (is_log or contacts == 1 or len(entry.columns) == 1)
+
+
+def _ways_to_edges(entry: Entry) -> list[Reading]:
+    """The readings of a table whose ends are in doubt, by their points."""
+    assert entry.table is not None
+    columns, titles = entry.columns[:SEARCHED_COLUMNS], entry.table.columns
+    if other_party := entry.table.stated.get("target"):
+        columns = [columns[titles.index(other_party)]]
+    offers: list[tuple[float, str, dict[str, Any]]] = []
+    pairs = [
+        pair for pair in ranked_pairs(columns) if all(c.kind not in _NO_ENDS for c in pair.columns)
+    ]
+    for pair in pairs[:OFFERED_PAIRS]:
+        one, other = (titles[column.index] for column in pair.columns)
+        if entry.options.shared:
+            continue
+        if pair is pairs[0] or pair.points > max(pairs[0].points - 2 * ENOUGH, 0):
+            offers.append(
+                (
+                    pair.points,
+                    f'"{one}" and "{other}" are the ends',
+                    {"source": one, "target": other},
+                )
+            )
+        if pair is pairs[0] and (changes := _sharing_of(pair, titles)):
+            label = 'Those in "{source}" are tied if they have the same "{shared}"'.format(
+                **changes
+            )
+            offers.append((pair.points - 0.1, label, changes))
+    parties = ranked_parties(columns)
+    for party in parties[:OFFERED_PAIRS] if entry.options.shared else ():
+        offers.append(
+            (0, f'"{titles[party.index]}" holds the people', {"source": titles[party.index]})
+        )
+    lists = [
+        [c] for c in columns if c.kind not in _NO_ENDS and c.topic != "detail" and _lists_people(c)
+    ]
+    lists += [
+        group
+        for group in siblings(columns)
+        if group[0].may_be_party
+        and not group[0].is_few
+        and Pair(group[0], group[1], columns).are_linked
+    ]
+    for group in sorted(lists, key=lambda group: -points_of(group[0]))[:2]:
+        people = "+".join(titles[column.index] for column in group)
+        label = f'"{people}" lists a group, whose members are all tied'
+        offers.append((ENOUGH + points_of(group[0]), label, {"source": people, "shared": ROW}))
+    if (other_party or _may_have_an_owner(entry)) and not entry.options.shared:
+        party = other_party or titles[parties[0].index]
+        label = f'The file is named after its owner, and "{party}" is the other party'
+        offers.append((ENOUGH - 0.5, label, {"owner": FILE_NAME, "target": party}))
+    layouts = {}
+    if sum(Pair(columns[0], other, columns).are_linked for other in columns[1:]) > max(
+        len(columns) / 2, 1
+    ):
+        layouts |= {NEIGHBOURS: ENOUGH, GROUPS: ENOUGH}
+    if len(columns) > 2 and all(column.kind in (*NUMBERS, Kind.FLAG) for column in columns[1:]):
+        layouts[MATRIX] = 0
+    if _may_be_points(entry):
+        layouts[POINTS] = ENOUGH / 2 if Kind.AMOUNT in entry.kinds else 0
+    offers += [(points, _LAYOUTS[layout], {"layout": layout}) for layout, points in layouts.items()]
+    return [
+        Reading(label, changes) for _, label, changes in sorted(offers, key=lambda offer: -offer[0])
+    ]
+
+
+def _sharing_of(pair: Pair, titles: tuple[str, ...]) -> dict[str, Any]:
+    """The options that tie the people of a two-mode table by their things, if it may be one."""
+    person, thing = sorted(pair.columns, key=lambda column: column.topic != "party")
+    if (pair.are_linked and pair.are_wordy) or thing.is_unique or person.topic == "detail":
+        return {}
+    return {"source": titles[person.index], "shared": titles[thing.index]}
+
+
+def _lists_people(column: Column) -> bool:
+    separator = separator_of(column, [])
+    return bool(separator) and len(listed_values(column.cells, separator)[0]) > 1.2 * len(
+        column.cells
+    )
+
+
+def _scope(entry: Entry, reading: Reading, entries: list[Entry]) -> str:
+    """One answer about owners serves all files, if they are alike."""
+    if reading.changes.get("owner") and all(e.header in ((), entry.header) for e in entries):
+        return ""
+    return reading.table or entry.name
+
+
+def _tried(entry: Entry, changes: dict[str, Any]) -> Entry:
+    trial = replace(entry, options=entry.options.changed(changes), layout=None, question=None)
+    if trial.table is None:
+        trial.open()
+    if trial.table and not trial.layout and not trial.question:
+        trial.examine()
+    return trial
+
+
+def _outcome(entry: Entry, reading: Reading, entries: list[Entry]) -> str:
+    if sheet := reading.changes.get("sheet"):
+        own = [e for e in entries if e.file == entry.file and e.sheet.name == sheet]
+        return "" if sheet == ALL_SHEETS or not own else network_in_words(_tried(own[0], {}))
+    trial = _tried(entry, reading.changes)
+    if trial.question and trial.question.option == "two_mode":
+        trial = _tried(trial, {"two_mode": False})
+    return network_in_words(trial)
+
+
+def network_in_words(entry: Entry) -> str:
+    """The size of the network in the first rows, and one of its edges."""
+    table, schema = entry.edges, entry.schema
+    if table is None or schema is None:
+        return ""
+    piece = (reader := RowReader(table.name, schema, skip_bad_rows=True)).rows(lambda: table.head)
+    source, target, _ = reader.ends(piece)
+    rows = len(table.head)
+    part = f" in the first {rows:,} rows" if rows >= SAMPLE_ROWS / 5 else ""
+    if not schema.target:
+        people = filled(source).unique()
+        return (
+            f"{len(people):,} vertices{part}, such as {people[0].as_py()[:40]}"
+            if len(people)
+            else ""
+        )
+    is_edge = ~is_blank(source) & ~is_blank(target)
+    is_edge &= bool(schema.sides) | mask(pc.not_equal(source, target))
+    ends = list(zip(*(end.filter(is_edge).to_pylist() for end in (source, target)), strict=True))
+    if not ends:
+        return ""
+    sided = [((0, one), (int(bool(schema.sides)), other)) for one, other in ends]
+    vertices, edges = {end for pair in sided for end in pair}, set(map(frozenset, sided))
+    one, other = (end[:40] for end in without_tags(text_of(ends[0])).to_pylist())
+    return f"{len(vertices):,} vertices and {len(edges):,} edges{part}, such as {one} – {other}"
