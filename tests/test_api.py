@@ -156,7 +156,7 @@ def test_no_way_of_giving_vertices_gives_others(first, order):
     results += [explorer.shortest_paths(part, [ids[1], ids[12]]).vertices]
     assert set(part.ids[results[3]]) == set(texts)
     doubtful = [np.array(meant), list(np.array(meant)), np.flatnonzero(chain.level == 1)]
-    doubtful += [explorer.decompose(part).level == 1]
+    doubtful += [explorer.decompose(part).level == 1, chain.levels]
 
     def ways(vertices):
         yield graph.subgraph(vertices).ids

@@ -1,7 +1,6 @@
 """The routes that write a download, and the form that comes before a report."""
 
 import tempfile
-from collections.abc import Iterator
 from dataclasses import replace
 
 import msgspec
@@ -15,8 +14,7 @@ from explorer.app.sessions import Sessions
 from explorer.app.uploads import Uploads
 from explorer.export.downloads import extent_of, write_download
 from explorer.export.report import Disclosure
-from explorer.export.report.choices import Words, groups_of, words_of
-from explorer.export.report.marking import marked
+from explorer.export.report.choices import groups_of, proposed_words
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.view import View
 
@@ -50,7 +48,7 @@ def add_export_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> No
             view=view,
             names=plain.names,
             groups=groups_of(view),
-            words=list(_proposed_words(view)),
+            words=proposed_words(view),
             attributes={name: _examples(values) for name, values in attributes.items()},
             most_listed=MOST_LISTED,
         )
@@ -64,13 +62,6 @@ def add_export_routes(server: Flask, sessions: Sessions, uploads: Uploads) -> No
         file.seek(0)
         body, headers = wrap_file(request.environ, file), {"Extent": extent_of(view)}
         return Response(body, headers=headers, mimetype=BINARY, direct_passthrough=True)
-
-
-def _proposed_words(view: View) -> Iterator[tuple[Words, list[str], bool]]:
-    """Each text with its marks, and whether it starts ticked. Notes are private, and never do."""
-    words = words_of(view)
-    for each, pieces in zip(words, marked(view, [each.text for each in words]), strict=True):
-        yield each, pieces, len(pieces) == 1 and each.kind in ("name", "caption")
 
 
 def _examples(values: pd.Series) -> list[object]:

@@ -1,6 +1,5 @@
 """The one rule by which a user's program says which vertices it means."""
 
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,8 @@ import pandas as pd
 from explorer.core.arrays import IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.lookup import Matcher, Named, positions_in
+
+_SHORT_NUMBER = r"\d{1,6}"  # an id that could be taken for a vertex's number, unlike a phone's
 
 
 class VertexNumbers(np.ndarray):
@@ -48,6 +49,8 @@ def vertices_named(graph: Named, given: Any) -> IntegerArray:
             return pd.unique(np.asarray(given, np.int64))
         return _matched(graph, given.graph_ids[given].tolist())
     if isinstance(given, pd.DataFrame):
+        if "id" not in (*given.columns, given.index.name):
+            raise InputError('This table has no column "id". Pass the column that holds the ids.')
         return _matched(graph, (given["id"] if "id" in given else given.index).tolist())
     if isinstance(given, pd.Series):
         return _masked(graph, given) if given.dtype.kind == "b" else _matched(graph, given.tolist())
@@ -57,12 +60,13 @@ def vertices_named(graph: Named, given: Any) -> IntegerArray:
     entries = list(given) if pd.api.types.is_list_like(given) else [given]
     if entries and all(isinstance(each, bool | np.bool_) for each in entries):
         return _masked(graph, pd.Series(entries))
-    if all(isinstance(each, Integral) and 0 <= each < len(graph.ids) for each in entries):
+    count = len(graph.ids)
+    if all(isinstance(each, int | np.integer) and 0 <= each < count for each in entries):
         numbers = np.array(entries, np.int64)
-        if not graph.ids.str.fullmatch(r"0|[1-9]\d*").any():
+        as_ids = positions_in(graph.ids, list(map(str, entries)))
+        if (as_ids < 0).all() and not graph.ids.str.fullmatch(_SHORT_NUMBER).any():
             return pd.unique(numbers)
-        is_from_numpy = any(isinstance(each, np.integer) for each in entries)
-        if is_from_numpy and (positions_in(graph.ids, list(map(str, entries))) != numbers).any():
+        if any(isinstance(each, np.integer) for each in entries) and (as_ids != numbers).any():
             raise InputError(
                 "These integers could be ids, or the numbers of other vertices. For ids pass "
                 "them as text, and for vertex numbers pass graph.ids[numbers]."

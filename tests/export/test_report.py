@@ -19,8 +19,9 @@ from explorer.case import Case, Note, Notes, SavedView, Scope, VertexSet
 from explorer.case.sources import graph_source
 from explorer.case.workspace import open_case
 from explorer.core.options import Condition, ReadOptions, RowFilter
+from explorer.export.downloads import write_download
 from explorer.export.report import Disclosure, usual_disclosure, write_report
-from explorer.export.report.choices import groups_of, words_of
+from explorer.export.report.choices import groups_of, proposed_words, words_of
 from explorer.export.report.marking import marked
 from explorer.viewmodel.view import View
 from tests.helpers import DEMOS, refusal, run
@@ -121,6 +122,22 @@ def test_words_go_out_exactly_as_the_sender_left_them(view):
     asked_for = all_text(written(view, usual_disclosure(view, anonymous=True, own_words=True)))
     assert texts["Caption 1"] in asked_for and "Only duration: 2 or more" in asked_for
     assert "secret" not in asked_for and MISSPELT not in asked_for
+
+
+def test_the_dialog_proposes_no_note_and_no_text_with_a_likely_name(view):
+    proposed = proposed_words(view)
+    assert [each.text for each, _, is_ticked in proposed if is_ticked] == ["people.csv", "Lost"]
+    assert {each.kind for each, *_ in proposed} == {"name", "filter", "caption", "note", "remark"}
+
+
+def test_the_command_takes_a_workspaces_words_only_if_asked(view, tmp_path):
+    with (workspace := tmp_path / "case.density").open("wb") as file:
+        write_download(view, ".density", file)
+    arguments = ["report", workspace, "--out", (out := tmp_path / "report.html"), "--anonymous"]
+    run(*arguments, check=True)
+    assert people_in(out.read_text("utf-8")) == set()
+    run(*arguments, "--own-words", check=True)
+    assert f"Watch {NAMES[CAPTIONED]}'s calls" in all_text(out.read_text("utf-8"))
 
 
 def test_a_report_is_about_the_scope_whatever_that_was_called(view):

@@ -7,6 +7,7 @@ from explorer.core.arrays import IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.vertices import vertices_named
 from explorer.export.report import contents
+from explorer.export.report.marking import marked
 from explorer.export.report.naming import Disclosure
 from explorer.reading.filtering import excluded_vertices
 from explorer.viewmodel.view import View
@@ -70,6 +71,15 @@ def words_of(view: View) -> list[Words]:
     words.append(Words("remark", "Remarks on the input", contents.remarks(view)))
     first = {each.text: each for each in reversed(words)}
     return [each for each in dict.fromkeys(words) if each.text and first[each.text] == each]
+
+
+def proposed_words(view: View) -> list[tuple[Words, list[str], bool]]:
+    """For the dialog: each text, its `marked` pieces, and whether it starts ticked."""
+    words = words_of(view)
+    return [
+        (each, pieces, len(pieces) == 1 and each.kind in ("name", "caption"))
+        for each, pieces in zip(words, marked(view, [each.text for each in words]), strict=True)
+    ]
 
 
 def usual_disclosure(
