@@ -7,6 +7,7 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -36,7 +37,7 @@ class Storage:
     def __init__(self, case_id: str) -> None:
         self._id = case_id
 
-    @property
+    @cached_property
     def _folder(self) -> Path:
         return cases_folder() / self._id
 
@@ -57,7 +58,7 @@ class Storage:
 
     def write(self, change: Entries, first: Entries) -> tuple[int, float]:
         """Save a change, whole or not at all. If the case is new here, `first` goes before it."""
-        self._folder.mkdir(mode=0o700, exist_ok=True)
+        (cases_folder() / self._id).mkdir(mode=0o700, exist_ok=True)  # both may have been deleted
         (self._folder / DATABASE).touch(mode=0o600)
         with self._transaction("IMMEDIATE") as database:
             number, _ = _revision(database)
