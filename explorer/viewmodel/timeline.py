@@ -67,7 +67,7 @@ class Strip(NamedTuple):
 
 def axis_of(view: View) -> TimeAxis | None:
     """None if the rows have no times. No filter changes it."""
-    records, in_days = view.records, None
+    records, in_days = view.records, view.state.in_days
 
     def make() -> TimeAxis | None:
         if records.time is None or records.time_fault:

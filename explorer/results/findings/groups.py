@@ -101,7 +101,7 @@ def core(chain: Chain, noun: Noun) -> Iterator[Finding]:
     is_core = is_dense & is_small & (fall >= LEAST_FALL)
     if not is_core.any():
         return
-    last = int(np.argmax(is_core * np.log(fall) * held**0.25))
+    last = int(np.flatnonzero(is_core)[np.argmax(np.log(fall[is_core]) * held[is_core] ** 0.25)])
 
     members = np.flatnonzero(chain.level <= last + 1)
     members = members[np.argsort(chain.level[members], kind="stable")]
@@ -138,7 +138,8 @@ def closed_groups(chain: Chain, found: Communities, noun: Noun) -> Iterator[Find
     leaving = np.bincount(community, degree[vertex], len(found) + 1)[1:] - 2 * table["edges"]
     is_closed = (leaving <= MOST_LEAVING * table["edges"]) & ~table["loose"]
     is_small = table["vertices"].between(5, min(len(graph) / 10, 50))
-    closed = table[is_closed & is_small & (table["share_of_ties"] >= 0.25)]
+    is_tight = (table["share_of_ties"] >= 0.25) & (table["edges"] >= 1.5 * table["vertices"])
+    closed = table[is_closed & is_small & is_tight]
     closed = closed[~closed["parent"].isin(closed["community"])]
     if not 0 < len(closed) <= FEW:
         return

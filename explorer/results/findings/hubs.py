@@ -9,6 +9,7 @@ from explorer.core.graph import Graph
 from explorer.density import Chain, hierarchy
 from explorer.dominant import centrality
 from explorer.links import betweenness_scores
+from explorer.links.contacts import arcs_from
 from explorer.progress import Progress
 from explorer.results.findings.finding import (
     Finding,
@@ -25,6 +26,7 @@ LEAD = 1.25  # in centrality, over the next in the ranking
 LEAST_SHARE, STRIKING_SHARE = 0.05, 0.25  # of all weight, or of all shortest paths
 BROKER_BUDGET = 30_000_000  # sources times arcs
 LEAST_SOURCES = 24
+MANY_CONTACTS = 20
 
 
 def most_central(chain: Chain, progress: Progress) -> Iterator[Finding]:
@@ -72,9 +74,15 @@ def brokers(graph: Graph, primary: IndexArray, progress: Progress) -> Iterator[F
     def communities_reached(vertex: int) -> int:
         return np.count_nonzero(np.unique(primary[neighbour[start[vertex] : start[vertex + 1]]]))
 
-    chosen = [each for each in ranking[:FEW] if share[each] >= least]
-    members = np.array([each for each in chosen if communities_reached(each) >= 2], np.int64)
-    if not len(members):
+    chosen = []
+    for vertex in ranking[:FEW]:
+        if share[vertex] < least or communities_reached(vertex) < 2:
+            continue
+        if _looks_like_a_service(graph, primary, vertex):
+            yield _service(graph, vertex, communities_reached(vertex), share[vertex])
+        else:
+            chosen.append(vertex)
+    if not len(members := np.array(chosen, np.int64)):
         return
     verb = "links" if len(members) == 1 else "link"
     about = "about " if is_estimate[members].any() else ""
@@ -89,6 +97,31 @@ def brokers(graph: Graph, primary: IndexArray, progress: Progress) -> Iterator[F
     words = (*_named(graph, members), f" {verb} the communities.")
     is_striking = share[members[0]] >= STRIKING_SHARE
     yield Finding("broker", words, ids_of(graph, members), tuple(evidence), is_striking)
+
+
+def _looks_like_a_service(graph: Graph, primary: IndexArray, vertex: int) -> bool:
+    """Whether it has many contacts from all over the network, who hardly know each other."""
+    start, neighbour, _ = graph.adjacency
+    contacts = neighbour[start[vertex] : start[vertex + 1]]
+    if graph.sides or len(contacts) < MANY_CONTACTS:
+        return False
+    edges_among = np.isin(neighbour[arcs_from(start, contacts)], contacts).sum() / 2
+    settled = contacts[start[contacts + 1] - start[contacts] > 1]  # the rest just follow it
+    is_spread = 2 * np.bincount(primary[settled]).max(initial=0) < len(settled)
+    return bool(is_spread and edges_among < len(contacts) / 5)
+
+
+def _service(graph: Graph, vertex: int, communities: int, share: float) -> Finding:
+    contacts = int(np.diff(graph.adjacency.start)[vertex])
+    words = (
+        VertexRef(graph.ids[vertex]),
+        f" has {contacts:,} contacts who hardly know each other, as a shop or a help line would.",
+    )
+    evidence = (
+        f"They lie in {communities:,} communities, which puts it on {percentage(share)} of all "
+        "shortest paths. If it is such a service, exclude it to see what else links them."
+    )
+    return Finding("service", words, (graph.ids[vertex],), (evidence,))
 
 
 def _named(graph: Graph, vertices: IntegerArray) -> Words:

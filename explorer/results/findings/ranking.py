@@ -28,7 +28,18 @@ from explorer.results.findings.rings import rings
 from explorer.results.wording import Noun, about_set
 from explorer.temporal import Changes, Log, find_changes
 
-KINDS = ("doubt", "change", "ring", "block", "central", "division", "broker", "core", "group")
+KINDS = (
+    "doubt",
+    "change",
+    "ring",
+    "block",
+    "central",
+    "division",
+    "broker",
+    "core",
+    "group",
+    "service",
+)
 TIGHT_SETS = ("ring", "block", "core", "group")
 SAME_SET = 0.6  # Jaccard index
 MOST_FINDINGS = 8
@@ -93,7 +104,7 @@ def _without_repeats(findings: list[Finding]) -> list[Finding]:
     for each in findings:
         for place, earlier in enumerate(kept):
             if _repeats(each, earlier):
-                if each.kind == "core":
+                if each.kind == "core" and set(each.members) == set(earlier.members):
                     kept[place] = replace(earlier, evidence=(*earlier.evidence, " ", *each.words))
                 break
         else:
@@ -104,7 +115,9 @@ def _without_repeats(findings: list[Finding]) -> list[Finding]:
 def _repeats(later: Finding, earlier: Finding) -> bool:
     kinds = {later.kind, earlier.kind}
     if kinds <= set(TIGHT_SETS):
-        return overlap(later.members, earlier.members) >= SAME_SET
+        shared = len(set(later.members) & set(earlier.members))
+        is_most_of_it = shared == len(later.members) and 3 * shared >= len(earlier.members)
+        return is_most_of_it or overlap(later.members, earlier.members) >= SAME_SET
     # A ring that changed its ids is there twice, on the old and on the new ones.
     is_swapped_ring = earlier.kind == "change" and earlier.is_striking and later.kind == "ring"
     if is_swapped_ring or kinds == {"central", "broker"}:

@@ -10,8 +10,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from explorer.community import Communities
-from explorer.core.arrays import IntegerArray
-from explorer.core.graph import Graph
+from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.graph import Adjacency, Graph
+from explorer.core.kernels import kernel
 from explorer.progress import Progress
 from explorer.results.facts import set_facts
 from explorer.results.findings.finding import Finding, VertexRef, ids_of, overlap
@@ -19,6 +20,7 @@ from explorer.results.findings.groups import divides
 from explorer.results.wording import Noun, tightness
 
 LEAST_SIZE, MOST_SIZE = 5, 150
+LEAST_FAINT_SIZE = 7  # of a ring whose score is not clear
 LEAST_SHARE = 0.35  # of the possible edges
 FRINGE = 0.4  # a member with less than this share of the usual edges inside is left out
 SHORTLIST = 120
@@ -34,7 +36,7 @@ def rings(graph: Graph, found: Communities, noun: Noun, progress: Progress) -> I
     start, neighbour, _ = graph.adjacency
     matrix = csr_array((np.ones(len(neighbour), np.float32), neighbour, start), (len(graph),) * 2)
     scored = []
-    for number in _shortlist(matrix, found):
+    for number in _shortlist(graph, found):
         progress.check()
         refitted = _refitted(matrix, np.asarray(found.members(number)))
         members, share = _without_fringe(graph, matrix, refitted)
@@ -55,12 +57,13 @@ def rings(graph: Graph, found: Communities, noun: Noun, progress: Progress) -> I
         is_striking = score >= CLEAR_SCORE or (not told and graph.sides is not None)
         if len(told) >= (MOST_RINGS if is_striking else MOST_RINGS - 1):
             break
-        if all(overlap(members, other) < 0.5 for other in told):
+        is_worth_a_word = is_striking or len(members) >= LEAST_FAINT_SIZE
+        if is_worth_a_word and all(overlap(members, other) < 0.5 for other in told):
             told.append(members)
             yield _described(graph, matrix, members, noun, is_striking)
 
 
-def _shortlist(matrix: csr_array, found: Communities) -> IntegerArray:
+def _shortlist(graph: Graph, found: Communities) -> IntegerArray:
     """The tight communities in which most members have contacts that no other member has."""
     table = found.table
     is_tight = table["share_of_ties"] >= LEAST_SHARE / 3  # its fringe still counts here
@@ -69,18 +72,46 @@ def _shortlist(matrix: csr_array, found: Communities) -> IntegerArray:
     if len(numbers) <= SHORTLIST:
         return numbers
     community, vertex = found.memberships
-    shape = len(found) + 1, matrix.shape[0]
-    members = csr_array((np.ones(len(vertex), np.float32), (community, vertex)), shape)[numbers]
-    edges_into = members @ matrix  # from each vertex into each community
-    inside = edges_into.multiply(members).tocsr()
-
-    # Each member spreads its edges inside over its edges to the outside. Add up what arrives at
-    # contacts of one member alone.
-    spread = inside.copy()
-    spread.data /= np.maximum(np.diff(matrix.indptr)[inside.indices] - inside.data, 1)
-    unshared = (spread @ matrix).multiply(edges_into == 1).sum(axis=1)
-    promise = unshared**2 / inside.sum(axis=1) / table["vertices"].to_numpy()
+    first, end = community.searchsorted(numbers), community.searchsorted(numbers, "right")
+    promise, edges_into = np.zeros(len(numbers)), np.zeros(len(graph), np.int32)
+    _fill_promise(graph.adjacency, np.asarray(vertex), first, end, edges_into, promise)
     return numbers[np.argsort(-promise, kind="stable")[:SHORTLIST]]
+
+
+@kernel(_nrt=False)
+def _fill_promise(
+    arcs: Adjacency,
+    vertex: IndexArray,
+    first: IntegerArray,
+    end: IntegerArray,
+    edges_into: IndexArray,
+    promise: FloatArray,
+) -> None:
+    """A quick guess at the score of each set `vertex[first[i] : end[i]]`."""
+    start, neighbour, _ = arcs
+    for place in range(len(promise)):
+        members = vertex[first[place] : end[place]]
+        for member in members:
+            for other in neighbour[start[member] : start[member + 1]]:
+                edges_into[other] += 1
+        for member in members:
+            edges_into[member] = -1
+
+        # A member's edges inside count as far as its contacts outside are its own.
+        inside = counted = 0.0
+        for member in members:
+            partners = own = 0
+            for other in neighbour[start[member] : start[member + 1]]:
+                partners += edges_into[other] < 0
+                own += edges_into[other] == 1
+            inside += partners
+            counted += partners * own / max(start[member + 1] - start[member] - partners, 1)
+        promise[place] = counted * counted / inside / len(members)
+
+        for member in members:
+            edges_into[member] = 0
+            for other in neighbour[start[member] : start[member + 1]]:
+                edges_into[other] = 0
 
 
 def _refitted(matrix: csr_array, members: IntegerArray) -> IntegerArray:
@@ -121,20 +152,27 @@ def _without_fringe(
 def _evidence_of_strangers(matrix: csr_array, members: IntegerArray) -> float:
     """The logarithm of the odds that the members' outside edges are independent of each other.
 
-    A pair's affinity is how often short walks outside the set lead from one to the other, over how
-    often they would by chance. An ordinary pair is taken to be related half of the time.
+    A pair's affinity is how often walks of two or three steps outside the set lead from one to
+    the other, over how often they would by chance. In an ordinary circle, half of the pairs are
+    taken to be related.
     """
     rows = matrix[members]
     contacts = np.setdiff1d(rows.indices, members)
     if len(contacts) < len(members):  # they keep to themselves, and have no other circles
         return 0.0
-    outside, onward = rows[:, contacts].astype(np.float64), matrix[contacts]
-    steps = outside.multiply(1 / np.diff(onward.indptr)).tocsr()
-    walks = (steps @ outside.T + steps @ onward[:, contacts] @ steps.T).toarray() / 2
+    outside = rows[:, contacts].astype(np.float64)
     degree = np.diff(outside.indptr).astype(np.float64)
     by_chance = np.triu(np.outer(degree, degree), 1) / matrix.nnz
-    affinity = walks[by_chance > 0] / by_chance[by_chance > 0]
-    return float(-np.log((1 + affinity) / 2).sum())
+
+    def evidence(walks: csr_array) -> float:
+        affinity = walks.toarray()[by_chance > 0] / 2 / by_chance[by_chance > 0]
+        return float(-np.log((1 + affinity) / 2).sum())
+
+    steps = outside.multiply(1 / (matrix.indptr[contacts + 1] - matrix.indptr[contacts])).tocsr()
+    two_steps = steps @ outside.T
+    if evidence(two_steps) < LEAST_EVIDENCE:  # the costly longer walks could only lower it
+        return 0.0
+    return evidence(two_steps + steps @ matrix[contacts][:, contacts] @ steps.T)
 
 
 def _described(
