@@ -102,11 +102,6 @@ class Paint:
         """The width of the heaviest edge, in pixels."""
         return at_scale(WIDEST_EDGE, scale)
 
-    @property
-    def diameter(self) -> SingleArray:
-        """In layout units, at a scale at which single vertices are easy to make out."""
-        return self.radii(16) / 8
-
     @cached_property
     def largest(self) -> IntegerArray:
         """The vertices with the largest discs, in that order."""

@@ -108,7 +108,7 @@ def test_no_label_lies_under_a_control(page):  # noqa: F811
 
 
 def test_names_that_differ_never_look_alike():
-    names = ["ann@a.org", "ann@b.org", "bo@a.org", *(f"{'x' * 20}{n}{'y' * 20}" for n in (1, 2))]
+    names = ["ann@a.org", "ann@b.org", "bo@a.org", *(f"{'x' * 30}{n}" for n in (1, 2))]
     assert short_forms(names, 24) == [*names[:2], "bo", *names[3:]]
 
 
