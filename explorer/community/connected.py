@@ -1,18 +1,28 @@
-"""A community is connected, so stray pieces of a set are cut off."""
+"""Breadth-first search inside sets of vertices."""
 
 import numpy as np
 
 from explorer.community.links import Links, UnsignedArray
 from explorer.community.sets import Sets
-from explorer.core.arrays import BoolArray
+from explorer.core.arrays import BoolArray, IndexArray
 from explorer.core.kernels import kernel
 
 
 def largest_pieces(links: Links, sets: Sets) -> BoolArray:
     """Which entries of `sets.vertex` lie in the largest connected piece of their set."""
+    return _searched(links, sets)[0]
+
+
+def breadth_first(links: Links, vertices: IndexArray) -> UnsignedArray:
+    """The vertices in the order in which a search along the links among them meets them."""
+    return _searched(links, Sets.of(vertices))[1][: len(vertices)]
+
+
+def _searched(links: Links, sets: Sets) -> tuple[BoolArray, UnsignedArray]:
     is_kept, is_open = np.zeros(len(sets.vertex), bool), np.zeros(links.vertex_count, bool)
-    _mark_largest(links, sets, is_open, np.empty(links.vertex_count + 1, np.uint32), is_kept)
-    return is_kept
+    queue = np.empty(links.vertex_count + 1, np.uint32)
+    _mark_largest(links, sets, is_open, queue, is_kept)
+    return is_kept, queue
 
 
 @kernel(_nrt=False)

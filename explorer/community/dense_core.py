@@ -12,7 +12,7 @@ import math
 import numpy as np
 
 from explorer.community.evidence import LEAST_RING_SHARE, MARGIN, ONE_MODE
-from explorer.community.links import Links, is_uniform
+from explorer.community.links import Links
 from explorer.community.refinement import LEAST_SIZE
 from explorer.community.sets import Sets
 from explorer.core.arrays import FloatArray, IntegerArray
@@ -33,7 +33,7 @@ def dense_cores(links: Links, side: FloatArray) -> tuple[Sets, FloatArray]:
         return cores[0], np.empty(0)
 
     trials = [(_peeled(links, links.degrees, sides, 0), 0.0)]
-    if not is_uniform(links.strength):
+    if links.is_weighted:
         parts = _peeled(links, links.volumes(), sides, None)
         trials.append((parts, _heavy_threshold(links, parts)))
     for parts, threshold in trials:
@@ -44,14 +44,15 @@ def dense_cores(links: Links, side: FloatArray) -> tuple[Sets, FloatArray]:
     return Sets.joined(cores), np.array(scores, np.float64)
 
 
-def _pull(links: Links, parts: Parts, threshold: float | None) -> FloatArray:
+def _pull(links: Links, parts: Parts, threshold: float | None) -> np.ndarray:
     """Each vertex's number of links into a set above a `threshold`, or else their strength."""
     members = np.concatenate(parts)
-    first = links.start[members]
-    arcs = Sets.of_runs(first, links.start[members + 1] - first).vertex
-    strength = links.strength.take(arcs)
+    heads = Sets(links.start, links.neighbour.view(np.int32)).take(members).vertex
+    if threshold == 0:
+        return np.bincount(heads, minlength=links.vertex_count)
+    strength = Sets(links.start, links.strength.view(np.int32)).take(members).vertex
     amount = strength if threshold is None else strength > threshold
-    return np.bincount(links.neighbour.take(arcs), amount, links.vertex_count)
+    return np.bincount(heads, amount, links.vertex_count)
 
 
 def _peeled(links: Links, volume: np.ndarray, sides: Parts, threshold: float | None) -> Parts:
@@ -93,7 +94,8 @@ def _tested(
         return members, 0
     pull, members = _pull(links, parts, threshold), np.concatenate(parts)
     inner, pairs = pull[members].sum() / 2, _pairs(parts)
-    edges, all_pairs = np.count_nonzero(links.strength > threshold) / 2, _pairs(sides)
+    arcs = np.count_nonzero(links.strength > threshold) if threshold else len(links.neighbour)
+    edges, all_pairs = arcs / 2, _pairs(sides)
     if inner / pairs <= edges / all_pairs:
         return members, 0
 

@@ -16,12 +16,14 @@ UnsignedArray = NDArray[np.uint32]
 
 TOTAL_STRENGTH = 2**30  # so that every sum of strengths fits 32 bits
 LEAST_KEPT = 0.05  # of the strength of a link that chance explains
-SCRAMBLE = np.uint32(0x9E3779B1)
-FEW_TIES = 0.01  # the share of vertices for which no further round of hashing is made
+UNWEIGHTED = np.empty(0, np.uint32)
 
 
 class Links(NamedTuple):
-    """A symmetric CSR matrix of positive strengths, with nothing on its diagonal."""
+    """A symmetric CSR matrix of positive strengths, with nothing on its diagonal.
+
+    If every strength is 1, none is stored.
+    """
 
     start: IntegerArray
     neighbour: UnsignedArray
@@ -32,7 +34,7 @@ class Links(NamedTuple):
         """Takes the square roots of the strengths, so that a few heavy edges do not decide all."""
         start, neighbour, strength = graph.strength_adjacency
         if is_uniform(graph.strength):
-            return cls(start, neighbour.view(np.uint32), np.ones(len(strength), np.uint32))
+            return cls(start, neighbour.view(np.uint32), UNWEIGHTED)
         # Single precision rounds away the last digits, which depend on the weights' unit.
         relative = np.divide(strength, strength.max(), np.empty(len(strength), np.float32))
         return cls(start, neighbour.view(np.uint32), _whole_numbers(np.sqrt(relative)))
@@ -43,13 +45,7 @@ class Links(NamedTuple):
         arcs = Sets.of_labels(ends.ravel().astype(np.int32))
         start = np.pad(arcs.start, (0, vertices + 1 - len(arcs.start)), "edge")
         head = ends[::-1].astype(np.uint32).ravel()
-        return cls(start, head.take(arcs.vertex), np.tile(strength, 2).take(arcs.vertex))
-
-    @classmethod
-    def empty(cls, vertices: int, arcs: int) -> "Links":
-        """Room for a kernel to fill. Kernels write one arc ahead."""
-        neighbour, strength = np.empty(arcs + 1, np.uint32), np.empty(arcs + 1, np.uint32)
-        return cls(np.zeros(vertices + 1, np.int64), neighbour, strength)
+        return cls(start, head, np.tile(strength, 2))._gathered(start, arcs.vertex)
 
     @property
     def vertex_count(self) -> int:
@@ -59,8 +55,14 @@ class Links(NamedTuple):
     def degrees(self) -> IntegerArray:
         return self.start[1:] - self.start[:-1]
 
+    @property
+    def is_weighted(self) -> bool:
+        return len(self.strength) > 0
+
     def volumes(self) -> FloatArray:
         """The summed strength of each vertex's links."""
+        if not self.is_weighted:
+            return self.degrees.astype(np.float64)
         volume, is_linked = np.zeros(self.vertex_count), self.degrees > 0
         volume[is_linked] = np.add.reduceat(self.strength, self.start[:-1][is_linked], dtype="u4")
         return volume
@@ -70,7 +72,7 @@ class Links(NamedTuple):
 
         That takes away what ties everybody to everybody, such as a mail to all staff.
         """
-        if is_uniform(self.strength):
+        if not self.is_weighted:
             return self
         volume = self.volumes()
         scaled = (volume * np.sqrt((1 + is_two_mode) / volume.sum())).astype(np.float32)
@@ -78,52 +80,41 @@ class Links(NamedTuple):
         excess = strength - scaled.repeat(self.degrees) * scaled.take(self.neighbour)
         return self._replace(strength=_whole_numbers(np.maximum(excess, LEAST_KEPT * strength)))
 
-    def structural_order(self) -> IndexArray:
-        """The vertices in an order that follows from the links alone, and not from their numbers.
-
-        Each round hashes a vertex with its neighbours' hashes (colour refinement).
-        """
-        count, distinct = self.vertex_count, 0
-        hashes = self.volumes().astype(np.uint32)
-        while True:
-            previous, hashes = hashes, np.empty(count, np.uint32)
-            _hash_neighbours(self, previous * previous * SCRAMBLE >> 7 ^ previous, hashes)
-            keys = hashes.astype(np.int64) << 31 | np.arange(count)
-            keys.sort()
-            gained = np.count_nonzero(np.diff(keys >> 31)) - distinct
-            distinct += gained
-            if min(gained, count - distinct) <= FEW_TIES * count:
-                return (keys & 2**31 - 1).astype(np.int32)
-
     def where(self, is_kept: BoolArray) -> "Links":
         """The arcs that a mask keeps. It must treat both directions of a link alike."""
         kept = np.flatnonzero(is_kept)
-        return Links(kept.searchsorted(self.start), self.neighbour[kept], self.strength[kept])
+        return self._gathered(kept.searchsorted(self.start), kept)
 
     def between(self, group: IndexArray) -> "Links":
         """The links whose ends are in different groups, each with a strength of 1."""
-        new = Links.empty(self.vertex_count, len(self.neighbour))
+        new = self._room(self.vertex_count)._replace(strength=UNWEIGHTED)
         _keep_between(self, group, new)
         return new._trimmed()
 
     def reordered(self, order: IndexArray) -> "Links":
         """The same links, with vertex `order[i]` as number i. Neighbours ascend."""
-        place = np.empty(len(order), np.uint32)
-        place[order] = np.arange(len(order), dtype=np.uint32)
-        start = np.zeros(len(order) + 1, np.int64)
+        start, cursor = np.zeros(len(order) + 1, np.int64), np.empty(len(order), np.uint32)
         self.degrees.take(order).cumsum(out=start[1:])
-        strength = self.strength if is_uniform(self.strength) else np.empty_like(self.strength)
-        new = Links(start, np.empty_like(self.neighbour), strength)
-        cursor = start.take(place).astype(np.uint32)
-        _reorder(self, order, cursor, strength is not self.strength, new)
+        cursor[order] = start[:-1]
+        new = Links(start, np.empty_like(self.neighbour), np.empty_like(self.strength))
+        _reorder(self, order, cursor, new)
         return new
 
     def contracted(self, group: IndexArray) -> "Links":
         """One vertex for each group, with the summed strength of the links between groups."""
         members = Sets.of_labels(group)
-        new = Links.empty(len(members.sizes), len(self.neighbour))
+        new = self._room(len(members.sizes))
         _contract(self, group.view(np.uint32), members, np.zeros(new.vertex_count, np.uint32), new)
         return new._trimmed()
+
+    def _gathered(self, start: IntegerArray, arcs: np.ndarray) -> "Links":
+        strength = self.strength.take(arcs) if self.is_weighted else UNWEIGHTED
+        return Links(start, self.neighbour.take(arcs), strength)
+
+    def _room(self, vertices: int) -> "Links":
+        """For a kernel to fill with at most these arcs. Kernels write one arc ahead."""
+        neighbour, strength = np.empty((2, len(self.neighbour) + 1), np.uint32)
+        return Links(np.zeros(vertices + 1, np.int64), neighbour, strength)
 
     def _trimmed(self) -> "Links":
         return Links(self.start, self.neighbour[: self.start[-1]], self.strength[: self.start[-1]])
@@ -150,20 +141,7 @@ def _prefetch_rows(links: Links, order: IndexArray, turn: int) -> None:
 
 
 @kernel(_nrt=False)
-def _hash_neighbours(links: Links, previous: UnsignedArray, hashes: UnsignedArray) -> None:
-    start, neighbour, _ = links
-    for vertex in range(len(hashes)):
-        total = np.uint32(previous[vertex] * SCRAMBLE)
-        for arc in range(np.uint64(start[vertex]), np.uint64(start[vertex + 1])):
-            short_loop()
-            total = np.uint32(total + previous[neighbour[arc]])
-        hashes[vertex] = total * SCRAMBLE
-
-
-@kernel(_nrt=False)
-def _reorder(
-    links: Links, order: IndexArray, cursor: UnsignedArray, moves_strengths: bool, new: Links
-) -> None:
+def _reorder(links: Links, order: IndexArray, cursor: UnsignedArray, new: Links) -> None:
     """Each vertex in turn adds itself to the rows of its neighbours."""
     start, neighbour, strength = links
     for head in range(len(order)):
@@ -172,7 +150,7 @@ def _reorder(
             short_loop()
             slot = cursor[neighbour[arc]]
             new.neighbour[slot], cursor[neighbour[arc]] = head, slot + 1
-            if moves_strengths:
+            if len(strength):
                 new.strength[slot] = strength[arc]
 
 
@@ -184,7 +162,7 @@ def _keep_between(links: Links, group: IndexArray, new: Links) -> None:
         own = group[tail]
         for arc in range(np.uint64(start[tail]), np.uint64(start[tail + 1])):
             head = neighbour[arc]
-            new.neighbour[arcs], new.strength[arcs] = head, 1
+            new.neighbour[arcs] = head
             arcs += np.uint64(group[head] != own)
         new.start[tail + 1] = arcs
 
@@ -204,7 +182,8 @@ def _contract(
             for arc in range(np.uint64(start[vertex]), np.uint64(start[vertex + 1])):
                 head = group[neighbour[arc]]
                 before = pull[head]
-                pull[head], new.neighbour[arcs] = before + strength[arc], head
+                pull[head] = before + (strength[arc] if len(strength) else np.uint32(1))
+                new.neighbour[arcs] = head
                 arcs += np.uint64(before == 0)
         for arc in range(first, arcs):
             head = new.neighbour[arc]

@@ -13,6 +13,7 @@ import numpy as np
 
 from explorer.community.hints import prefetch
 from explorer.community.links import Links, UnsignedArray
+from explorer.community.ordering import structural_order
 from explorer.community.sets import Sets
 from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
 from explorer.core.graph import Graph
@@ -95,7 +96,7 @@ def multilevel_partitions(graph: Graph, progress: Progress | None = None) -> Par
     [0, 0, 0, 1, 1, 1]
     """
     links = Links.of(graph).beyond_chance(graph.sides is not None)
-    return partitions_of(links, links.structural_order(), progress or Progress())
+    return partitions_of(links, structural_order(links), progress or Progress())
 
 
 def partitions_of(links: Links, turns: IndexArray, progress: Progress) -> Partitions:
@@ -109,7 +110,7 @@ def partitions_of(links: Links, turns: IndexArray, progress: Progress) -> Partit
         links, volume = links.contracted(group), np.bincount(group, volume).astype(np.float64)
         found.groups.append(group)
         found.inside.append(1 - links.strength.sum(dtype=np.uint32) / total)
-        found.by_chance.append(np.square(volume).sum() / total**2)
+        found.by_chance.append(np.square(volume / total).sum())
     found.groups[0][turns] = found.groups[0].copy()
     return found
 
@@ -171,7 +172,8 @@ def _move_vertices(
                 prefetch(held, coming)
             other = label[neighbour[arc]]
             before = pull[other]
-            pull[other], near[found] = before + strength[arc], other
+            pull[other] = before + (strength[arc] if len(strength) else np.uint32(1))
+            near[found] = other
             found += np.uint64(before == 0)
         own, share = label[vertex], chance * size[vertex]
         held[own] -= size[vertex]

@@ -67,9 +67,8 @@ class Candidates(NamedTuple):
 
     def take(self, chosen: np.ndarray) -> "Candidates":
         """Those that a mask or an array of their numbers picks."""
-        start, entries = Sets.of_runs(self.sets.start[:-1][chosen], self.sets.sizes[chosen])
-        sets = Sets(start, self.sets.vertex.take(entries))
-        return Candidates(sets, self.score[chosen], self.inside.take(entries, axis=1))
+        inside = [Sets(self.sets.start, row).take(chosen).vertex for row in self.inside]
+        return Candidates(self.sets.take(chosen), self.score[chosen], np.array(inside))
 
 
 class Work(NamedTuple):
@@ -169,7 +168,7 @@ def _sweep(layer: Layer, work: Work, kind: int, resolution: float, most: int) ->
     ends, one_mode, base = 1.0 * len(neighbour), side[near[0]] == ONE_MODE, sums.base
 
     # What a tie into the set adds to the log-likelihood, and what a missing one takes from it.
-    per_tie = per_miss = entry_cost = 0.0
+    per_tie = per_miss = entry_cost = fewest = 0.0
     if kind != FILL:
         count, volume, inner = sums.count, sums.volume, sums.inner
         pairs = count * (count - 1) / 2 if one_mode else sums.second * (count - sums.second)
@@ -178,6 +177,7 @@ def _sweep(layer: Layer, work: Work, kind: int, resolution: float, most: int) ->
         entry_cost = math.log((at_least[1] - count + 1) / count)
         if kind == RING:
             share = (inner + 1) / (pairs + 3)
+            fewest = share * min(sums.second, count - sums.second) / 2
             per_miss = -math.log(1 - share)
             per_tie = math.log(share * (ends if one_mode else ends / 2)) + per_miss
         else:
@@ -185,13 +185,15 @@ def _sweep(layer: Layer, work: Work, kind: int, resolution: float, most: int) ->
             per_tie = math.log(2 * inner * rest / (volume * cut))
             per_miss = math.log(max(rest - cut, 1.0) * volume / (rest * cut))
 
-    changes, found = 0, sums.found
+    changes, found, per_end = 0, sums.found, 1 / ends
     for i in range(found):
         vertex = near[i]
+        ties, was_member = 1.0 * ((tally[vertex] - base) >> 1), is_member[vertex]
+        if ties + was_member * fewest < fewest:
+            continue
         first, end = np.uint64(start[vertex]), np.uint64(start[vertex + np.uint32(1)])
-        ties, degree = 1.0 * ((tally[vertex] - base) >> 1), 1.0 * np.int64(end - first)
-        was_member = is_member[vertex]
-        by_chance = degree * (sums.volume - was_member * degree) / ends
+        degree = 1.0 * np.int64(end - first)
+        by_chance = degree * (sums.volume - was_member * degree) * per_end
         if kind == FILL:
             belongs = degree > 0
         elif kind == BROAD:
@@ -213,7 +215,7 @@ def _sweep(layer: Layer, work: Work, kind: int, resolution: float, most: int) ->
         if belongs and is_barred and kind != FILL:
             continue
 
-        sign, step = (1.0, np.uint32(2)) if belongs else (-1.0, np.uint32(-2))
+        sign = 1.0 if belongs else -1.0
         is_member[vertex] = belongs
         changes += 1
         sums.count += sign
@@ -222,10 +224,15 @@ def _sweep(layer: Layer, work: Work, kind: int, resolution: float, most: int) ->
         sums.logs += sign * log_degree[vertex]
         sums.second += sign * side[vertex]
         sums.second_logs += sign * side[vertex] * log_degree[vertex]
+        if not belongs:
+            for arc in range(first, end):
+                short_loop()
+                tally[neighbour[arc]] -= 2
+            continue
         for arc in range(first, end):
             short_loop()
             head = neighbour[arc]
-            after = np.uint32(max(tally[head], base) + step)
+            after = np.uint32(max(tally[head], base) + np.uint32(2))
             is_new = after == base + np.uint32(4)
             tally[head], near[found] = after + is_new, head
             found += np.uint64(is_new)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from explorer.community.evidence import ONE_MODE
-from explorer.community.links import Links, UnsignedArray, is_uniform
+from explorer.community.links import UNWEIGHTED, Links, UnsignedArray, is_uniform
 from explorer.community.modularity import partitions_of
 from explorer.community.sets import Sets
 from explorer.core.arrays import BoolArray, FloatArray, IntegerArray
@@ -38,10 +38,10 @@ def divides_beyond_chance(
     is_kept = (side[tail] == 0 if is_two_mode else tail < head) & ~(
         is_member[tail] & is_member[head]
     )
-    ends, strength = np.stack([tail[is_kept], head[is_kept]]), links.strength[is_kept]
-    if len(strength) < FEWEST_EDGES:
+    ends, strength = np.stack([tail[is_kept], head[is_kept]]), links.where(is_kept).strength
+    if ends.shape[1] < FEWEST_EDGES:
         return False
-    random, ones = np.random.default_rng(0), np.ones_like(strength)
+    random = np.random.default_rng(0)
 
     def modularity(ends: IntegerArray, strength: UnsignedArray) -> float:
         copy = Links.of_edges(ends, strength, links.vertex_count).beyond_chance(is_two_mode)
@@ -53,8 +53,8 @@ def divides_beyond_chance(
     # Where a quarter of the vertices are in communities, the rest is less likely to be noise.
     deviations = 2.5 if share > 1 / 4 else 3.5
     return _stands_out(
-        lambda: modularity(ends, ones),
-        lambda: modularity(_rewired(ends, is_two_mode, random), ones),
+        lambda: modularity(ends, UNWEIGHTED),
+        lambda: modularity(_rewired(ends, is_two_mode, random), UNWEIGHTED),
         deviations,
     ) or (
         not is_uniform(strength)

@@ -12,7 +12,7 @@ from explorer.community.dense_core import dense_cores
 from explorer.community.division import best_division, reconcile
 from explorer.community.evidence import ONE_MODE, possible_pairs
 from explorer.community.figures import weights_inside
-from explorer.community.links import Links, is_uniform
+from explorer.community.links import Links
 from explorer.community.modularity import Partitions, local_moving
 from explorer.community.nesting import parents
 from explorer.community.refinement import (
@@ -41,11 +41,11 @@ def search(
 ) -> tuple[Candidates, IndexArray]:
     """The communities, best first, and the number (from 1) of each vertex's primary one."""
     network = _Network.of(graph, partitions, progress)
-    tasks = [network.groups, network.cores, network.rings]
-    tasks += [partial(network.fits, *seeds) for seeds in _group_seeds(partitions)]
-    groups, *candidates = in_parallel(operator.call, tasks)
-    found = select(Candidates.joined(candidates), network.layers, progress)
-    found, is_core = network.beside_cores(network.connected(found), candidates[0].sets)
+    fits = [partial(network.fits, *seeds) for seeds in _group_seeds(partitions)]
+    cores, *candidates = in_parallel(operator.call, [network.cores, network.rings, *fits])
+    selected = partial(network.selected, Candidates.joined([cores, *candidates]))
+    found, groups = in_parallel(operator.call, [selected, network.groups])
+    found, is_core = network.beside_cores(found, cores.sets)
 
     if divides_beyond_chance(network.links, network.side, found.sets, is_core, progress):
         is_listed, is_coloured = reconcile(found, groups, network.side)
@@ -60,12 +60,16 @@ def search(
 
 
 def _primary(sets: Sets, is_coloured: BoolArray, vertices: int) -> IndexArray:
-    """The best of the coloured sets that holds each vertex."""
-    coloured, none = sets.take(is_coloured), len(is_coloured) + 1
-    number = np.flatnonzero(is_coloured).astype(np.int32) + 1
-    primary = np.full(vertices, none, np.int32)
-    np.minimum.at(primary, coloured.vertex, number.repeat(coloured.sizes))
-    return primary % none
+    """The best of the coloured sets that holds each vertex. A set must colour most of itself."""
+    none = len(is_coloured) + 1
+    while True:
+        coloured, number = sets.take(is_coloured), np.flatnonzero(is_coloured) + 1
+        primary = np.full(vertices, none, np.int32)
+        np.minimum.at(primary, coloured.vertex, number.astype(np.int32).repeat(coloured.sizes))
+        is_outdone = 2 * np.bincount(primary, minlength=none)[number] <= coloured.sizes
+        if not is_outdone.any():
+            return primary % none
+        is_coloured[number[is_outdone] - 1] = False
 
 
 @dataclass(frozen=True)
@@ -86,7 +90,7 @@ class _Network:
             side[:] = graph.sides.is_second[partitions.order]
         layers, heavy = [Layer.of(links, side)], None
         # The test never sums weights, so that neither their unit nor one huge weight can sway it.
-        if not is_uniform(links.strength):
+        if links.is_weighted:
             is_heavy = _heavy_arcs(links)
             layers.append(Layer.of(links.where(is_heavy), side))
             heavy = Adjacency(links.start, links.neighbour.view(np.int32), is_heavy * 1.0)
@@ -118,8 +122,9 @@ class _Network:
         groups = groups.where(largest_pieces(links, groups))
         return self._scored(groups.take(groups.sizes >= LEAST_SIZE))
 
-    def connected(self, found: Candidates) -> Candidates:
+    def selected(self, candidates: Candidates) -> Candidates:
         """A set in several pieces gives way to the largest, if that still passes the test."""
+        found = select(candidates, self.layers, self.progress)
         is_kept = largest_pieces(self.links, found.sets)
         if is_kept.all():
             return found
@@ -166,6 +171,7 @@ def _heavy_arcs(links: Links) -> BoolArray:
 def _group_seeds(partitions: Partitions) -> Iterator[tuple[Callable[[], Sets], float]]:
     """Each level's groups as runs of `order`, but for those that a coarser seed nearly repeats."""
     sizes = partitions.sizes
+    everyone = np.arange(len(partitions.order), dtype=np.int32)
     seed_size = np.full(len(sizes[-1]), np.inf)
     levels = zip(
         sizes, partitions.group_orders, partitions.groups, partitions.resolutions, strict=True
@@ -175,4 +181,7 @@ def _group_seeds(partitions: Partitions) -> Iterator[tuple[Callable[[], Sets], f
         seed_size = np.where(is_new, size, seed_size).take(group)
         size, is_new = size.take(order), is_new.take(order)
         if is_new.any():
-            yield partial(Sets.of_runs, (size.cumsum() - size)[is_new], size[is_new]), resolution
+            yield (
+                partial(Sets.of_runs, everyone, (size.cumsum() - size)[is_new], size[is_new]),
+                resolution,
+            )

@@ -31,10 +31,11 @@ class Sets(NamedTuple):
         return cls(start, vertex.astype(np.int32, copy=False))
 
     @classmethod
-    def of_runs(cls, first: IntegerArray, sizes: IntegerArray) -> "Sets":
-        """Set i is the `sizes[i]` numbers from `first[i]` on."""
-        shift = (first + sizes - sizes.cumsum()).astype(np.int32).repeat(sizes)
-        return cls.of_sizes(sizes, shift + np.arange(len(shift), dtype=np.int32))
+    def of_runs(cls, source: IndexArray, first: IntegerArray, sizes: IntegerArray) -> "Sets":
+        """Set i is the `sizes[i]` entries of `source` from `first[i]` on."""
+        new = cls.of_sizes(sizes, np.empty(sizes.sum(), np.int32))
+        _copy_runs(source, first, new)
+        return new
 
     @classmethod
     def of_labels(cls, label: IndexArray) -> "Sets":
@@ -62,8 +63,7 @@ class Sets(NamedTuple):
     def take(self, chosen: np.ndarray) -> "Sets":
         """The sets that a mask or an array of their numbers picks."""
         first = self.start[:-1][chosen]
-        runs = Sets.of_runs(first, self.start[1:][chosen] - first)
-        return runs._replace(vertex=self.vertex.take(runs.vertex))
+        return Sets.of_runs(self.vertex, first, self.start[1:][chosen] - first)
 
     def where(self, is_kept: BoolArray) -> "Sets":
         """The same sets with only the entries of `vertex` that a mask keeps."""
@@ -75,6 +75,15 @@ class Sets(NamedTuple):
         new = Sets.of_sizes(np.bincount(self.vertex), np.empty_like(self.vertex))
         _transpose(self, new.start.copy(), new.vertex)
         return new
+
+
+@kernel(_nrt=False)
+def _copy_runs(source: IndexArray, first: IntegerArray, new: Sets) -> None:
+    for number in range(len(first)):
+        old = np.uint64(first[number])
+        for entry in range(np.uint64(new.start[number]), np.uint64(new.start[number + 1])):
+            new.vertex[entry] = source[old]
+            old += np.uint64(1)
 
 
 @kernel(_nrt=False)
