@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, FloatArray, IntegerArray
 from explorer.core.resources import ASSETS
 
 # After Okabe and Ito, evened out in lightness so that one palette serves both themes.
@@ -77,10 +77,9 @@ class Palette(NamedTuple):
         cls,
         colours: list[str],
         merges: tuple[Merge, ...],
-        level: IndexArray,
+        lit_share: FloatArray,
         contrasts: tuple[Contrast, ...],
     ) -> "Palette":
-        lit_share = np.bincount(level).cumsum() / len(level)
         first_levels = lit_share.searchsorted([each.from_share for each in contrasts]).tolist()
         shades = {
             name: [_shades(tuple(colours), each, theme) for each in contrasts]
@@ -114,8 +113,11 @@ def plain_colours(count: int, merges: tuple[Merge, ...], slider: int) -> Integer
 @cache
 def _shades(colours: tuple[str, ...], contrast: Contrast, theme: Theme) -> list[list[str]]:
     """The colours when lit and unlit, and both again behind a picked set."""
-    shares = contrast.colour_left_unlit, LIT_BEHIND, UNLIT_BEHIND
-    lit = [mix(colour, theme.text, contrast.lit_toward_text) for colour in colours]
+    _, toward_text, unlit = contrast
+    if theme == THEMES["light"]:  # darkened colours turn muddy, so the rest pales a little more
+        toward_text, unlit = 0.65 * toward_text, unlit - 0.2 * toward_text
+    shares = unlit, LIT_BEHIND, UNLIT_BEHIND
+    lit = [mix(colour, theme.text, toward_text) for colour in colours]
     return [lit, *([mix(theme.stage, colour, share) for colour in colours] for share in shares)]
 
 

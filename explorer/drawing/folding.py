@@ -48,7 +48,8 @@ class Folding(NamedTuple):
     def areas(self) -> Areas:
         discs = slice(len(self.community))
         centre, radius = self.picture.positions[discs].astype(float), self.radius[discs]
-        return Areas(self.community, centre, radius, np.full(len(radius), np.inf))
+        # With this margin, a name goes beside its disc and not over its rim.
+        return Areas(self.community, centre, 1.35 * radius, np.full(len(radius), np.inf))
 
     def standing_for(self, vertices: IntegerArray) -> BoolArray:
         """Which discs hold some of these vertices, and which brokers are among them."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.core.arrays import FloatArray, IntegerArray
 from explorer.drawing.areas import Areas
+from explorer.drawing.coverage import SMALLEST_SEEN, Coverage
 from explorer.drawing.paint import Paint, at_scale
 from explorer.drawing.picture import Picture, Viewport
 
@@ -19,10 +20,7 @@ OUTWARD = SIDES / np.hypot(*SIDES.T)[:, None]
 LABEL_REACH = np.array([2.5, 14, 28, 44])  # pixels from its disc at which a label is tried
 NAME_REACH = np.array([0, 0.4, 0.75, 1.05, 1.35])  # likewise from a community's centre, in radii
 LEAST_GAP = np.array([9, 1])  # pixels across and down; two numbers that lie closer read as one
-CELL = 2  # pixels; the grid in which the discs are counted
-SMALLEST_SEEN = 2.5  # pixels of radius; a label may lie over smaller discs, unless they are lit
 ALL_SEEN_FROM = 6  # pixels per layout unit; further out, only large discs get a label
-MOST_COUNTED = 30_000  # discs
 
 # By the pixels per layout unit: an overview gets fewer labels, further apart.
 TRIED_LABELS = {3: 16, 8: 26, 20: 56, 30: 120}
@@ -98,7 +96,7 @@ class Labeller:
         self._window = np.array([view.width, view.height])
         low, high = np.reshape(covered, (-1, 2, 2)).swapaxes(0, 1)
         self._centres, self._halves = (low + high) / 2, (high - low) / 2  # of the boxes taken
-        self._hidden_sums = self._summed_discs(paint)
+        self._coverage = Coverage(paint, view, self._points, self._radius)
 
     def add_communities(self, areas: Areas, names: list[str], colours: list[str]) -> None:
         """A name lies on its community or beside it, wherever it hides least."""
@@ -107,16 +105,17 @@ class Labeller:
         for own, name in enumerate(names):
             text = f"{areas.community[own]} {_short_name(name)}".strip()
             half = half_size(text, size) * (1.12, 1.25) + (size / 2, 0)  # bold, and with a badge
-            spots = np.vstack(
-                [centres[own], _around(centres[own], half, 3 + NAME_REACH * radii[own])]
-            )
+            beside = _around(centres[own], half, 3 + NAME_REACH * radii[own])
+            spots = np.vstack([centres[own], beside])
             reach = np.append(0, NAME_REACH.repeat(len(SIDES)))
-            # A name is taken for that of the community whose rim is nearest to its middle.
+            # A reader gives a name to the community whose rim is nearest to it.
             to_rim = np.hypot(*(spots[:, None] - centres).T) - radii[:, None]
             is_misleading = to_rim[own] > np.maximum(to_rim.min(axis=0), 0)
-            cost = np.sqrt(self._hidden(spots, half)) / 4 + reach**2 + 2.5 * is_misleading
+            cost = np.sqrt(self._coverage.under(spots, half)) / 2.5 + reach**2 + 2.5 * is_misleading
             cost += np.maximum(to_rim[own], 0) / half[0]
-            if np.isfinite(areas.outer_radius[own]):  # only its place tells a fine one's members
+            if np.isfinite(
+                areas.outer_radius[own]
+            ):  # a fine one has no colour of its own to show it
                 cost[reach > 0.5] = np.inf
             if (best := self._take_best(spots, half, cost, gap=3)) is not None:
                 self.labels.append(Label(text, *spots[best].tolist(), size, colour=colours[own]))
@@ -139,10 +138,9 @@ class Labeller:
             is_speck = radius < SMALLEST_SEEN and scale < ALL_SEEN_FROM
             if turn >= insist and (is_speck or letters_left <= 0):
                 continue
-            spots = _around(
-                point, half, radius + (LABEL_REACH if turn < insist else LABEL_REACH[:1])
-            )
-            cost = self._hidden(spots, half - CELL) + 0.7 * (np.arange(len(spots)) // len(SIDES))
+            reach = LABEL_REACH if turn < insist else LABEL_REACH[:1]
+            spots = _around(point, half, radius + reach)
+            cost = self._coverage.under(spots, half) + reach.repeat(len(SIDES)) / 20
             if _fits(half, radius):
                 spots, cost = np.vstack([spots, point]), np.append(cost, -1)
             if turn >= insist:
@@ -172,40 +170,3 @@ class Labeller:
         self._centres = np.vstack([self._centres, spots[best]])
         self._halves = np.vstack([self._halves, half])
         return best
-
-    def _summed_discs(self, paint: Paint) -> FloatArray:
-        """A summed-area table of the cells that discs cover. Those that matter count 1 or more.
-
-        Those are the large discs and the ones that are lit first, but none behind a picked set.
-        """
-        styles, vertices = paint.styles, np.flatnonzero(self._view.contains(self._points))
-        is_early = paint.lateness + np.bincount(self._level)[styles.level] / len(self._level) < 0.1
-        style = styles.of_vertex[vertices]
-        matters = (self._radius[vertices] >= SMALLEST_SEEN) | is_early[style]
-        matters &= ~styles.is_behind[style]
-        stride = len(vertices) // MOST_COUNTED + 1
-        weight = np.where(matters, np.clip(self._radius[vertices] / 4, 1, 4), 0.002)
-        weight, vertices = weight[::stride], vertices[::stride]
-        half = 0.85 * self._radius[vertices, None]
-        (left, top), (right, bottom) = self._cells(self._points[vertices], half)
-        width, height = (self._window // CELL + 3).astype(int)
-        steps = np.zeros((height, width), np.float64)
-        for rows, columns, sign in [
-            (top, left, 1),
-            (top, right, -1),
-            (bottom, left, -1),
-            (bottom, right, 1),
-        ]:
-            np.add.at(steps, (rows + 1, columns + 1), sign * weight)
-        return np.minimum(steps.cumsum(axis=0).cumsum(axis=1), 4).cumsum(axis=0).cumsum(axis=1)
-
-    def _cells(self, centres: np.ndarray, half: np.ndarray) -> tuple[IntegerArray, IntegerArray]:
-        """For each box, the column and row of its first cell, and those just past its last."""
-        low, high = (np.clip(centres + way * half, 0, self._window) // CELL for way in (-1, 1))
-        return low.astype(int).T, high.astype(int).T + 1
-
-    def _hidden(self, spots: FloatArray, half: FloatArray) -> FloatArray:
-        """How much a label would hide at each spot."""
-        (left, top), (right, bottom), sums = *self._cells(spots, half), self._hidden_sums
-        hidden = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
-        return np.maximum(hidden, 0)

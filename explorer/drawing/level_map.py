@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.core.kernels import CORES, in_parallel, kernel
 from explorer.drawing.paint import Paint
 from explorer.drawing.picture import SURE_EDGES, Picture, Positions, SingleArray, Viewport
@@ -55,7 +55,7 @@ class Marks(NamedTuple):
     style: IndexArray
     crossing_style: IndexArray
     entry: IntegerArray  # of the palette, for each style
-    lateness: SingleArray  # for each style, the share of the vertices that are lit before it
+    lateness: FloatArray  # for each style, the share of the vertices that are lit before it
 
 
 class Pen(NamedTuple):
@@ -82,7 +82,7 @@ def draw_level_map(picture: Picture, paint: Paint, view: Viewport, ratio: float)
         styles.of_vertex,
         styles.of_crossing,
         styles.entry,
-        paint.lateness,
+        paint.lit_share[styles.level - 1],
     )
     edges = slice(graph.edge_count if view.overlaps(picture.bounds) else 0)
     u, v, (opacity, heaviness) = graph.u[edges], graph.v[edges], paint.edge_looks(picture)
@@ -129,13 +129,13 @@ def _sampling(
 ) -> tuple[float, float]:
     """The least threshold that keeps to the budget, and the share of the edges that it leaves."""
     stride = len(u) // MEASURED_EDGES + 1
-    length, faintness = np.zeros((2, -(-len(u) // stride)))
-    _measure_edges(marks, u, v, opacity, pen, *shape, stride, length, faintness)
+    length, drawn_opacity = np.zeros((2, -(-len(u) // stride)))
+    _measure_edges(marks, u, v, opacity, pen, *shape, stride, length, drawn_opacity)
     if stride * length.sum() <= budget:
         return 0.0, 1.0
-    length, faintness = length[length > 0], faintness[length > 0]
-    threshold = faintness.min()
-    while stride * (length @ (chance := np.minimum(faintness / threshold, 1))) > budget:
+    length, drawn_opacity = length[length > 0], drawn_opacity[length > 0]
+    threshold = drawn_opacity.min()
+    while stride * (length @ (chance := np.minimum(drawn_opacity / threshold, 1))) > budget:
         threshold *= 1.3
     return float(threshold), float(chance.mean())
 
@@ -195,13 +195,13 @@ def _measure_edges(
     height: int,
     width: int,
     stride: int,
-    length: np.ndarray,
-    drawn_opacity: np.ndarray,
+    length: FloatArray,
+    drawn_opacity: FloatArray,
 ) -> None:
     for place in range(len(length)):
         edge = place * stride
         enter, leave, style, drawn_opacity[place] = _edge_in_window(
-            marks, u[edge], v[edge], opacity[edge], pen, height - height, height, width
+            marks, u[edge], v[edge], opacity[edge], pen, np.int64(0), height, width
         )
         dx = marks.points[v[edge], 0] - marks.points[u[edge], 0]
         dy = marks.points[v[edge], 1] - marks.points[u[edge], 1]

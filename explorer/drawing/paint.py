@@ -59,7 +59,7 @@ class Paint:
         colouring = self.colouring
         contrasts = self.contrasts if self.foreground is None else (PICKED_CONTRAST,)
         colours = colouring.colours + [NEUTRAL] * (not colouring.follows_levels)
-        return Palette.of(colours, colouring.merges, self.level, contrasts)
+        return Palette.of(colours, colouring.merges, self.lit_share, contrasts)
 
     @cached_property
     def styles(self) -> Styles:
@@ -73,10 +73,9 @@ class Paint:
         return Styles(kinds >> 62 > 0, level, entry, *style.astype(np.int32).reshape(2, -1))
 
     @cached_property
-    def lateness(self) -> SingleArray:
-        """For each style, the share of the vertices that are lit before it."""
-        lit_share = np.bincount(self.level).cumsum() / len(self.level)
-        return lit_share[self.styles.level - 1].astype(np.float32)
+    def lit_share(self) -> FloatArray:
+        """For each level from 0, the share of the vertices that are lit at it."""
+        return np.bincount(self.level).cumsum() / len(self.level)
 
     def edge_looks(self, picture: Picture) -> tuple[SingleArray, SingleArray]:
         """Each edge's opacity and heaviness, from 0 to 1."""

@@ -218,4 +218,4 @@ def cluster_colour(view: View, cluster: int) -> str:
 def set_colour(view: View, label: int) -> str:
     """The colour that most of a dominant set has in the picture."""
     members = view.scores.vertices[view.scores.sets.members(label)]
-    return str(pd.Series(vertex_colours(view)[members]).mode()[0])
+    return str(pd.Series(paint_of(view).colouring.at(view.state.level, members)).mode()[0])

@@ -4,7 +4,8 @@ import numpy as np
 
 from explorer.core.arrays import BoolArray, FloatArray, IndexArray
 from explorer.core.graph import Graph
-from explorer.drawing.layout.springs import SingleArray, Springs
+from explorer.drawing.layout.springs import Springs
+from explorer.drawing.picture import SingleArray
 
 HEAVIEST = 16  # times the median strength; a wider range would let light ends drift away
 MOST_PROMINENT = 5

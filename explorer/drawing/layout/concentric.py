@@ -7,7 +7,7 @@ import numpy as np
 from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
 from explorer.core.graph import Graph
 from explorer.core.kernels import kernel
-from explorer.drawing.layout.springs import SingleArray
+from explorer.drawing.picture import SingleArray
 
 SPACING = 1.15  # between neighbours on a circle, and between the circles of one layer
 FULLNESS = 0.6  # a fuller circle would push vertices out of their sectors

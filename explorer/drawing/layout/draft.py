@@ -9,8 +9,9 @@ from explorer.drawing.layout.multilevel import Bodies, coarsen, descend, settlin
 from explorer.drawing.layout.proportions import proportions_for
 from explorer.drawing.layout.regions import run_numbers
 from explorer.drawing.layout.spacing import GOLDEN_ANGLE
-from explorer.drawing.layout.springs import SingleArray, Springs
+from explorer.drawing.layout.springs import Springs
 from explorer.drawing.layout.stress import SMALL_COMPONENT, stress_layout
+from explorer.drawing.picture import SingleArray
 from explorer.progress import Progress
 
 DISC_AREA = 4.0  # per vertex

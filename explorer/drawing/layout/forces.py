@@ -3,7 +3,7 @@
 Each force is a multiple of the vector between two bodies. With d their distance, c the distance
 at which their discs touch, and q = 1 / (c² + d²), the multiples are:
 
-    spring        strength · (q + tension · √q)
+    spring      strength · (q + tension · √q)
     repulsion   mass · mass · (near · q² + far · q)
     contact     contact · hardness · hardness · (1 − d²/c²) / (d² + c²/5), while d < c
 
@@ -17,7 +17,7 @@ import numpy as np
 from explorer.core.arrays import IndexArray, IntegerArray
 from explorer.core.kernels import in_parallel, kernel
 from explorer.drawing.layout.proportions import Proportions
-from explorer.drawing.layout.springs import SingleArray, Springs
+from explorer.drawing.layout.springs import Springs
 from explorer.drawing.layout.tree import (
     EXTENT,
     HARDNESS,
@@ -29,6 +29,7 @@ from explorer.drawing.layout.tree import (
     build_tree,
     gather_sources,
 )
+from explorer.drawing.picture import SingleArray
 
 CHUNK = 128 * LEAF_SIZE
 # Single-precision constants keep the loops in single precision, which doubles their speed.

@@ -9,8 +9,9 @@ from explorer.community.modularity import local_moving
 from explorer.core.arrays import FloatArray, IndexArray
 from explorer.drawing.layout.forces import Forces, step
 from explorer.drawing.layout.shape import fit_into_frame
-from explorer.drawing.layout.springs import SingleArray, Springs
+from explorer.drawing.layout.springs import Springs
 from explorer.drawing.layout.tree import curve_order
+from explorer.drawing.picture import SingleArray
 from explorer.progress import Progress
 
 STEPS_PER_SORTING = 5
@@ -18,7 +19,7 @@ ARCS_PER_BODY = 50  # this many arcs take as long in a step as the repulsion of 
 
 
 class Bodies(NamedTuple):
-    """One version of a component. A body's amounts are the sums over the vertices it holds."""
+    """One version of a component. A body stands for some vertices, and has their sums."""
 
     springs: Springs
     mass: SingleArray  # how hard a body repels
@@ -44,7 +45,8 @@ def coarsen(finest: Bodies, most_bodies: int, progress: Progress) -> list[Bodies
         if len(keys) > 0.8 * len(key):
             break
         holder, region = rank.astype(np.int32), (keys >> 32).astype(np.int32)
-        mass, room, weight = (np.bincount(holder, part).astype(np.float32) for part in bodies[1:4])
+        amounts = bodies.mass, bodies.room, bodies.weight
+        mass, room, weight = (np.bincount(holder, each).astype(np.float32) for each in amounts)
         bodies = Bodies(bodies.springs.contracted(holder), mass, room, weight, region, holder)
         versions.append(bodies)
     return versions
@@ -52,9 +54,9 @@ def coarsen(finest: Bodies, most_bodies: int, progress: Progress) -> list[Bodies
 
 def _groups(bodies: Bodies, progress: Progress) -> IndexArray:
     """Merge joined bodies, ever more readily, until about half as many are left."""
-    (springs, _), mass = bodies.springs.in_whole_units(), bodies.mass.astype(np.float64)
-    chance = float(springs.strength.sum() / mass.sum() / mass.mean() / 16)
-    while (group := local_moving(springs, mass, chance, progress)).max() >= 0.6 * len(group):
+    (links, _), mass = bodies.springs.in_whole_units(), bodies.mass.astype(np.float64)
+    chance = float(links.strength.sum() / mass.sum() / mass.mean() / 16)
+    while (group := local_moving(links, mass, chance, progress)).max() >= 0.6 * len(group):
         chance /= 4
     return group
 

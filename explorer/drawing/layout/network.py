@@ -23,9 +23,10 @@ from explorer.drawing.layout.refinement import refine
 from explorer.drawing.layout.regions import arrange, run_numbers
 from explorer.drawing.layout.shape import ASPECT
 from explorer.drawing.layout.spacing import separate
-from explorer.drawing.layout.springs import SingleArray, Springs
+from explorer.drawing.layout.springs import Springs
 from explorer.drawing.layout.stress import SMALL_COMPONENT, stress_layout
 from explorer.drawing.paint import relative_sizes
+from explorer.drawing.picture import SingleArray
 from explorer.progress import Progress
 
 STAGE = "Laying out the network"
@@ -152,7 +153,7 @@ class _Layout:
 
     def draft(self) -> SingleArray:
         large = self._count_above(max(SMALL_COMPONENT, DRAFTED_SHARE * len(self.order)))
-        # Those who only lean on a community lie around its members.
+        # Those in a community's region who are no members lie around the members.
         depth = self.level + (self.community == 0) * self.level.max()
         regions = self.region_bounds.searchsorted(self.bounds[large])
         position = discs(
@@ -195,10 +196,8 @@ class _Layout:
 
     def _frame(self, size: int) -> FloatArray:
         """Half the width and height of a component's picture."""
-        return (
-            np.sqrt(size * proportions_for(size).area * np.array([self.aspect, 1 / self.aspect]))
-            / 2
-        )
+        area = size * proportions_for(size).area
+        return np.sqrt(area * np.array([self.aspect, 1 / self.aspect])) / 2
 
     def _centres(self, first: int, end: int) -> SingleArray:
         """Where the regions of a component lie."""

@@ -5,7 +5,7 @@ import numpy as np
 from explorer.core.arrays import FloatArray, IntegerArray
 from explorer.core.kernels import kernel
 from explorer.drawing.layout.shape import ASPECT
-from explorer.drawing.layout.springs import SingleArray
+from explorer.drawing.picture import SingleArray
 
 MARGIN = 1.6
 

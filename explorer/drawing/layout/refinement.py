@@ -8,7 +8,8 @@ from explorer.core.arrays import FloatArray, IndexArray
 from explorer.drawing.layout.forces import Forces
 from explorer.drawing.layout.multilevel import Bodies, coarsen, descend, scattered, settling
 from explorer.drawing.layout.proportions import proportions_for
-from explorer.drawing.layout.springs import SingleArray, Springs
+from explorer.drawing.layout.springs import Springs
+from explorer.drawing.picture import SingleArray
 from explorer.progress import Progress
 
 MOST_ROOM = 16  # times that of a plain vertex
@@ -54,8 +55,7 @@ def _single_vertices(
     mass = prominence**0.8
     mass /= np.sqrt(mass.mean())
     hub_room = np.minimum(0.7 * size**0.75, MOST_ROOM)  # for the larger disc that a hub has
-    room = proportions.diameter**2 * np.maximum(
-        1 + proportions.dense_room * log_prominence, hub_room
-    )
+    dense_room = 1 + proportions.dense_room * log_prominence
+    room = proportions.diameter**2 * np.maximum(dense_room, hub_room)
     weight = mass * (1 + proportions.dense_gravity * log_prominence)
     return Bodies(springs, mass, room.astype(np.float32), weight, region)

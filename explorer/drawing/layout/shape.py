@@ -3,8 +3,8 @@
 import numpy as np
 
 from explorer.core.arrays import FloatArray, IntegerArray
-from explorer.drawing.layout.springs import SingleArray
 from explorer.drawing.layout.tree import MASS, RADIUS, X, Y
+from explorer.drawing.picture import SingleArray
 
 ASPECT = 1.7
 OUTLIER = 1.4  # a point this many times as far out as the bulk would shrink the picture

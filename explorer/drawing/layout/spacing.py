@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
 from explorer.core.kernels import kernel
-from explorer.drawing.layout.springs import SingleArray
+from explorer.drawing.picture import SingleArray
 
 CLEARANCE = 1.01  # a little over 1, which rounding must not undo when components are moved
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))

@@ -7,7 +7,8 @@ import numpy as np
 from explorer.core.arrays import IndexArray, IntegerArray
 from explorer.core.kernels import kernel
 from explorer.drawing.layout.shape import make_landscape
-from explorer.drawing.layout.springs import SingleArray, Springs
+from explorer.drawing.layout.springs import Springs
+from explorer.drawing.picture import SingleArray
 
 SMALL_COMPONENT = 120  # vertices; the cost grows with the cube
 SWEEPS = 60

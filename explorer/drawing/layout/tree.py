@@ -9,7 +9,7 @@ import numpy as np
 
 from explorer.core.arrays import IntegerArray
 from explorer.core.kernels import kernel
-from explorer.drawing.layout.springs import SingleArray
+from explorer.drawing.picture import SingleArray
 
 LEAF_SIZE = 16
 CURVE_BITS = 15
