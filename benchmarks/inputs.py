@@ -31,5 +31,23 @@ def heavy_tailed(edges: int, seed: int = 0) -> Graph:
     return Graph.from_edges(u, v)
 
 
+def circles(
+    edges: int, size: int = 200, outside: float = 0.3, skew: float = 0.6, seed: int = 0
+) -> Graph:
+    """An invented graph of many similar circles, like a carrier's customers. Mean degree 15.
+
+    An edge's first end is drawn with a probability of (rank + 50)^−skew. The second is from the
+    same circle or, in a share `outside` of the edges, drawn like the first.
+    """
+    random, vertices = np.random.default_rng(seed), max(edges // 8, 16)
+    activity = (np.arange(vertices) + 50.0) ** -skew
+    draws = random.multinomial(2 * edges, random.permutation(activity / activity.sum()))
+    u, anyone = random.permutation(np.repeat(np.arange(vertices), draws)).reshape(2, edges)
+    fellow = np.minimum(u // size * size + random.integers(size, size=edges), vertices - 1)
+    v = np.where(random.random(edges) < outside, anyone, fellow)
+    number = random.permutation(vertices)
+    return Graph.from_edges(number[u], number[v])
+
+
 def as_igraph(graph: Graph) -> igraph.Graph:
     return igraph.Graph(n=graph.vertex_count, edges=np.column_stack([graph.u, graph.v]))

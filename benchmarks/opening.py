@@ -2,7 +2,7 @@
 
     python -m benchmarks.opening [EDGES ...]
 
-The networks are invented edge lists with communities. Leiden gets its graph ready-made.
+The networks are invented edge lists of many similar circles. Leiden gets its graph ready-made.
 """
 
 import sys
@@ -15,8 +15,7 @@ import pyarrow.csv
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.browser import await_picture
-from benchmarks.communities import circles
-from benchmarks.inputs import as_igraph
+from benchmarks.inputs import as_igraph, circles
 from benchmarks.timing import print_table
 from tests.browser.driver import Tab, launch, serving
 
@@ -39,7 +38,7 @@ def main(sizes: list[int]) -> None:
         browser, path = launch(playwright), Path(folder, "edges.csv")
         demo = min(seconds_to_picture(browser) for _ in range(RUNS))
         for edges in sizes:
-            graph = circles(edges * 112 // 100)  # some pairs are drawn twice
+            graph = circles(edges * 105 // 100)  # some pairs are drawn twice
             pyarrow.csv.write_csv(pa.table({"source": graph.u, "target": graph.v}), path)
             ours = min(seconds_to_picture(browser, path) for _ in range(RUNS))
             peer, began = as_igraph(graph), time.perf_counter()

@@ -1,7 +1,8 @@
 """Invented graphs of about a given number of edges, each hard for the chain in its own way.
 
-`python -m benchmarks.shapes [--edges N]` tells how much longer the chain of each thin shape takes
-at N edges than at a tenth of them.
+    python -m benchmarks.shapes [social] [thin] [--edges N]
+
+That tells how much longer the chain of each takes at N edges than at a tenth of them.
 """
 
 import argparse
@@ -10,7 +11,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.inputs import heavy_tailed
+from benchmarks.inputs import circles, heavy_tailed
 from benchmarks.timing import best_times, print_table
 from explorer.core.graph import Graph
 from explorer.density import decompose
@@ -29,6 +30,11 @@ def calls(edges: int) -> Graph:
     vertices, random = edges // 2, _random()
     u, v = ((vertices * random.random(edges) ** 2).astype(np.int64) for _ in range(2))
     return Graph.from_edges(u, v, np.ceil(random.lognormal(9, 2, edges)))
+
+
+def even_circles(edges: int) -> Graph:
+    """Small circles with equally active members: nearly all vertices share one level."""
+    return circles(edges, size=40, outside=0.1, skew=0)
 
 
 def log_weights(edges: int) -> Graph:
@@ -167,10 +173,26 @@ def nearly_equal_weights(graph: Graph) -> Graph:
     return _weighted(graph, _random().integers(1000, 1003, graph.edge_count))
 
 
+def call_counts(graph: Graph) -> Graph:
+    return _weighted(graph, _random().geometric(0.3, graph.edge_count))
+
+
+def durations(graph: Graph) -> Graph:
+    return _weighted(graph, np.ceil(_random().lognormal(4, 1.2, graph.edge_count)))
+
+
 def shuffled(graph: Graph) -> Graph:
     number = _random().permutation(graph.vertex_count)
     return Graph.from_edges(number[graph.u], number[graph.v], graph.weight)
 
+
+# Most of these have one giant layer, with many small ones close to it.
+SOCIAL_SHAPES: dict[str, Callable[[int], Graph]] = {
+    "heavy-tailed": heavy_tailed,
+    "circles": circles,
+    "even-circles": even_circles,
+    "loose-circles": partial(circles, size=1000, outside=0.6, skew=0.4),
+}
 
 # Flows in these must travel far, through few edges.
 THIN_SHAPES: dict[str, Callable[[int], Graph]] = {
@@ -187,7 +209,7 @@ THIN_SHAPES: dict[str, Callable[[int], Graph]] = {
 }
 
 SHAPES: dict[str, Callable[[int], Graph]] = {
-    "heavy-tailed": heavy_tailed,
+    **SOCIAL_SHAPES,
     "calls": calls,
     "log-weights": log_weights,
     "grid": grid,
@@ -209,7 +231,10 @@ SHAPES: dict[str, Callable[[int], Graph]] = {
     "weighted-ladder": lambda edges: shuffled(nearly_equal_weights(strip(edges, 2))),
 }
 
-FORMS: dict[str, Callable[[Graph], Graph]] = {
+Forms = dict[str, Callable[[Graph], Graph]]
+
+SOCIAL_FORMS: Forms = {"plain": lambda graph: graph, "counts": call_counts, "durations": durations}
+THIN_FORMS: Forms = {
     "plain": lambda graph: graph,
     "weighted": nearly_equal_weights,
     "shuffled": shuffled,
@@ -217,20 +242,28 @@ FORMS: dict[str, Callable[[Graph], Graph]] = {
 }
 
 
-def growth(name: str, edges: int) -> dict[str, object]:
-    row: dict[str, object] = {"shape": name}
-    graphs = [THIN_SHAPES[name](size) for size in (edges // 10, edges)]
-    for label, form in FORMS.items():
-        small, large = best_times(*(partial(decompose, form(graph)) for graph in graphs), rounds=3)
+def growth(shape: Callable[[int], Graph], forms: Forms, edges: int) -> dict[str, object]:
+    row: dict[str, object] = {}
+    graphs = [shape(size) for size in (edges // 10, edges)]
+    for label, form in forms.items():
+        small, large = best_times(*(partial(decompose, form(graph)) for graph in graphs), rounds=2)
         row |= {f"{label}, ms": 1e3 * large, f"{label}, ×": large / small}
     return row
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--edges", type=int, default=500_000)
-    edges = parser.parse_args().edges
-    print_table([growth(name, edges) for name in THIN_SHAPES])
+    parts = {
+        "social": (SOCIAL_SHAPES, SOCIAL_FORMS, 10_000_000),
+        "thin": (THIN_SHAPES, THIN_FORMS, 500_000),
+    }
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("parts", nargs="*", help="by default both")
+    parser.add_argument("--edges", type=int)
+    options = parser.parse_args()
+    for part in options.parts or parts:
+        shapes, forms, edges = parts[part]
+        edges = options.edges or edges
+        print_table([{"shape": name} | growth(shapes[name], forms, edges) for name in shapes])
 
 
 if __name__ == "__main__":

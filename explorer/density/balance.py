@@ -3,72 +3,111 @@
 Nothing here decides a level. A poor guess costs time later, and that is all.
 """
 
+import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 import numpy as np
 
 from explorer.core.arrays import IntegerArray
 from explorer.core.kernels import Result, kernel
-from explorer.density.edges import Edges, RoughArray, UnsignedArray, for_each, span
+from explorer.density.edges import RoughArray, UnsignedArray, for_each
+from explorer.density.tiles import Phases, Tile
 from explorer.progress import Progress
 
-# Per stage: its most rounds, and the least relative margin by which one end of an edge must
-# then be lighter than the other for the edge to be fixed.
-STAGES = ((2, 0.1), (2, 0.04), (120, 1e-5))
-TREE_ROUNDS = 8  # long paths never calm down, but one pass along a tree settles them
-MARGIN_PER_UNREST = 0.01  # loads that still move need a wider margin
-CALM = 0.01  # the unrest at which a stage ends
-PATIENCE = 6  # rounds before calm is believed, and rounds to wait for the loads to slow down
-OVER_RELAXATION = 1.1
-FEW = 0.001  # fixing a smaller share of the edges gains little, and risks a repair of all
+# The rounds after which edges are fixed, and the least relative margin by which the end that
+# carries an edge must then be lighter than the other.
+MARGINS = {1: 0.2, 3: 0.04, 19: 0.002, 51: 0.0005}
+LAST_MARGIN = 1e-5  # well above the rounding errors of the loads
+MARGIN_PER_UNREST = 0.005  # loads that still move need a wider margin
+FEW = 0.05  # fixing a smaller share of the edges is not worth the loss of momentum
+MOST_ROUNDS = 120
+TREE_ROUNDS = 11  # long paths never calm down, but one pass along a tree settles them
+CALM = 0.025  # the unrest at which balancing ends
+PATIENCE = 6  # rounds to gather momentum, and rounds to wait for the loads to slow down
 
 
-def balance(
-    count: int, phases: list[list[Edges]], progress: Progress
-) -> tuple[list[Edges], list[Edges]]:
-    """Return the edges that are still free, and the fixed ones, which one end carries alone."""
+def balance(count: int, phases: Phases, progress: Progress) -> IntegerArray:
+    """Sweep the tiles and fix their edges. Return what each vertex carries of the fixed ones."""
     load = np.zeros(count, np.float32)
-    for tiles in phases:
-        _on_tiles(_share_greedily, tiles, load)
-    fixed, treelike = [], sum(len(tile.u) for tile in chain(*phases)) <= count
-    for most_rounds, least_margin in STAGES:
-        rounds = min(most_rounds, TREE_ROUNDS) if treelike else most_rounds
-        margin = max(least_margin, MARGIN_PER_UNREST * _relax(phases, load, rounds, progress))
-        for tiles in phases:
-            for place, free in enumerate(_on_tiles(_free_edges_first, tiles, load, margin)):
-                if free < (1 - FEW) * len(tiles[place].u):
-                    fixed.append(span(tiles[place], free, None))
-                    tiles[place] = span(tiles[place], 0, free)
-    return list(chain(*phases)), fixed
-
-
-def _relax(phases: list[list[Edges]], load: RoughArray, rounds: int, progress: Progress) -> float:
-    """Sweep, with Nesterov's momentum from round to round. Return the unrest that is left."""
-    moving = [load, *(tile.share for tile in chain(*phases))]
-    previous = [values.copy() for values in moving]
-    slowest, slowest_round = np.inf, 0
-    for done in range(rounds):
+    _on_tiles(phases, lambda tile: _share_greedily(*tile.free, load))
+    is_treelike = sum(len(tile.free.u) for tile in chain(*phases)) <= count
+    rounds = _rounds(phases, load, 0)
+    for done in range(1, (TREE_ROUNDS if is_treelike else MOST_ROUNDS) + 1):
         progress.report("Balancing the edges")
+        unrest, is_finished = next(rounds)
+        if is_finished:
+            break
+        if done in MARGINS:
+            margin = max(MARGINS[done], MARGIN_PER_UNREST * unrest)
+            if _fix(phases, load, margin, FEW):
+                if done > PATIENCE:  # the loads are now much better than at the first fixings
+                    _review(phases, load, margin)
+                rounds = _rounds(phases, load, done)
+    margin = max(LAST_MARGIN, MARGIN_PER_UNREST * unrest)
+    _fix(phases, load, margin, 0)
+    return _review(phases, load, margin)
+
+
+def _rounds(phases: Phases, load: RoughArray, done_before: int) -> Iterator[tuple[float, bool]]:
+    """Sweep the free edges, with Nesterov's momentum from round to round.
+
+    After each round, yield the unrest that is left, and whether more rounds would be of no use.
+    """
+    moving = [load, *(tile.free.share for tile in chain(*phases))]
+    previous = [values.copy() for values in moving]
+    slowest, slowest_round = math.inf, done_before
+    for done in itertools.count(done_before + 1):
+        # Overstepping makes dense parts swing, but helps the sparse ones, which need more rounds.
+        step = min(0.525 + 0.003 * done, 0.625)
+        # With one sweep a round, momentum would make the loads swing too.
+        _on_tiles(2 * phases, lambda tile, step=step: _sweep(*tile.free, load, step))
+        speed = _relative_speed(load, previous[0])
+        unrest = speed * (done + 7) ** 2  # what was slow to calm down has far to go at any speed
+        has_momentum = done - done_before >= PATIENCE
+        if speed < slowest or not has_momentum:
+            slowest, slowest_round = speed, done
+        yield unrest, has_momentum and (unrest < CALM or done - slowest_round >= PATIENCE)
         for values, before in zip(moving, previous, strict=True):
             _coast(values, before, done / (done + 3))
-        for tiles in 2 * phases:  # with one sweep a round, momentum would make the loads swing
-            _on_tiles(_sweep, tiles, load)
-        speed = _relative_speed(load, previous[0])
-        unrest = speed * (done + 10) ** 2  # what was slow to calm down has far to go at any speed
-        if speed < slowest:
-            slowest, slowest_round = speed, done
-        if (unrest < CALM and done + 1 >= PATIENCE) or done - slowest_round >= PATIENCE:
-            break
-    return unrest
 
 
-def _on_tiles(work: Callable[..., Result], tiles: list[Edges], *more: object) -> list[Result]:
-    return for_each(lambda tile: work(*tile, *more), tiles, sum(len(tile.u) for tile in tiles))
+def _fix(phases: Phases, load: RoughArray, margin: float, least_share: float) -> bool:
+    """Fix each edge that a clearly lighter end carries alone, unless there are too few."""
+
+    def list_fixable(tile: Tile) -> UnsignedArray:
+        listed = np.empty(len(tile.free.u), np.uint32)
+        return listed[: _list_fixable(*tile.free, load, 1 - margin, listed)]
+
+    fixable = _on_tiles(phases, list_fixable)
+    if sum(map(len, fixable.values())) < least_share * sum(len(tile.free.u) for tile in fixable):
+        return False
+    _on_tiles(phases, lambda tile: tile.fix(fixable[tile]))
+    return True
 
 
-@kernel(fastmath=True)
+def _review(phases: Phases, load: RoughArray, margin: float) -> IntegerArray:
+    """Free each fixed edge whose carrier is no longer clearly lighter. Sum up the others."""
+    base = np.zeros(len(load), np.int64)
+
+    def review(tile: Tile) -> None:
+        listed = np.empty(len(tile.fixed.u), np.uint32)
+        tile.release(listed[: _list_doubtful(*tile.fixed, load, 1 - margin, listed, base)])
+
+    _on_tiles(phases, review)
+    return base
+
+
+def _on_tiles(phases: Phases, work: Callable[[Tile], Result]) -> dict[Tile, Result]:
+    results: dict[Tile, Result] = {}
+    for tiles in phases:
+        edges = sum(len(tile.free.u) for tile in tiles)
+        results.update(zip(tiles, for_each(work, tiles, edges), strict=True))
+    return results
+
+
+@kernel(_nrt=False, fastmath=True)
 def _share_greedily(
     u: UnsignedArray, v: UnsignedArray, weight: IntegerArray, share: RoughArray, load: RoughArray
 ) -> None:
@@ -81,53 +120,81 @@ def _share_greedily(
         load[other] += whole - part
 
 
-@kernel(fastmath=True)
+@kernel(_nrt=False, fastmath=True)
 def _sweep(
-    u: UnsignedArray, v: UnsignedArray, weight: IntegerArray, share: RoughArray, load: RoughArray
+    u: UnsignedArray,
+    v: UnsignedArray,
+    weight: IntegerArray,
+    share: RoughArray,
+    load: RoughArray,
+    step: float,
 ) -> None:
-    """Move weight along every edge toward the end with the lower load."""
+    """Move weight along every edge toward the end with the lower load. A step of ½ evens them."""
     for edge in range(len(u)):
         one, other, old = u[edge], v[edge], share[edge]
         one_load, other_load = load[one], load[other]
-        wanted = old - np.float32(OVER_RELAXATION / 2) * (one_load - other_load)
+        wanted = old - np.float32(step) * (one_load - other_load)
         share[edge] = new = min(max(wanted, np.float32(0)), np.float32(weight[edge]))
         load[one], load[other] = one_load + (new - old), other_load - (new - old)
 
 
-@kernel(fastmath=True)
+@kernel(_nrt=False, fastmath=True)
 def _coast(values: RoughArray, before: RoughArray, momentum: float) -> None:
     for place in range(len(values)):
         now = values[place]
         values[place], before[place] = now + np.float32(momentum) * (now - before[place]), now
 
 
-@kernel(fastmath=True)
+@kernel(_nrt=False, fastmath=True)
 def _relative_speed(load: RoughArray, before: RoughArray) -> float:
-    """The root mean square of the loads' relative changes. Half a unit is the least true load."""
-    squares = np.float32(0)
+    """The root mean square of the relative changes, weighted by load. No true load is below ½."""
+    squares, total = np.float32(0), np.float32(0)
     for vertex in range(len(load)):
-        change = (load[vertex] - before[vertex]) / max(load[vertex], np.float32(0.5))
-        squares += change * change
-    return math.sqrt(squares / len(load))
+        change, size = load[vertex] - before[vertex], max(load[vertex], np.float32(0.5))
+        squares += change * (change / size)
+        total += size
+    return math.sqrt(squares / total)
 
 
-@kernel(fastmath=True)
-def _free_edges_first(
+@kernel(_nrt=False, fastmath=True)
+def _list_fixable(
     u: UnsignedArray,
     v: UnsignedArray,
     weight: IntegerArray,
     share: RoughArray,
     load: RoughArray,
-    margin: float,
+    ratio: float,
+    listed: UnsignedArray,
 ) -> int:
-    """Move to the front, and count, all edges but those that a clearly lighter end carries."""
-    free, ratio = np.uint64(0), np.float32(1 - margin)
+    count, ratio = np.uint64(0), np.float32(ratio)
     for edge in range(len(u)):
-        one, other, whole, part = u[edge], v[edge], weight[edge], share[edge]
-        on_one = (part >= np.float32(whole)) & (load[one] < ratio * load[other])
-        on_other = (part <= 0) & (load[other] < ratio * load[one])
-        # Swapping always is faster than a branch that cannot be predicted.
-        u[edge], v[edge], weight[edge], share[edge] = u[free], v[free], weight[free], share[free]
-        u[free], v[free], weight[free], share[free] = one, other, whole, part
-        free += np.uint64(not (on_one | on_other))
-    return int(free)
+        one_load, other_load, part = load[u[edge]], load[v[edge]], share[edge]
+        # Each of these is negative unless that end has the whole edge and is clearly lighter.
+        on_one = min(part - np.float32(weight[edge]), ratio * other_load - one_load)
+        on_other = min(-part, ratio * one_load - other_load)
+        listed[count] = edge  # overwritten unless it counts: a branch would be unpredictable
+        count += np.uint64(max(on_one, on_other) >= 0)
+    return int(count)
+
+
+@kernel(_nrt=False, fastmath=True)
+def _list_doubtful(
+    u: UnsignedArray,
+    v: UnsignedArray,
+    weight: IntegerArray,
+    share: RoughArray,
+    load: RoughArray,
+    ratio: float,
+    listed: UnsignedArray,
+    base: IntegerArray,
+) -> int:
+    count = 0
+    for edge in range(len(u)):
+        one, other = u[edge], v[edge]
+        carrier = one if share[edge] > 0 else other
+        if load[carrier] <= np.float32(ratio) * load[one ^ other ^ carrier]:
+            base[carrier] += weight[edge]
+        else:
+            listed[count] = edge
+            count += 1
+    return count

@@ -6,13 +6,13 @@ import numpy as np
 
 from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
 from explorer.core.kernels import kernel
-from explorer.density.edges import Edges, UnsignedArray, blank_edges
+from explorer.density.edges import Edges, UnsignedArray, blank_edges, span
 
 
 class Block(NamedTuple):
     """Some vertices, numbered from 0, and the edges that they have yet to share out."""
 
-    vertex: IndexArray  # their numbers in the graph
+    vertex: IntegerArray  # their numbers in the graph
     base: IntegerArray  # what each carries of the edges that are no longer in the block
     edges: Edges
 
@@ -22,34 +22,41 @@ def restrict(block: Block, kept: BoolArray, rank: IndexArray) -> Block:
 
     Kept vertices have no edge to one of the same rank that is not kept.
     """
-    base, inner = block.base.copy(), np.empty(len(block.edges.u), np.uint32)
-    count = _sever(block.edges, kept, rank, base, inner)
-    edges = blank_edges(count)
-    _renumber(block.edges, inner[:count], kept.cumsum(dtype=np.int32), edges)
-    chosen = np.flatnonzero(kept)
-    return Block(block.vertex[chosen], base[chosen], edges)
+    listed = np.empty(len(block.edges.u), np.uint32)
+    listed = listed[: _list_edges_at(kept, block.edges, listed)]
+    base, inner, chosen = block.base.copy(), blank_edges(len(listed)), np.flatnonzero(kept)
+    number = np.empty(len(kept), np.uint32)
+    number[chosen] = np.arange(len(chosen))
+    count = _copy_or_assign(block.edges, listed, rank, number, inner, base)
+    return Block(block.vertex[chosen], base[chosen], span(inner, 0, count))
 
 
-@kernel
-def _sever(
-    edges: Edges, kept: BoolArray, rank: IndexArray, base: IntegerArray, inner: UnsignedArray
+@kernel(_nrt=False)
+def _list_edges_at(kept: BoolArray, edges: Edges, listed: UnsignedArray) -> int:
+    count = np.uint64(0)
+    for edge in range(len(edges.u)):
+        listed[count] = edge
+        count += np.uint64(kept[edges.u[edge]] | kept[edges.v[edge]])
+    return int(count)
+
+
+@kernel(_nrt=False)
+def _copy_or_assign(
+    edges: Edges,
+    listed: UnsignedArray,
+    rank: IndexArray,
+    number: UnsignedArray,
+    inner: Edges,
+    base: IntegerArray,
 ) -> int:
-    u, v, weight, _ = edges
-    count = 0
-    for edge in range(len(u)):
+    """Copy the edges within one rank to `inner`, and count them. Add the others to `base`."""
+    u, v, weight, share = edges
+    count = np.uint64(0)
+    for edge in listed:
         one, other = u[edge], v[edge]
-        if not (kept[one] | kept[other]):
-            continue
         step = rank[one] - rank[other]
         base[one if step > 0 else other] += weight[edge] * (step != 0)
-        inner[count] = edge  # overwritten unless it counts: a branch would be unpredictable
-        count += (step == 0) & kept[one]
-    return count
-
-
-@kernel
-def _renumber(old: Edges, inner: UnsignedArray, kept_so_far: IndexArray, new: Edges) -> None:
-    for place in range(len(inner)):
-        edge = inner[place]
-        new.u[place], new.v[place] = kept_so_far[old.u[edge]] - 1, kept_so_far[old.v[edge]] - 1
-        new.weight[place], new.share[place] = old.weight[edge], old.share[edge]
+        inner.u[count], inner.v[count] = number[one], number[other]
+        inner.weight[count], inner.share[count] = weight[edge], share[edge]
+        count += np.uint64(step == 0)
+    return int(count)

@@ -57,7 +57,8 @@ def drain(edges: Edges, sharing: Sharing, wanted: BoolArray, progress: Progress)
         rise = LEAST_RISE + (unspent > 0) * math.isqrt(len(reached) // active)
         unspent = _discharge(arcs, excess, reached, rise, distance, measured, waiting, behind)
         if np.count_nonzero(excess < 0) > np.count_nonzero(is_reached & (excess > 0)):
-            _reverse(arcs, excess)
+            # A lack is an excess in the network with every arc reversed.
+            arcs, excess = arcs._replace(room=arcs.room.take(arcs.twin)), -excess
             is_reversed = not is_reversed
     sharing.excess[vertex] = -excess if is_reversed else excess
     lighter = np.zeros_like(wanted)
@@ -76,11 +77,11 @@ def _residual_network(
     return arcs
 
 
-@kernel
+@kernel(_nrt=False)
 def _build(
     edges: Edges, listed: IntegerArray, sharing: Sharing, number: UnsignedArray, arcs: Arcs
 ) -> None:
-    u, v, weight, _ = edges
+    u, v = edges.u, edges.v
     start, head, twin, room = arcs
     for edge in listed:
         start[number[u[edge]] + 2] += 1
@@ -88,27 +89,16 @@ def _build(
     for vertex in range(2, len(start)):
         start[vertex] += start[vertex - 1]
     for edge in listed:
-        one, other, held = number[u[edge]], number[v[edge]], sharing.held[edge]
+        one, other = number[u[edge]], number[v[edge]]
         out = start[one + 1]  # a cursor that ends up as the next vertex's start
         start[one + 1] += 1
         back = start[other + 1]
         start[other + 1] += 1
-        head[out], twin[out], room[out] = other, back, held
-        head[back], twin[back], room[back] = one, out, weight[edge] * sharing.scale[u[edge]] - held
+        head[out], twin[out], room[out] = other, back, sharing.room[2 * edge]
+        head[back], twin[back], room[back] = one, out, sharing.room[2 * edge + 1]
 
 
 @kernel(_nrt=False)
-def _reverse(arcs: Arcs, excess: IntegerArray) -> None:
-    """A lack is an excess in the network with every arc reversed."""
-    _, _, twin, room = arcs
-    for arc in range(len(twin)):
-        if arc < twin[arc]:
-            room[arc], room[twin[arc]] = room[twin[arc]], room[arc]
-    for vertex in range(len(excess)):
-        excess[vertex] = -excess[vertex]
-
-
-@kernel
 def _measure_distances(
     arcs: Arcs,
     excess: IntegerArray,

@@ -5,13 +5,14 @@ from itertools import chain
 
 import numpy as np
 
-from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import FloatArray, IndexArray
 from explorer.core.kernels import in_parallel, kernel
 from explorer.density.balance import balance
 from explorer.density.block import Block, restrict
 from explorer.density.edges import Edges, joined
 from explorer.density.flow import drain
 from explorer.density.loads import Loads, rank_loads
+from explorer.density.paths import augment
 from explorer.density.routing import even_out_along_trees, uneven
 from explorer.density.tiles import shuffle_into_tiles
 from explorer.progress import Progress
@@ -24,25 +25,23 @@ def exact_levels(
 ) -> tuple[IndexArray, FloatArray]:
     """Each vertex's level and each level's load in units. A loop adds to its vertex's load."""
     edges, phases = shuffle_into_tiles(u, v, weight, unit)
-    free, fixed = balance(count, phases, progress)
-    everyone, base = np.arange(count, dtype=np.int32), np.zeros(count, np.int64)
-    for part in fixed:
-        _add_to_carriers(part, base)
+    base, tiles = balance(count, phases, progress), list(chain(*phases))
+    everyone, free = np.arange(count), joined([tile.free for tile in tiles])
     loads = Loads(np.empty(count, np.int64), np.empty(count, np.int32))
-    _settle(Block(everyone, base, joined(free)), loads, progress)
+    _settle(Block(everyone, base, free), loads, progress)
     level, load = rank_loads(loads)
 
     # The loads are optimal unless a fixed edge is carried by the end that turned out heavier.
     # A boundary between levels that no such edge crosses is right, so one repair is enough.
     reach = np.zeros(len(load) + 1, np.int32)
-    for part in fixed:
-        _mark_misplaced(part, level, reach)
+    for tile in tiles:
+        _mark_misplaced(tile.fixed, level, reach)
     if reach.any():
         farthest, each_level = np.maximum.accumulate(reach), np.arange(len(reach))
         spanned, ends_stretch = farthest >= each_level, farthest <= each_level
         stretch = np.append(np.int32(0), ends_stretch.cumsum(dtype=np.int32))
         whole = Block(everyone, np.zeros(count, np.int64), edges)
-        _settle(restrict(whole, spanned[level], stretch[level]), loads, progress)
+        _settle(restrict(whole, spanned.take(level), stretch.take(level)), loads, progress)
         level, load = rank_loads(loads)
     return level, load
 
@@ -61,7 +60,9 @@ def _even_out_or_cut(block: Block, loads: Loads, progress: Progress) -> list[Blo
     loads.total[block.vertex], loads.size[block.vertex] = sharing.total, sharing.size
     if not sharing.excess.any():
         return []
-    lighter = drain(block.edges, sharing, uneven(sharing), progress)
+    lighter = augment(block.edges, sharing, progress)
+    if lighter is None:
+        lighter = drain(block.edges, sharing, uneven(sharing), progress)
     if not sharing.excess.any():
         return []
     cut, rank = uneven(sharing), lighter.astype(np.int32)
@@ -69,15 +70,7 @@ def _even_out_or_cut(block: Block, loads: Loads, progress: Progress) -> list[Blo
     return [restrict(block, part, rank) for part in parts]
 
 
-@kernel
-def _add_to_carriers(fixed: Edges, base: IntegerArray) -> None:
-    u, v, weight, share = fixed
-    for edge in range(len(u)):
-        one, other = u[edge], v[edge]
-        base[one if share[edge] > 0 else other] += weight[edge]
-
-
-@kernel
+@kernel(_nrt=False)
 def _mark_misplaced(fixed: Edges, level: IndexArray, reach: IndexArray) -> None:
     """Note for each level the last one to which it has an edge that it wrongly carries."""
     u, v, _, share = fixed

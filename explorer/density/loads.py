@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
 from explorer.core.kernels import kernel
+from explorer.core.sorting import sort_keys
 
 REMEMBERED = 4096  # a power of two
 
@@ -25,15 +26,24 @@ def rank_loads(loads: Loads) -> tuple[IndexArray, FloatArray]:
     # Sizes are below 2³¹, so distinct fractions differ within 62 binary places.
     whole, rest = np.divmod(total, size)
     high_places, rest = np.divmod(rest << 31, size)
-    fractions, fraction = np.unique(high_places << 31 | (rest << 31) // size, return_inverse=True)
+    fraction = _ranks(high_places << 31 | (rest << 31) // size)
     # A load times the number of vertices fits, and there are no more fractions than vertices.
-    distinct, rank = np.unique(-(whole * len(fractions) + fraction), return_inverse=True)
-    load = np.empty(len(distinct))
-    load[rank] = total / size
-    return (rank + 1).astype(np.int32)[kind], load
+    rank = _ranks(whole * (int(fraction.max()) + 1) + fraction)
+    level = rank.max() + 1 - rank
+    load = np.empty(level.max())
+    load[level - 1] = total / size
+    return level.take(kind), load
 
 
-@kernel
+def _ranks(keys: IntegerArray) -> IndexArray:
+    """For each key, how many distinct keys are smaller."""
+    ascending, order = sort_keys(keys)
+    rank = np.zeros(len(keys), np.int32)
+    rank[order[1:]] = np.cumsum(ascending[1:] != ascending[:-1])
+    return rank
+
+
+@kernel(_nrt=False)
 def _skip_repeats(loads: Loads, kind: IndexArray, example: IndexArray, recent: IndexArray) -> int:
     """Number the kinds of load, to spare sorting them all. A few repeats may go unnoticed."""
     total, size = loads

@@ -10,7 +10,8 @@ from explorer.density.block import Block
 from explorer.density.edges import Edges, UnsignedArray
 from explorer.density.union_find import singletons, unite
 
-EDGES_PER_STUCK = 100_000
+# Edges enter the tree by grades of slack: the lesser end's share as a part of the weight.
+GRADES = (0.25, 0.03, 0.001, 0.0, -1.0)
 
 
 class Sharing(NamedTuple):
@@ -19,9 +20,8 @@ class Sharing(NamedTuple):
     piece: UnsignedArray  # per vertex: the lowest vertex connected to it
     total: IntegerArray  # per vertex: all that its piece carries, not scaled
     size: IndexArray  # per vertex: the number of vertices in its piece
-    scale: IndexArray  # per vertex
     excess: IntegerArray  # per vertex: what it carries above its piece's mean
-    held: IntegerArray  # per edge: the share of `u`
+    room: IntegerArray  # two arcs per edge: what `u` can still pass to `v`, and `v` to `u`
     parent: UnsignedArray  # per vertex: the next on the way to its tree's root, or itself
     pruned: UnsignedArray  # the vertices of trees with edges; all but roots after their children
 
@@ -30,19 +30,14 @@ def even_out_along_trees(block: Block, largest_scale: int) -> Sharing:
     """Make the rough shares exact, and pass the excess on along the edges with the most slack."""
     count, edges = len(block.base), block.edges
     piece, tree = singletons(count), np.empty(count, np.uint32)
-    tree = tree[: _span(edges, piece, tree, np.empty(len(edges.u), np.uint32))]
+    candidates = np.arange(len(edges.u), dtype=np.uint32)
+    tree = tree[: _span(edges, piece, tree, candidates, np.empty_like(candidates))]
     total, excess = np.zeros(count, np.int64), np.empty(count, np.int64)
-    size, scale = np.zeros(count, np.int32), np.empty(count, np.int32)
-    held, pruned = np.empty(len(edges.u), np.int64), np.empty(count + 1, np.uint32)
-    sharing = Sharing(piece, total, size, scale, excess, held, singletons(count), pruned)
-    _share_exactly(edges, block.base, largest_scale, sharing)
+    size, scale = np.zeros((2, count), np.int32)
+    room, pruned = np.empty(2 * len(edges.u), np.int64), np.empty(count + 1, np.uint32)
+    sharing = Sharing(piece, total, size, excess, room, singletons(count), pruned)
+    _share_exactly(edges, block.base, largest_scale, scale, sharing)
     in_trees = _route(edges, tree, sharing, np.zeros((count, 2), np.uint32))
-    # A few vertices that a large tree fails are cheaper to help than a flow network is to build.
-    most_stuck = len(edges.u) // EDGES_PER_STUCK
-    while 0 < (stuck := int(np.count_nonzero(excess))) <= most_stuck:
-        _spill(edges, excess != 0, sharing)
-        _route(edges, tree, sharing, np.zeros((count, 2), np.uint32))
-        most_stuck = stuck // 2
     return sharing._replace(pruned=pruned[:in_trees])
 
 
@@ -81,31 +76,45 @@ def _number_depth_first(
             number[vertex] = number[parent[vertex]] + size[parent[vertex]]
 
 
-@kernel
-def _span(edges: Edges, link: UnsignedArray, tree: UnsignedArray, listed: UnsignedArray) -> int:
-    """Kruskal's spanning forest, on three grades of slack. Leave each vertex linked to its root."""
+@kernel(_nrt=False)
+def _span(
+    edges: Edges,
+    link: UnsignedArray,
+    tree: UnsignedArray,
+    candidates: UnsignedArray,
+    chosen: UnsignedArray,
+) -> int:
+    """Kruskal's spanning forest, with the most slack first. Link each vertex to its root."""
     u, v, weight, share = edges
     tree_size = 0
-    for least, most in ((0.2, 1.0), (0.0, 0.2), (-1.0, 0.0)):
+    for least_slack in GRADES:
         count = 0
-        for edge in range(len(u)):
+        for edge in candidates:
             whole = np.float32(weight[edge])
-            slack = min(share[edge], whole - share[edge])
-            listed[count] = edge
-            count += (least * whole < slack) & (slack <= most * whole)
-        for edge in listed[:count]:
+            chosen[count] = edge
+            count += min(share[edge], whole - share[edge]) > np.float32(least_slack) * whole
+        for edge in chosen[:count]:
             if link[u[edge]] != link[v[edge]] and unite(link, u[edge], v[edge]) >= 0:
                 tree[tree_size] = edge
                 tree_size += 1
-    for vertex in range(len(link)):
-        link[vertex] = link[link[vertex]]
+        for vertex in range(len(link)):
+            link[vertex] = link[link[vertex]]
+        count = 0
+        for edge in candidates:
+            candidates[count] = edge
+            count += link[u[edge]] != link[v[edge]]
+        if count == 0:
+            break
+        candidates = candidates[:count]
     return tree_size
 
 
-@kernel
-def _share_exactly(edges: Edges, base: IntegerArray, largest_scale: int, sharing: Sharing) -> None:
+@kernel(_nrt=False)
+def _share_exactly(
+    edges: Edges, base: IntegerArray, largest_scale: int, scale: IndexArray, sharing: Sharing
+) -> None:
     u, v, weight, share = edges
-    piece, total, size, scale, excess, held, _, _ = sharing
+    piece, total, size, excess, room, _, _ = sharing
     for vertex in range(len(piece)):
         total[piece[vertex]] += base[vertex]
         size[piece[vertex]] += 1
@@ -119,19 +128,20 @@ def _share_exactly(edges: Edges, base: IntegerArray, largest_scale: int, sharing
     for edge in range(len(u)):
         whole = weight[edge] * scale[u[edge]]
         fraction = np.float64(share[edge] / np.float32(weight[edge]))
-        held[edge] = part = min(max(int(fraction * whole + 0.5), 0), whole)
+        part = min(max(int(fraction * whole + 0.5), 0), whole)
+        room[2 * edge], room[2 * edge + 1] = part, whole - part
         excess[u[edge]] += part
         excess[v[edge]] += whole - part
 
 
-@kernel
+@kernel(_nrt=False)
 def _route(edges: Edges, tree: UnsignedArray, sharing: Sharing, left: UnsignedArray) -> int:
     """Prune leaf after leaf; each passes its excess or lack on, as far as its edge allows.
 
     `left` counts a vertex's tree edges and holds their XOR, which for a leaf is its one edge.
     """
-    u, v, weight, _ = edges
-    _, _, _, scale, excess, held, parents, leaves = sharing
+    u, v = edges.u, edges.v
+    excess, room, parents, leaves = sharing.excess, sharing.room, sharing.parent, sharing.pruned
     for edge in tree:
         for end in (u[edge], v[edge]):
             left[end, 0] += 1
@@ -146,28 +156,14 @@ def _route(edges: Edges, tree: UnsignedArray, sharing: Sharing, left: UnsignedAr
         if left[leaf, 0] == 0:  # the last vertex of its tree
             continue
         edge = left[leaf, 1]
-        wanted = excess[leaf] * (2 * (u[edge] == leaf) - 1)
-        moved = min(max(wanted, held[edge] - weight[edge] * scale[leaf]), held[edge])
-        held[edge] -= moved
-        excess[u[edge]] -= moved
-        excess[v[edge]] += moved
+        upward = 2 * edge + (u[edge] != leaf)
         leaves[count] = parents[leaf] = parent = u[edge] ^ v[edge] ^ leaf
+        moved = min(max(excess[leaf], -room[upward ^ 1]), room[upward])
+        room[upward] -= moved
+        room[upward ^ 1] += moved
+        excess[leaf] -= moved
+        excess[parent] += moved
         left[parent, 0] -= 1
         left[parent, 1] ^= edge
         count += left[parent, 0] == 1
     return count
-
-
-@kernel(_nrt=False)
-def _spill(edges: Edges, is_stuck: BoolArray, sharing: Sharing) -> None:
-    """Each stuck vertex passes its excess or lack to its neighbours, over any edge with room."""
-    u, v, weight, _ = edges
-    excess, held = sharing.excess, sharing.held
-    for edge in range(len(u)):
-        one, other = u[edge], v[edge]
-        if is_stuck[one] != is_stuck[other]:
-            wanted = excess[one] if is_stuck[one] else -excess[other]
-            moved = min(max(wanted, held[edge] - weight[edge] * sharing.scale[one]), held[edge])
-            held[edge] -= moved
-            excess[one] -= moved
-            excess[other] += moved

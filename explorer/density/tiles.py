@@ -1,46 +1,77 @@
 """An order of the edges that suits balancing: shuffled, in tiles that threads can share out."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
 from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
-from explorer.core.kernels import kernel
-from explorer.density.edges import Edges, blank_edges, for_each, span
+from explorer.core.kernels import in_parallel, kernel
+from explorer.density.edges import Edges, RoughArray, UnsignedArray, blank_edges, span
 
 TILED_EDGES = 4_000_000  # fewer are one tile
-SHUFFLED_EDGES = 65_536  # at a time, so that the loads of their first ends stay in the cache
+BATCH = 64_000  # shuffled at a time, so that the loads of their first ends stay in the cache
 LANES = 8  # consecutive edges, which share a cache line and mostly a vertex
-COLOURS = 4  # classes of vertices; a tile holds the edges between two of them
+COLOURS = 4  # classes of vertices, a power of two; a tile holds the edges between two of them
 COLOUR_BITS = 8  # vertices that share a cache line share a colour
+
+
+class Tile:
+    """Edges that one thread balances. The `free` ones come first, and then the `fixed`."""
+
+    def __init__(self, edges: Edges) -> None:
+        self._edges = edges
+        self._divide_at(len(edges.u))
+
+    def fix(self, places: UnsignedArray) -> None:
+        """Fix the free edges at these ascending places."""
+        _gather(*self.free, places, True)
+        self._divide_at(len(self.free.u) - len(places))
+
+    def release(self, places: UnsignedArray) -> None:
+        """Free the fixed edges at these ascending places."""
+        _gather(*self.fixed, places, False)
+        self._divide_at(len(self.free.u) + len(places))
+
+    def _divide_at(self, place: int) -> None:
+        self.free, self.fixed = span(self._edges, 0, place), span(self._edges, place, None)
+
+
+Phases = list[list[Tile]]  # the tiles of one phase share no vertex
 
 
 def shuffle_into_tiles(
     u: IndexArray, v: IndexArray, weight: FloatArray, unit: float
-) -> tuple[Edges, list[list[Edges]]]:
-    """Copy the edges, and return them with phases of tiles. A phase's tiles share no vertex.
+) -> tuple[Edges, Phases]:
+    """Copy the edges with their weights in whole units, and return them with their tiles.
 
     In sorted order each step of balancing would wait for the last one's result at the same
     vertex. Shuffled, a pass is much faster and also gets further.
     """
-    colours, start = 1, np.array([0, len(u)])
-    if len(u) >= TILED_EDGES:
-        colours, start = COLOURS, np.zeros(COLOURS**2 + 2, np.int64)
-        given = u, v, weight
-        u, v, weight = np.empty_like(u), np.empty_like(v), np.empty_like(weight)
-        _sort_by_tile(*given, start, u, v, weight)
-    edges = blank_edges(len(u))
+    edges, batches = blank_edges(len(u)), range(0, len(u), BATCH)
 
-    def fill(tile: int) -> Edges:
-        first, last = start[tile : tile + 2].tolist()
-        for begin in range(first, last, SHUFFLED_EDGES):
-            end = min(begin + SHUFFLED_EDGES, last)
-            stride, target = _golden_stride((end - begin) // LANES), span(edges, begin, end)
-            _shuffle(u[begin:end], v[begin:end], weight[begin:end], unit, stride, target)
-        return span(edges, first, last)
+    def shuffle(begin: int, target: Edges) -> None:
+        batch, stride = slice(begin, begin + BATCH), _golden_stride(len(target.u) // LANES)
+        _shuffle(u[batch], v[batch], weight[batch], unit, stride, target)
 
-    tiles = for_each(fill, range(colours**2), len(u))
-    return edges, [tiles[first : first + colours] for first in range(0, len(tiles), colours)]
+    if len(u) < TILED_EDGES:
+        for begin in batches:
+            shuffle(begin, span(edges, begin, begin + BATCH))
+        return edges, [[Tile(edges)]]
+
+    # A tile holds its edges of the first batch, then those of the second, and so on.
+    sizes = np.zeros((len(batches), COLOURS**2), np.int64)
+    _count_by_tile(u, v, BATCH, sizes)
+    tile_start = np.append(0, sizes.sum(axis=0).cumsum())
+    cursors = tile_start[:-1] + sizes.cumsum(axis=0) - sizes
+
+    def deal(begin: int) -> None:
+        shuffle(begin, shuffled := blank_edges(min(BATCH, len(u) - begin)))
+        _deal(shuffled, cursors[begin // BATCH].copy(), edges)
+
+    in_parallel(deal, batches)
+    tiles = [Tile(span(edges, begin, end)) for begin, end in pairwise(tile_start.tolist())]
+    return edges, [tiles[first : first + COLOURS] for first in range(0, len(tiles), COLOURS)]
 
 
 def _golden_stride(count: int) -> int:
@@ -51,35 +82,32 @@ def _golden_stride(count: int) -> int:
     return stride
 
 
-@kernel
-def _tile(u: int, v: int) -> int:
+@kernel(_nrt=False, no_cpython_wrapper=True)
+def _tile(u: int, v: int) -> np.uint64:
     """The XOR of the ends' colours is the phase, and the lower colour tells the pair in it."""
     one, other = (u >> COLOUR_BITS) % COLOURS, (v >> COLOUR_BITS) % COLOURS
-    return (one ^ other) * COLOURS + min(one, other)
+    return np.uint64((one ^ other) * COLOURS + min(one, other))
 
 
-@kernel
-def _sort_by_tile(
-    u: IndexArray,
-    v: IndexArray,
-    weight: FloatArray,
-    start: IntegerArray,
-    new_u: IndexArray,
-    new_v: IndexArray,
-    new_weight: FloatArray,
-) -> None:
-    for edge in range(len(u)):
-        start[_tile(u[edge], v[edge]) + 2] += 1
-    for tile in range(2, len(start)):
-        start[tile] += start[tile - 1]
-    for edge in range(len(u)):
-        cursor = _tile(u[edge], v[edge]) + 1  # which ends up as the next tile's start
-        new = start[cursor]
-        start[cursor] += 1
-        new_u[new], new_v[new], new_weight[new] = u[edge], v[edge], weight[edge]
+@kernel(_nrt=False)
+def _count_by_tile(u: IndexArray, v: IndexArray, batch: int, sizes: IntegerArray) -> None:
+    for number in range(len(sizes)):
+        for edge in range(number * batch, min((number + 1) * batch, len(u))):
+            sizes[number, _tile(u[edge], v[edge])] += 1
 
 
-@kernel
+@kernel(_nrt=False)
+def _deal(batch: Edges, cursor: IntegerArray, edges: Edges) -> None:
+    """Append each edge of the batch to its tile."""
+    u, v, weight, _ = batch
+    for old in range(len(u)):
+        tile = _tile(u[old], v[old])
+        new = np.uint64(cursor[tile])
+        cursor[tile] += 1
+        edges.u[new], edges.v[new], edges.weight[new] = u[old], v[old], weight[old]
+
+
+@kernel(_nrt=False)
 def _shuffle(
     u: IndexArray, v: IndexArray, weight: FloatArray, unit: float, stride: int, edges: Edges
 ) -> None:
@@ -94,3 +122,22 @@ def _shuffle(
     for left_over in range(runs * LANES, len(u)):
         edges.u[left_over], edges.v[left_over] = u[left_over], v[left_over]
         edges.weight[left_over] = np.rint(weight[left_over] / unit)
+
+
+@kernel(_nrt=False)
+def _gather(
+    u: UnsignedArray,
+    v: UnsignedArray,
+    weight: IntegerArray,
+    share: RoughArray,
+    places: UnsignedArray,
+    at_back: bool,
+) -> None:
+    """Swap the edges at these ascending places to the front, or to the back."""
+    for step in range(len(places)):
+        old = places[len(places) - 1 - step if at_back else step]
+        new = np.uint64(len(u) - 1 - step if at_back else step)
+        u[old], u[new] = u[new], u[old]
+        v[old], v[new] = v[new], v[old]
+        weight[old], weight[new] = weight[new], weight[old]
+        share[old], share[new] = share[new], share[old]

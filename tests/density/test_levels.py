@@ -5,11 +5,19 @@ import numpy as np
 import pytest
 
 from benchmarks.certificate import flaw
-from benchmarks.inputs import heavy_tailed
-from benchmarks.shapes import FORMS, SHAPES, THIN_SHAPES, calls, path, random_graph, weighted_grid
+from benchmarks.inputs import circles, heavy_tailed
+from benchmarks.shapes import (
+    SHAPES,
+    THIN_FORMS,
+    THIN_SHAPES,
+    calls,
+    even_circles,
+    path,
+    weighted_grid,
+)
 from explorer import Graph, decompose
 from explorer.core import kernels
-from explorer.density import balance, edges, flow, levels, routing, tiles
+from explorer.density import balance, edges, flow, levels, paths, tiles
 from explorer.density.loads import Loads, rank_loads
 
 WHOLE_SHAPES = [name for name in SHAPES if name != "log-weights"]
@@ -24,7 +32,7 @@ def test_the_chain_of_every_hard_shape_is_proved_exact(name, size):
 
 @pytest.mark.parametrize("name", THIN_SHAPES)
 def test_a_thin_graph_is_solved_exactly_in_few_searches(monkeypatch, name):
-    graph, searched = FORMS["both"](THIN_SHAPES[name](40_000)), []
+    graph, searched = THIN_FORMS["both"](THIN_SHAPES[name](40_000)), []
     search = flow._measure_distances
 
     def counted(arcs, excess, *more):
@@ -36,28 +44,37 @@ def test_a_thin_graph_is_solved_exactly_in_few_searches(monkeypatch, name):
     assert sum(searched) < 20 * graph.vertex_count
 
 
-@pytest.mark.parametrize("stages", [(), ((1, -9.0),), ((1, 0.0), (3, 0.0))], ids=str)
+@pytest.mark.parametrize(("rounds", "margin"), [(1, 9.0), (1, -9.0), (4, 0.0)])
 @pytest.mark.parametrize("name", WHOLE_SHAPES)
-def test_poor_balancing_changes_no_level(monkeypatch, name, stages):
-    """With no stage the flows do all the work; with no margin, many edges are fixed wrongly."""
+def test_poor_balancing_changes_no_level(monkeypatch, name, rounds, margin):
+    """With a wide margin the flows do all the work; with none, many edges are fixed wrongly."""
     graph = SHAPES[name](3000)
     expected = decompose(graph).level
-    monkeypatch.setattr(balance, "STAGES", stages)
+    monkeypatch.setattr(balance, "MOST_ROUNDS", rounds)
+    monkeypatch.setattr(balance, "MARGINS", {1: margin})
+    monkeypatch.setattr(balance, "LAST_MARGIN", margin)
     monkeypatch.setattr(balance, "MARGIN_PER_UNREST", -9.0)
     assert (decompose(graph).level == expected).all()
 
 
-def test_stuck_vertices_that_spill_change_no_level_and_spare_flows(monkeypatch):
-    def solved(edges_per_stuck):
-        monkeypatch.setattr(routing, "EDGES_PER_STUCK", edges_per_stuck)
-        monkeypatch.setattr(levels, "drain", drain := Mock(wraps=flow.drain))
-        return [decompose(graph).level.tolist() for graph in graphs], drain.call_count
+@pytest.mark.parametrize("steps", [0, 300, 10**9], ids=["push-relabel", "both", "paths"])
+def test_paths_and_push_relabel_find_the_same_levels(monkeypatch, steps):
+    monkeypatch.setattr(balance, "MOST_ROUNDS", 3)
+    monkeypatch.setattr(paths, "LEAST_STEPS", steps)
+    monkeypatch.setattr(paths, "STEPS_PER_EDGE", 0)
+    monkeypatch.setattr(paths, "STEPS_PER_STUCK", 0)
+    for name in WHOLE_SHAPES:
+        graph = SHAPES[name](2000)
+        assert flaw(graph, decompose(graph).level) is None
 
-    graphs = [SHAPES[name](3000) for name in WHOLE_SHAPES]
-    graphs += [random_graph(4 * vertices, vertices) for vertices in range(100, 2000, 100)]
-    (expected, flows), (found, fewer_flows) = solved(10**9), solved(1)
-    assert found == expected
-    assert fewer_flows < flows
+
+@pytest.mark.parametrize("shape", [circles, even_circles])
+def test_a_giant_layer_of_similar_circles_needs_no_flow_over_all_of_it(monkeypatch, shape):
+    monkeypatch.setattr(levels, "drain", drain := Mock(wraps=flow.drain))
+    graph = shape(200_000)
+    level = decompose(graph).level
+    assert np.bincount(level).max() > graph.vertex_count / 2
+    assert sum(call.args[2].sum() for call in drain.call_args_list) < graph.vertex_count / 10
 
 
 @pytest.mark.parametrize("cores", [1, 4])
@@ -69,6 +86,7 @@ def test_tiles_and_threads_change_no_level(monkeypatch, shape, cores):
     monkeypatch.setattr(edges, "THREADED_EDGES", 2000)
     monkeypatch.setattr(levels, "PARTED_EDGES", 500)
     monkeypatch.setattr(tiles, "TILED_EDGES", 0)
+    monkeypatch.setattr(tiles, "BATCH", 3000)
     chain = decompose(graph)
     assert (chain.level == expected.level).all()
     assert (chain.load == expected.load).all()
@@ -76,14 +94,15 @@ def test_tiles_and_threads_change_no_level(monkeypatch, shape, cores):
 
 def test_tiles_hold_every_edge_once_and_those_of_a_phase_share_no_vertex(monkeypatch):
     monkeypatch.setattr(tiles, "TILED_EDGES", 0)
+    monkeypatch.setattr(tiles, "BATCH", 3000)
     graph = calls(10_001)
     _, phases = tiles.shuffle_into_tiles(graph.u, graph.v, graph.weight, 1.0)
-    dealt = edges.joined([tile for phase in phases for tile in phase])
+    dealt = edges.joined([tile.free for phase in phases for tile in phase])
     assert sorted(zip(*dealt[:3], strict=True)) == list(
         zip(graph.u, graph.v, graph.weight, strict=True)
     )
     for phase in phases:
-        touched = [{*tile.u, *tile.v} for tile in phase if len(tile.u)]
+        touched = [{*tile.free.u, *tile.free.v} for tile in phase if len(tile.free.u)]
         assert len(touched) > 1
         assert sum(map(len, touched)) == len(set().union(*touched))
 
