@@ -6,10 +6,10 @@ import numpy as np
 
 from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.core.kernels import kernel
-from explorer.dominant.cliques import TIE, ceiling, list_neighbours
+from explorer.dominant.cliques import TIE, ceiling
 from explorer.dominant.equilibrium import Outcome, settle
 from explorer.dominant.invasion import SearchState, add_invaders, spread
-from explorer.dominant.matrix import IN_PLACE, Matrix, Scratch, head_of
+from explorer.dominant.matrix import IN_PLACE, Matrix, Scratch, head_of, normalise
 from explorer.dominant.seeding import Tournament, as_key, best_clique, given_start, set_key, winner
 from explorer.dominant.validation import Settings
 
@@ -64,9 +64,13 @@ def enter_seeds(
 ) -> None:
     """Give each vertex with a neighbour its key. An empty `start` means neighbourhoods."""
     for vertex in range(len(degree)):
-        degree[vertex] = count = list_neighbours(matrix, largest, state, vertex)
+        row, count = matrix.weight[matrix.start[vertex] : matrix.start[vertex + 1]], 0
+        for i in range(len(row)):
+            state.gain[i] = row[i] / largest
+            count += row[i] > 0
+        degree[vertex] = count
         if count:
-            key = start[vertex] if len(start) else ceiling(state, count)
+            key = start[vertex] if len(start) else ceiling(state, len(row))
             set_key(seeds, vertex, as_key(key))
 
 
@@ -109,33 +113,62 @@ def peel(
         if outcome.cohesiveness > 0:
             _record(result, int(sets), state, outcome, spent)
             sets += 1
-        for i in range(outcome.size):
-            vertex = state.members[i]
+        for vertex in state.members[: outcome.size]:
             state.remaining[vertex] = False
-            set_key(seeds, vertex, 0.0)
-            for arc in range(matrix.start[vertex], matrix.start[vertex + 1]):
-                head = head_of(matrix, vertex, arc)
-                degree[head] -= matrix.weight[arc] > 0
-                if degree[head] == 0 and settings.symmetric:
-                    set_key(seeds, head, 0.0)
+            _leave(matrix, settings.symmetric, vertex, seeds, degree)
     return sets
+
+
+@kernel(**IN_PLACE)
+def _leave(
+    matrix: Matrix, symmetric: bool, vertex: int, seeds: Tournament, degree: IndexArray
+) -> None:
+    """Take a vertex out of the seeds, and out of its neighbours' degrees."""
+    set_key(seeds, vertex, 0.0)
+    begin, end = matrix.start[vertex], matrix.start[vertex + 1]
+    if matrix.dense:
+        row = matrix.weight[begin:end]
+        for other in range(len(row)):
+            degree[other] -= row[other] > 0
+        return
+    for other in matrix.neighbour[begin:end]:
+        degree[other] -= 1
+        if degree[other] == 0 and symmetric:  # which spares trying it as a seed
+            set_key(seeds, other, 0.0)
 
 
 @kernel(**IN_PLACE)
 def _recall(matrix: Matrix, replay: Replay, index: int, state: SearchState) -> tuple[int, bool]:
     """Put an earlier set into the state. Returns its size, and whether it is at rest.
 
-    A set that has lost members may have fallen apart. It starts anew around the first one left.
+    A set that has lost members may have fallen apart. Only its leading member's part goes on.
     """
-    members, size = replay.members[replay.start[index] : replay.start[index + 1]], 0
-    for vertex in members:
-        state.members[size], state.share[size] = vertex, replay.sets.share[vertex]
-        size += state.remaining[vertex]
-    if size == len(members) or size == 0:
-        return size, replay.sets.converged[index]
-    size = spread(matrix, state, int(size > 0), 2)
-    for i in range(size):
-        state.share[i] = 1 / size
+    former, left = replay.members[replay.start[index] : replay.start[index + 1]], 0
+    members, share, unvisited_share = state.members, state.share, state.payoff
+    for vertex in former:
+        members[left], share[left] = vertex, replay.sets.share[vertex]
+        left += state.remaining[vertex]
+    if left == len(former) or left == 0:
+        return left, replay.sets.converged[index]
+
+    for i in range(1, left):
+        unvisited_share[members[i]] = share[i]
+    visited, size = 0, 1
+    while visited < size < left:
+        vertex = members[visited]
+        visited += 1
+        for arc in range(matrix.start[vertex], matrix.start[vertex + 1]):
+            head = head_of(matrix, vertex, arc)
+            if unvisited_share[head] > 0 and matrix.weight[arc] > 0:
+                members[size], share[size], unvisited_share[head] = head, unvisited_share[head], 0.0
+                size += 1
+    for vertex in former:
+        unvisited_share[vertex] = 0.0
+    if size == 1:  # it starts anew among its neighbours
+        size = spread(matrix, state, int(size), 2)
+        for i in range(size):
+            share[i] = 1.0
+    normalise(share[:size])
     return size, False
 
 
