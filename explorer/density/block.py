@@ -18,9 +18,10 @@ class Block(NamedTuple):
 
 
 def restrict(block: Block, kept: BoolArray, rank: IndexArray) -> Block:
-    """The kept vertices with their edges within one rank; others go to the end ranked later.
+    """The kept vertices, and the edges whose two ends have the same rank.
 
-    Kept vertices have no edge to one of the same rank that is not kept.
+    Each other edge goes to its end of higher rank. A kept vertex must not be adjacent to one of
+    the same rank that is not kept.
     """
     listed = np.empty(len(block.edges.u), np.uint32)
     listed = listed[: _list_edges_at(kept, block.edges, listed)]

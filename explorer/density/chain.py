@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.core.arrays import FloatArray, IndexArray
+from explorer.core.display import notebook_html
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
 from explorer.density.hierarchy import Hierarchy, build_hierarchy
@@ -93,6 +94,9 @@ class Chain:
     @cached_property
     def _hierarchy(self) -> Hierarchy:
         return build_hierarchy(self.graph, self.level, self.level_count)
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self, levels=self.levels)
 
     def __repr__(self) -> str:
         densest = f"{(self.level == 1).sum():,} vertices at density {self.load.max(initial=0):.6g}"

@@ -1,9 +1,12 @@
-"""Push-relabel: even out the pieces that a tree could not, or find where each must be cut.
+"""Push-relabel: even out the pieces that trees and paths could not, or find where to cut them.
 
-Where flow must travel far, three things keep the work near linear. The highest excess moves first,
-so that it gathers all the rest on its way. A vertex rises only a little between two searches, since
-climbing out of a filled hollow takes the square of its width. And whichever is the more scattered,
-excess or lack, is the one that travels, since a search leads only to the nearest of the other.
+In a long, thin graph flow must travel far. Three rules keep the work near linear there:
+
+- The highest excess moves first, so that it gathers the rest on its way.
+- A vertex rises only a little between two searches. Otherwise, excess that has filled a lack would
+  wander around it for a long time.
+- If more vertices have a lack than an excess, the lack travels instead, because distances lead
+  only to the nearest target.
 """
 
 import math
@@ -14,7 +17,7 @@ import numpy as np
 from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
 from explorer.core.kernels import kernel
 from explorer.density.edges import Edges, UnsignedArray
-from explorer.density.routing import Sharing, number_along_trees
+from explorer.density.routing import ExactShares, number_along_trees
 from explorer.progress import Progress
 
 FAR = 2**31 - 1  # the distance of a vertex that can reach no lack
@@ -32,10 +35,10 @@ class Arcs(NamedTuple):
     room: IntegerArray
 
 
-def drain(edges: Edges, sharing: Sharing, wanted: BoolArray, progress: Progress) -> BoolArray:
+def drain(edges: Edges, sharing: ExactShares, wanted: BoolArray, progress: Progress) -> BoolArray:
     """Move all the excess that can move in the wanted pieces. Return the side left with the lack.
 
-    Its true loads are at most their piece's mean, and those of the other side at least that.
+    The true loads on that side are at most their piece's mean, and the others at least that.
     """
     members = sharing.pruned[wanted.take(sharing.pruned)]
     number = number_along_trees(sharing, members)
@@ -53,7 +56,7 @@ def drain(edges: Edges, sharing: Sharing, wanted: BoolArray, progress: Progress)
         is_reached = distance < FAR
         if not (active := int(np.count_nonzero(is_reached & (excess > 0)))):
             break
-        # Each excess gets an equal part of the relabels, unless the last round wasted them all.
+        # The vertices with excess share the relabels equally, unless the last round ran out.
         rise = LEAST_RISE + (unspent > 0) * math.isqrt(len(reached) // active)
         unspent = _discharge(arcs, excess, reached, rise, distance, measured, waiting, behind)
         if np.count_nonzero(excess < 0) > np.count_nonzero(is_reached & (excess > 0)):
@@ -67,7 +70,7 @@ def drain(edges: Edges, sharing: Sharing, wanted: BoolArray, progress: Progress)
 
 
 def _residual_network(
-    edges: Edges, sharing: Sharing, wanted: BoolArray, number: UnsignedArray
+    edges: Edges, sharing: ExactShares, wanted: BoolArray, number: UnsignedArray
 ) -> Arcs:
     listed = np.flatnonzero(wanted.take(edges.u))
     head, twin = np.empty((2, 2 * len(listed)), np.uint32)
@@ -79,7 +82,7 @@ def _residual_network(
 
 @kernel(_nrt=False)
 def _build(
-    edges: Edges, listed: IntegerArray, sharing: Sharing, number: UnsignedArray, arcs: Arcs
+    edges: Edges, listed: IntegerArray, sharing: ExactShares, number: UnsignedArray, arcs: Arcs
 ) -> None:
     u, v = edges.u, edges.v
     start, head, twin, room = arcs

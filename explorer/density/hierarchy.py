@@ -1,7 +1,8 @@
 """The hierarchy: how the clusters of a chain are born, grow and merge.
 
-One union-find pass over the edges, in the order of their levels, gives the forest of clusters.
-The vertices are then ordered so that every cluster, at every level, is one contiguous run.
+Union-find joins the groups within each layer first. The other edges follow in the order of their
+levels, which gives the forest of clusters. The vertices are then ordered so that every cluster, at
+every level, is one contiguous run.
 """
 
 from dataclasses import dataclass
@@ -12,12 +13,14 @@ import numpy as np
 import pandas as pd
 
 from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
+from explorer.core.display import notebook_html
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
 from explorer.core.kernels import kernel
 from explorer.core.sorting import order_by
+from explorer.core.vertices import numbered_in
 from explorer.density.edges import UnsignedArray
-from explorer.density.union_find import root_of, singletons, unite
+from explorer.density.union_find import link_to_roots, root_of, singletons, unite
 
 
 class Forest(NamedTuple):
@@ -30,10 +33,12 @@ class Forest(NamedTuple):
 
 
 class Arrivals(NamedTuple):
-    """The edges that a vertex brings into the chain, by their other ends, in CSR form."""
+    """An edge arrives in the chain with its end of the later level."""
 
-    start: IntegerArray
-    neighbour: UnsignedArray
+    edges: IntegerArray  # per vertex: how many arrive with it
+    weight: FloatArray  # per vertex: their weight
+    start: IntegerArray  # per level: where those that come from earlier levels are in `ends`
+    ends: UnsignedArray  # a row for each edge between two levels
 
 
 class Runs(NamedTuple):
@@ -41,8 +46,8 @@ class Runs(NamedTuple):
 
     order: IndexArray
     start: IndexArray  # per cluster
-    arrival: IntegerArray  # branch << 32 | level of every vertex, ascending
-    totals: FloatArray  # per arrival: the cluster's vertices, edges and weight with it
+    key: IntegerArray  # branch << 32 | level of every vertex, ascending
+    totals: FloatArray  # per key: the cluster's vertices, edges and weight once that vertex is in
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -87,6 +92,7 @@ class Hierarchy:
     last_level: IndexArray
     founder: IndexArray
     _runs: Runs
+    _ids: pd.Index
 
     @property
     def cluster_count(self) -> int:
@@ -95,7 +101,7 @@ class Hierarchy:
     @property
     def order(self) -> IndexArray:
         """The vertices, ordered so that each cluster at each level is one contiguous run."""
-        return self._runs.order
+        return numbered_in(self._ids, self._runs.order)
 
     @cached_property
     def clusters(self) -> pd.DataFrame:
@@ -126,11 +132,11 @@ class Hierarchy:
     def cluster_at(self, level: int) -> IndexArray:
         """Each vertex's cluster in the level-k subgraph, and 0 outside it."""
         cluster = self._alive(level)
-        steps = np.zeros(len(self.order) + 1, np.int32)
+        steps = np.zeros(len(self.group) + 1, np.int32)
         steps[self._runs.start[cluster]] = cluster
         steps[self._run_end(cluster, level)] -= cluster
-        result = np.empty(len(self.order), np.int32)
-        result[self.order] = steps[:-1].cumsum(dtype=np.int32)
+        result = np.empty(len(self.group), np.int32)
+        result[self._runs.order] = steps[:-1].cumsum(dtype=np.int32)
         return result
 
     def members(self, cluster: int, level: int) -> IndexArray:
@@ -141,14 +147,14 @@ class Hierarchy:
                 f"Choose one that clusters_at({level}) lists."
             )
         end = self._run_end(np.array([cluster]), level)[0]
-        return np.sort(self.order[self._runs.start[cluster] : end])
+        return numbered_in(self._ids, np.sort(self._runs.order[self._runs.start[cluster] : end]))
 
     def _alive(self, level: int) -> IntegerArray:
         alive = (self.first_level[1:] <= level) & (level <= self.last_level[1:])
         return np.flatnonzero(alive) + 1
 
     def _totals(self, cluster: IntegerArray, level: int | IndexArray) -> FloatArray:
-        arrived = np.searchsorted(self._runs.arrival, (cluster << 32) + level, side="right")
+        arrived = np.searchsorted(self._runs.key, (cluster << 32) + level, side="right")
         return self._runs.totals[arrived - 1]
 
     def _run_end(self, cluster: IntegerArray, level: int) -> IndexArray:
@@ -163,6 +169,9 @@ class Hierarchy:
             "density": weight / vertices,
         }
 
+    def _repr_html_(self) -> str:
+        return notebook_html(self, clusters=self.clusters)
+
     def __repr__(self) -> str:
         return (
             f"<Hierarchy: {self.cluster_count:,} clusters and {self.group.max(initial=0):,} groups "
@@ -171,75 +180,83 @@ class Hierarchy:
 
 
 def build_hierarchy(graph: Graph, level: IndexArray, level_count: int) -> Hierarchy:
-    by_level, later = order_by(level).view(np.int32), _later_ends(graph, level)
-    group, forest = _groups_and_forest(graph, level, by_level, later)
-    branch, parent, first_level, _ = forest
+    by_level, link = order_by(level).view(np.int32), singletons(len(level))
+    arrivals = _join_groups(graph, level, level_count, link)
+    # Groups are numbered by level, and then by their lowest vertex, which is their root.
+    roots, number = by_level[link[by_level] == by_level], np.empty(len(level), np.int32)
+    number[roots] = np.arange(1, len(roots) + 1)
+    group = number.take(link)
+
+    branch, parent, first_level, _ = forest = _grow_forest(arrivals, level, by_level, link)
     last_level = np.where(parent > 0, first_level[parent] - 1, level_count)
     last_level[0] = 0
-    runs = _lay_out_runs(forest, level, by_level, later, graph.weight)
+    founder = np.arange(len(parent), dtype=np.int32)
+    _pass_up_lowest(parent, founder)  # the first-born leaf has the lowest number
+    runs = _lay_out_runs(forest, arrivals, level, by_level)
     return Hierarchy(
-        level_count, group, branch, parent, first_level, last_level, _founders(parent), runs
+        level_count, group, branch, parent, first_level, last_level, founder, runs, graph.ids
     )
 
 
-def _later_ends(graph: Graph, level: IndexArray) -> IndexArray:
-    """For each edge, an end with which it enters the chain."""
-    return np.where(level[graph.u] > level[graph.v], graph.u, graph.v)
+def _join_groups(
+    graph: Graph, level: IndexArray, level_count: int, link: UnsignedArray
+) -> Arrivals:
+    """Unite the ends of each edge within a layer, and sort the other edges by level."""
+    edges, weight = np.zeros(len(level), np.int64), np.zeros(len(level))
+    start, ends = np.zeros(level_count + 3, np.int64), np.empty((graph.edge_count, 2), np.uint32)
+    arrivals = Arrivals(edges, weight, start, ends)
+    _unite_or_list(graph.u, graph.v, graph.weight, level, link, arrivals)
+    return arrivals
 
 
-def _groups_and_forest(
-    graph: Graph, level: IndexArray, by_level: IndexArray, later: IndexArray
-) -> tuple[IndexArray, Forest]:
-    """Groups and clusters are both numbered by their first level, then by their lowest vertex."""
-    count = len(level)
-    arrivals = Arrivals(np.zeros(count + 1, np.int64), np.empty(len(later), np.uint32))
-    np.cumsum(np.bincount(later, minlength=count), out=arrivals.start[1:])
-    _list_arrivals(later, graph.u ^ graph.v ^ later, arrivals.start.copy(), arrivals.neighbour)
+@kernel(_nrt=False)
+def _unite_or_list(
+    u: IndexArray,
+    v: IndexArray,
+    weight: FloatArray,
+    level: IndexArray,
+    link: UnsignedArray,
+    arrivals: Arrivals,
+) -> None:
+    start = arrivals.start
+    for edge in range(len(u)):
+        one, other = np.uint32(u[edge]), np.uint32(v[edge])
+        later = one if level[one] > level[other] else other
+        arrivals.edges[later] += 1
+        arrivals.weight[later] += weight[edge]
+        if level[one] != level[other]:
+            start[level[later] + 2] += 1
+        elif link[one] != link[other]:
+            unite(link, one, other)
+    link_to_roots(link)
+    for each_level in range(1, len(start)):
+        start[each_level] += start[each_level - 1]
+    for edge in range(len(u)):
+        one, other = np.uint32(u[edge]), np.uint32(v[edge])
+        if level[one] != level[other]:
+            cursor = max(level[one], level[other]) + 1  # which ends up as the next level's start
+            arrivals.ends[start[cursor], 0], arrivals.ends[start[cursor], 1] = one, other
+            start[cursor] += 1
 
-    group = np.empty(count, np.int32)
-    _number_groups(arrivals, level, by_level, singletons(count), group)
 
+def _grow_forest(
+    arrivals: Arrivals, level: IndexArray, by_level: IndexArray, link: UnsignedArray
+) -> Forest:
+    """Clusters are numbered by their first level, and then by their lowest vertex."""
     # Every cluster is born with a vertex of its own, so there are no more than vertices.
+    count = len(level)
     branch, parent, first_level, lowest, cluster_of, absorbed = np.zeros((6, count + 1), np.int32)
     forest = Forest(branch[:count], parent, first_level, lowest)
-    born = _grow(arrivals, level, by_level, singletons(count), cluster_of, absorbed, forest)
-    ranked = np.lexsort((lowest[: born + 1], first_level[: born + 1]))
+    born = _add_layers(arrivals, level, by_level, link, cluster_of, absorbed, forest)
+    ranked = order_by(first_level[: born + 1], lowest[: born + 1])
     number = np.empty(born + 1, np.int32)
     number[ranked] = np.arange(born + 1)
     branch, parent = number[forest.branch], number[parent[ranked]]
-    return group, Forest(branch, parent, first_level[ranked], lowest[ranked])
+    return Forest(branch, parent, first_level[ranked], lowest[ranked])
 
 
-@kernel
-def _list_arrivals(
-    later: IndexArray, earlier: IndexArray, cursor: IntegerArray, neighbour: UnsignedArray
-) -> None:
-    for edge in range(len(later)):
-        neighbour[cursor[later[edge]]] = earlier[edge]
-        cursor[later[edge]] += 1
-
-
-@kernel
-def _number_groups(
-    arrivals: Arrivals,
-    level: IndexArray,
-    by_level: IndexArray,
-    link: UnsignedArray,
-    group: IndexArray,
-) -> None:
-    for vertex in range(len(level)):
-        for other in arrivals.neighbour[arrivals.start[vertex] : arrivals.start[vertex + 1]]:
-            if level[other] == level[vertex]:
-                unite(link, np.uint32(vertex), other)
-    count = 0
-    for vertex in by_level:
-        root = root_of(link, np.uint32(vertex))
-        count += root == vertex
-        group[vertex] = count if root == vertex else group[root]
-
-
-@kernel
-def _grow(
+@kernel(_nrt=False)
+def _add_layers(
     arrivals: Arrivals,
     level: IndexArray,
     by_level: IndexArray,
@@ -248,19 +265,16 @@ def _grow(
     absorbed: IndexArray,
     forest: Forest,
 ) -> int:
-    """Add layer after layer, and count the clusters. `cluster_of` is kept for the sets' roots."""
+    """Return the number of clusters. `cluster_of` is kept up to date for the sets' roots."""
     branch, parent, first_level, lowest = forest
-    born = begin = end = 0
-    while begin < len(level):
-        current, absorbed_count = level[by_level[begin]], 0
-        while end < len(level) and level[by_level[end]] == current:
-            vertex = np.uint32(by_level[end])
-            for other in arrivals.neighbour[arrivals.start[vertex] : arrivals.start[vertex + 1]]:
-                former_root = unite(link, vertex, other)
-                if former_root >= 0 and cluster_of[former_root]:
-                    absorbed[absorbed_count] = former_root
-                    absorbed_count += 1
-            end += 1
+    born = place = 0
+    for current in range(1, len(arrivals.start) - 2):
+        absorbed_count = 0
+        for edge in range(arrivals.start[current], arrivals.start[current + 1]):
+            former_root = unite(link, arrivals.ends[edge, 0], arrivals.ends[edge, 1])
+            if former_root >= 0 and cluster_of[former_root]:
+                absorbed[absorbed_count] = former_root
+                absorbed_count += 1
         for former_root in absorbed[:absorbed_count]:
             root = root_of(link, np.uint32(former_root))
             if cluster_of[root] == 0:  # the cluster only grows, so far
@@ -271,45 +285,37 @@ def _grow(
                 parent[cluster_of[root]] = born
                 cluster_of[root], first_level[born], lowest[born] = born, current, root
             parent[cluster_of[former_root]] = cluster_of[root]
-        for member in by_level[begin:end]:
+        while place < len(level) and level[by_level[place]] == current:
+            member, place = by_level[place], place + 1
             root = root_of(link, np.uint32(member))
             if cluster_of[root] == 0:  # a leaf is born
                 born += 1
                 cluster_of[root], first_level[born], lowest[born] = born, current, root
             branch[member] = cluster_of[root]
-        begin = end
     return born
 
 
-def _founders(parent: IndexArray) -> IndexArray:
-    """The first-born leaf under each cluster, which has the lowest number there."""
-    founder = np.arange(len(parent), dtype=np.int32)
-    _pass_up_lowest(parent, founder)
-    return founder
-
-
-@kernel
+@kernel(_nrt=False)
 def _pass_up_lowest(parent: IndexArray, values: IndexArray) -> None:
     for cluster in range(1, len(parent)):
         values[parent[cluster]] = min(values[parent[cluster]], values[cluster])
 
 
 def _lay_out_runs(
-    forest: Forest, level: IndexArray, by_level: IndexArray, later: IndexArray, weight: FloatArray
+    forest: Forest, arrivals: Arrivals, level: IndexArray, by_level: IndexArray
 ) -> Runs:
     count, parent = len(level), forest.parent
     vertex = by_level[order_by(forest.branch[by_level])]
     branch = forest.branch[vertex]
     totals = np.ones((count, 3))
-    totals[:, 1] = np.bincount(later, minlength=count)[vertex]
-    totals[:, 2] = np.bincount(later, weight, minlength=count)[vertex]
+    totals[:, 1], totals[:, 2] = arrivals.edges[vertex], arrivals.weight[vertex]
     start, order = np.zeros(len(parent), np.int32), np.empty(count, np.int32)
     _accumulate(branch, parent, totals, np.zeros((len(parent), 3)), start)
     order[start[branch] + totals[:, 0].astype(np.int32) - 1] = vertex
     return Runs(order, start, branch.astype(np.int64) << 32 | level[vertex], totals)
 
 
-@kernel
+@kernel(_nrt=False)
 def _accumulate(
     branch: IndexArray, parent: IndexArray, totals: FloatArray, sums: FloatArray, start: IndexArray
 ) -> None:

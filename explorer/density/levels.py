@@ -32,18 +32,20 @@ def exact_levels(
     level, load = rank_loads(loads)
 
     # The loads are optimal unless a fixed edge is carried by the end that turned out heavier.
-    # A boundary between levels that no such edge crosses is right, so one repair is enough.
     reach = np.zeros(len(load) + 1, np.int32)
     for tile in tiles:
         _mark_misplaced(tile.fixed, level, reach)
-    if reach.any():
-        farthest, each_level = np.maximum.accumulate(reach), np.arange(len(reach))
-        spanned, ends_stretch = farthest >= each_level, farthest <= each_level
-        stretch = np.append(np.int32(0), ends_stretch.cumsum(dtype=np.int32))
-        whole = Block(everyone, np.zeros(count, np.int64), edges)
-        _settle(restrict(whole, spanned.take(level), stretch.take(level)), loads, progress)
-        level, load = rank_loads(loads)
-    return level, load
+    if not reach.any():
+        return level, load
+
+    # Settle each stretch of levels that such edges span again, with all its edges free. A boundary
+    # between levels that none of them crosses is right, so once is enough.
+    farthest, each_level = np.maximum.accumulate(reach), np.arange(len(reach))
+    is_spanned, ends_stretch = farthest >= each_level, farthest <= each_level
+    stretch = np.append(np.int32(0), ends_stretch.cumsum(dtype=np.int32))
+    whole = Block(everyone, np.zeros(count, np.int64), edges)
+    _settle(restrict(whole, is_spanned.take(level), stretch.take(level)), loads, progress)
+    return rank_loads(loads)
 
 
 def _settle(block: Block, loads: Loads, progress: Progress) -> None:
@@ -72,9 +74,10 @@ def _even_out_or_cut(block: Block, loads: Loads, progress: Progress) -> list[Blo
 
 @kernel(_nrt=False)
 def _mark_misplaced(fixed: Edges, level: IndexArray, reach: IndexArray) -> None:
-    """Note for each level the last one to which it has an edge that it wrongly carries."""
+    """For each level, note the latest level whose edge it carries, though that one is lighter."""
     u, v, _, share = fixed
     for edge in range(len(u)):
         one, other = level[u[edge]], level[v[edge]]
-        if (one - other) * (2 * (share[edge] > 0) - 1) < 0:
+        is_on_one = share[edge] > 0
+        if (is_on_one & (one < other)) | (~is_on_one & (other < one)):
             reach[min(one, other)] = max(reach[min(one, other)], one, other)

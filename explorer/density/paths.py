@@ -11,7 +11,7 @@ import numpy as np
 from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
 from explorer.core.kernels import kernel
 from explorer.density.edges import Edges
-from explorer.density.routing import Sharing
+from explorer.density.routing import ExactShares
 from explorer.progress import Progress
 
 NONE = -1
@@ -35,7 +35,7 @@ class Search(NamedTuple):
     listed: IntegerArray  # per side: how many have entered it
 
 
-def augment(edges: Edges, sharing: Sharing, progress: Progress) -> BoolArray | None:
+def augment(edges: Edges, sharing: ExactShares, progress: Progress) -> BoolArray | None:
     """Move all the excess that can move, and return the side that is left with the lack.
 
     Return None if that takes too many steps. The excess that has moved by then stays moved.
@@ -77,7 +77,7 @@ def _list_arcs(edges: Edges, first_arc: IndexArray, next_arc: IndexArray) -> Non
 @kernel(_nrt=False)
 def _search_and_push(
     edges: Edges,
-    sharing: Sharing,
+    sharing: ExactShares,
     search: Search,
     stuck: IntegerArray,
     first_mark: int,

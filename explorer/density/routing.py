@@ -8,14 +8,14 @@ from explorer.core.arrays import BoolArray, IndexArray, IntegerArray
 from explorer.core.kernels import kernel
 from explorer.density.block import Block
 from explorer.density.edges import Edges, UnsignedArray
-from explorer.density.union_find import singletons, unite
+from explorer.density.union_find import link_to_roots, singletons, unite
 
 # Edges enter the tree by grades of slack: the lesser end's share as a part of the weight.
 GRADES = (0.25, 0.03, 0.001, 0.0, -1.0)
 
 
-class Sharing(NamedTuple):
-    """Exact shares. A piece's are scaled by a multiple of its size, so its mean load is whole."""
+class ExactShares(NamedTuple):
+    """A piece's amounts are scaled by a multiple of its size, so that its mean load is whole."""
 
     piece: UnsignedArray  # per vertex: the lowest vertex connected to it
     total: IntegerArray  # per vertex: all that its piece carries, not scaled
@@ -26,7 +26,7 @@ class Sharing(NamedTuple):
     pruned: UnsignedArray  # the vertices of trees with edges; all but roots after their children
 
 
-def even_out_along_trees(block: Block, largest_scale: int) -> Sharing:
+def even_out_along_trees(block: Block, largest_scale: int) -> ExactShares:
     """Make the rough shares exact, and pass the excess on along the edges with the most slack."""
     count, edges = len(block.base), block.edges
     piece, tree = singletons(count), np.empty(count, np.uint32)
@@ -35,20 +35,20 @@ def even_out_along_trees(block: Block, largest_scale: int) -> Sharing:
     total, excess = np.zeros(count, np.int64), np.empty(count, np.int64)
     size, scale = np.zeros((2, count), np.int32)
     room, pruned = np.empty(2 * len(edges.u), np.int64), np.empty(count + 1, np.uint32)
-    sharing = Sharing(piece, total, size, excess, room, singletons(count), pruned)
+    sharing = ExactShares(piece, total, size, excess, room, singletons(count), pruned)
     _share_exactly(edges, block.base, largest_scale, scale, sharing)
     in_trees = _route(edges, tree, sharing, np.zeros((count, 2), np.uint32))
     return sharing._replace(pruned=pruned[:in_trees])
 
 
-def uneven(sharing: Sharing) -> BoolArray:
+def uneven(sharing: ExactShares) -> BoolArray:
     """Which vertices are in a piece that still has an excess somewhere."""
     marked = np.zeros(len(sharing.piece), np.bool_)
     marked[sharing.piece[sharing.excess > 0]] = True
     return marked.take(sharing.piece)
 
 
-def number_along_trees(sharing: Sharing, members: UnsignedArray) -> UnsignedArray:
+def number_along_trees(sharing: ExactShares, members: UnsignedArray) -> UnsignedArray:
     """Number whole pieces depth first, so that neighbours lie close in memory.
 
     `members` lists their vertices in the order of `sharing.pruned`.
@@ -91,15 +91,14 @@ def _span(
         count = 0
         for edge in candidates:
             whole = np.float32(weight[edge])
-            chosen[count] = edge
+            chosen[count] = edge  # overwritten unless it counts
             count += min(share[edge], whole - share[edge]) > np.float32(least_slack) * whole
         for edge in chosen[:count]:
             if link[u[edge]] != link[v[edge]] and unite(link, u[edge], v[edge]) >= 0:
                 tree[tree_size] = edge
                 tree_size += 1
-        for vertex in range(len(link)):
-            link[vertex] = link[link[vertex]]
-        count = 0
+        link_to_roots(link)
+        count = 0  # only edges between two trees are candidates for the next grade
         for edge in candidates:
             candidates[count] = edge
             count += link[u[edge]] != link[v[edge]]
@@ -111,7 +110,7 @@ def _span(
 
 @kernel(_nrt=False)
 def _share_exactly(
-    edges: Edges, base: IntegerArray, largest_scale: int, scale: IndexArray, sharing: Sharing
+    edges: Edges, base: IntegerArray, largest_scale: int, scale: IndexArray, sharing: ExactShares
 ) -> None:
     u, v, weight, share = edges
     piece, total, size, excess, room, _, _ = sharing
@@ -135,7 +134,7 @@ def _share_exactly(
 
 
 @kernel(_nrt=False)
-def _route(edges: Edges, tree: UnsignedArray, sharing: Sharing, left: UnsignedArray) -> int:
+def _route(edges: Edges, tree: UnsignedArray, sharing: ExactShares, left: UnsignedArray) -> int:
     """Prune leaf after leaf; each passes its excess or lack on, as far as its edge allows.
 
     `left` counts a vertex's tree edges and holds their XOR, which for a leaf is its one edge.

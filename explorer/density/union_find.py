@@ -13,7 +13,7 @@ def singletons(count: int) -> UnsignedArray:
     return np.arange(count, dtype=np.uint32)
 
 
-@kernel
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def root_of(link: UnsignedArray, vertex: np.uint32) -> np.uint32:
     while link[vertex] != vertex:
         link[vertex] = link[link[vertex]]
@@ -21,7 +21,7 @@ def root_of(link: UnsignedArray, vertex: np.uint32) -> np.uint32:
     return vertex
 
 
-@kernel
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def unite(link: UnsignedArray, one: np.uint32, other: np.uint32) -> int:
     """Join two vertices' sets. Return the root that is one no longer, or -1 if they were one."""
     one, other = root_of(link, one), root_of(link, other)
@@ -29,6 +29,12 @@ def unite(link: UnsignedArray, one: np.uint32, other: np.uint32) -> int:
         return -1
     link[max(one, other)] = min(one, other)
     return int(max(one, other))
+
+
+@kernel(_nrt=False, no_cpython_wrapper=True)
+def link_to_roots(link: UnsignedArray) -> None:
+    for vertex in range(len(link)):
+        link[vertex] = link[link[vertex]]  # a lower vertex, which links to its root already
 
 
 def components(graph: Graph) -> IndexArray:
@@ -41,6 +47,7 @@ def components(graph: Graph) -> IndexArray:
 @kernel(_nrt=False)
 def _unite_ends(link: UnsignedArray, u: IndexArray, v: IndexArray) -> None:
     for edge in range(len(u)):
-        unite(link, np.uint32(u[edge]), np.uint32(v[edge]))
-    for vertex in range(len(link)):
-        link[vertex] = link[link[vertex]]
+        one, other = np.uint32(u[edge]), np.uint32(v[edge])
+        if link[one] != link[other]:
+            unite(link, one, other)
+    link_to_roots(link)

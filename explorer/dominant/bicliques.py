@@ -22,7 +22,7 @@ class Biclique(NamedTuple):
     own: IndexArray  # the members on the seed's side, in the order of their joining
     opposite: IndexArray  # the members on the other side; those who leave move to the back
     candidates: IndexArray
-    common: IndexArray  # how many of the `opposite` a vertex is tied to; 0 between seeds
+    common: IndexArray  # how many of the `opposite` a vertex is adjacent to; 0 between seeds
 
 
 def disjoint_bicliques(
@@ -30,13 +30,14 @@ def disjoint_bicliques(
 ) -> IndexArray:
     """Each vertex's label. The bicliques have at least two vertices a side, the best come first."""
     count, degree = len(is_second), np.diff(matrix.start)
-    # A seed reads its neighbours' rows, so it is cheaper on the side of the hubs.
+    # A seed reads its neighbours' rows, so it is cheaper on the side that has the hubs.
     wedges = np.bincount(is_second, degree.astype(np.float64) ** 2, minlength=2)
     seeds = np.flatnonzero((is_second == wedges.argmax()) & (degree > 1))
     labels, merit = np.zeros(count, np.int32), np.zeros(count)
     space = Biclique(*np.zeros((4, count), np.int32))
     budget = BUDGET + BUDGET_PER_SET * most_sets
-    for priority, wanted in ((degree, 0), (merit, most_sets)):  # first compare, then label
+    # The first visit only rates the seeds, by falling degree. The second labels, the best first.
+    for priority, wanted in ((degree, 0), (merit, most_sets)):
         seeds = seeds[priority[seeds] > 0]
         seeds = seeds[np.argsort(-priority[seeds], kind="stable")]
         _visit(matrix, seeds, space, merit, labels, wanted, budget, stop)
@@ -93,7 +94,7 @@ def _grow(matrix: Matrix, seed: int, space: Biclique, labels: IndexArray) -> tup
     while True:
         partner, kept = 0, 0
         for vertex in candidates[:count]:
-            if common[vertex] <= max(best, 1.0):  # ab/(a + b) is less than b
+            if common[vertex] <= max(best, 1.0):  # it cannot beat the best: ab/(a + b) < b
                 common[vertex] = 0
                 continue
             candidates[kept] = vertex

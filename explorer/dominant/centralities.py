@@ -17,6 +17,7 @@ from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
 from explorer.core.kernels import in_parallel, kernel
+from explorer.density.union_find import components
 from explorer.dominant.matrix import IN_PLACE, VECTORISED
 from explorer.dominant.validation import has_equal_weights
 from explorer.progress import Progress
@@ -24,22 +25,22 @@ from explorer.progress import Progress
 MARGIN = 1.1  # α ÷ the largest eigenvalue
 PRECISION = 1e-8
 SAFE_WEIGHT = 1e50
-LARGE_EDGES, LARGE_PRECISION = 2_000_000, 1e-5  # which saves a third of the steps
+LARGE_EDGES, LARGE_PRECISION = 2_000_000, 1e-5  # the lower precision saves a third of the steps
 EXHAUSTED = 1e-8  # what is left of a Lanczos vector below this is rounding noise
 KEPT_VECTORS = 48  # the system's condition number is at most 21, so these always solve it
-# Meshes and paths have tiny eigengaps. The eigenvalue is close long before it stops moving.
+# The steps are limited: on a mesh or a path, the eigenvalue is close long before it stops moving.
 LEAST_STEPS, MOST_STEPS, STEP_WORK = 60, 300, 15_000_000
 THREADED_EDGES = 300_000  # from here on, two threads share a step
-BAND_BITS = 16  # the entries of this many vertices, as a power of 2, fit a core's own cache
+BAND_BITS = 16  # a band is 2¹⁶ consecutive vertices, whose entries fit a core's own cache
 
 
-class Edges(NamedTuple):
+class EdgeList(NamedTuple):
     u: IndexArray
     v: IndexArray
     weight: FloatArray  # empty if all are equal
 
 
-class Runs(NamedTuple):
+class ClusterRuns(NamedTuple):
     """Stretches of consecutive vertices in one cluster. Loops over them need no look-ups."""
 
     start: NDArray[np.uint32]  # unsigned, so that Numba vectorises those loops
@@ -100,8 +101,8 @@ def largest_eigenvalue(graph: Graph, progress: Progress) -> float:
 
 def _clusters(graph: Graph) -> tuple[IndexArray, IntegerArray]:
     """Each vertex's cluster, and each cluster's size."""
-    cluster = np.arange(graph.vertex_count, dtype=np.int32)
-    _number_clusters(graph.u, graph.v, cluster)
+    root = components(graph)
+    cluster = (np.cumsum(root == np.arange(len(root)), dtype=np.int32) - np.int32(1)).take(root)
     return cluster, np.bincount(cluster)
 
 
@@ -115,9 +116,9 @@ def _lanczos(
     diagonal, beside, solution = np.zeros((3, start[-1]))
     matrices = Tridiagonals(start, diagonal, beside, solution, np.zeros(len(sizes)), sizes == 1)
     bounds = np.flatnonzero(np.diff(cluster, prepend=-1, append=-1))
-    runs = Runs(bounds.astype(np.uint32), cluster[bounds[:-1]])
+    runs = ClusterRuns(bounds.astype(np.uint32), cluster[bounds[:-1]])
     middle, weight = graph.edge_count // 2, _scaled_weights(graph, cluster)
-    halves = [Edges(graph.u[s], graph.v[s], weight[s]) for s in (np.s_[:middle], np.s_[middle:])]
+    halves = [EdgeList(graph.u[s], graph.v[s], weight[s]) for s in (np.s_[:middle], np.s_[middle:])]
     for_each: Any = in_parallel if graph.edge_count >= THREADED_EDGES else map
     if len(cluster) > 4 << BAND_BITS:
         halves = list(for_each(partial(_in_bands, len(cluster)), halves))
@@ -149,13 +150,13 @@ def _scaled_weights(graph: Graph, cluster: IndexArray) -> FloatArray:
     return graph.weight / heaviest[owner]
 
 
-def _in_bands(count: int, edges: Edges) -> Edges:
-    banded = Edges(np.empty_like(edges.u), np.empty_like(edges.v), np.empty_like(edges.weight))
+def _in_bands(count: int, edges: EdgeList) -> EdgeList:
+    banded = EdgeList(np.empty_like(edges.u), np.empty_like(edges.v), np.empty_like(edges.weight))
     _sort_into_bands(edges, np.zeros((count >> BAND_BITS) + 2, np.int64), banded)
     return banded
 
 
-def _product(vector: FloatArray, edges: Edges) -> FloatArray:
+def _product(vector: FloatArray, edges: EdgeList) -> FloatArray:
     """Each half of the edges has an image of its own, so two threads never meet."""
     image = np.zeros(len(vector))
     _add_product(edges, vector, image)
@@ -163,25 +164,7 @@ def _product(vector: FloatArray, edges: Edges) -> FloatArray:
 
 
 @kernel(_nrt=False)
-def _number_clusters(u: IndexArray, v: IndexArray, parent: IndexArray) -> None:
-    """Rem's union-find, in which no parent is above its child. Then number the roots from 0."""
-    for edge in range(len(u)):
-        low, high = u[edge], v[edge]
-        while parent[low] != parent[high]:
-            if parent[low] > parent[high]:
-                low, high = high, low
-            above = parent[high]
-            parent[high] = parent[low]
-            high = above
-    clusters = 0
-    for vertex in range(len(parent)):
-        is_root = parent[vertex] == vertex
-        parent[vertex] = clusters if is_root else parent[parent[vertex]]
-        clusters += is_root
-
-
-@kernel(_nrt=False)
-def _sort_into_bands(edges: Edges, cursor: IntegerArray, banded: Edges) -> None:
+def _sort_into_bands(edges: EdgeList, cursor: IntegerArray, banded: EdgeList) -> None:
     """Order the edges by the band of their end v. Within a band, u still ascends."""
     (u, v, weight), (new_u, new_v, new_weight) = edges, banded
     for edge in range(len(u)):
@@ -198,7 +181,7 @@ def _sort_into_bands(edges: Edges, cursor: IntegerArray, banded: Edges) -> None:
 
 
 @kernel(_nrt=False)
-def _add_product(edges: Edges, vector: FloatArray, image: FloatArray) -> None:
+def _add_product(edges: EdgeList, vector: FloatArray, image: FloatArray) -> None:
     u, v, weight = edges
     for edge in range(len(u)):
         one, other = np.uint32(u[edge]), np.uint32(v[edge])
@@ -209,7 +192,7 @@ def _add_product(edges: Edges, vector: FloatArray, image: FloatArray) -> None:
 
 @kernel(_nrt=False, fastmath=VECTORISED["fastmath"])
 def _orthogonalise(
-    runs: Runs,
+    runs: ClusterRuns,
     image: FloatArray,
     other_half: FloatArray,
     previous: FloatArray,
@@ -294,7 +277,7 @@ def _largest_eigenvalue(diagonal: FloatArray, beside: FloatArray, first: int, la
 
 @kernel(_nrt=False)
 def _add_vector(
-    runs: Runs, matrices: Tridiagonals, row: int, vector: FloatArray, share: FloatArray
+    runs: ClusterRuns, matrices: Tridiagonals, row: int, vector: FloatArray, share: FloatArray
 ) -> None:
     for run, c in enumerate(runs.cluster):
         if matrices.start[c] + row < matrices.start[c + 1]:

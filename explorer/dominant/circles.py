@@ -1,6 +1,6 @@
 """A chosen vertex's own circle: the most cohesive set found that contains it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
@@ -10,6 +10,7 @@ from explorer.core.arrays import FloatArray, IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
 from explorer.core.kernels import kernel
+from explorer.core.vertices import numbered_in, vertex_named
 from explorer.dominant.cliques import NO_PARTNER, Clique, count_common, grow_clique, list_neighbours
 from explorer.dominant.equilibrium import settle
 from explorer.dominant.invasion import SearchState, initial_state
@@ -24,9 +25,9 @@ from explorer.dominant.validation import (
 from explorer.progress import Progress
 
 MOST_PARTNERS, PARTNER_WORK = 2000, 20_000_000  # limits on growing cliques
-MOST_SIGHTINGS = 3  # a partner who is in that many cliques promises nothing new
+MOST_CLIQUES_EACH = 3  # a partner that is in so many cliques already is not tried
 MOST_STARTS, START_ITERATIONS = 8, 600  # limits on running the dynamics from them
-MOST_BARRINGS = 16  # after that many, everyone outside the clique is left out
+MOST_ATTEMPTS = 16  # after so many, every vertex outside the clique is left out
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,7 +70,7 @@ def circle(
     graph_or_matrix
         A Graph, a dense array or a SciPy sparse matrix. The diagonal is ignored.
     vertex
-        The vertex's number, or its id in a Graph.
+        Its id or name in a Graph, or its number in a matrix.
     dynamics
         "infection", "replicator" or "exponential".
     alpha
@@ -88,6 +89,13 @@ def circle(
     alpha = default_alpha(affinities) if alpha is None else alpha
     settings = checked_settings(affinities, dynamics, alpha)
     number = _vertex_number(graph_or_matrix, vertex, affinities.vertex_count)
+    found = _best_circle(affinities, settings, number, progress)
+    return replace(found, members=numbered_in(affinities.ids, found.members))
+
+
+def _best_circle(
+    affinities: Affinities, settings: Settings, number: int, progress: Progress
+) -> Circle:
     state = initial_state(affinities.vertex_count, progress.stop)
     cliques = _best_cliques(affinities, state, number)
     found: list[Circle] = []
@@ -106,13 +114,11 @@ def circle(
 
 
 def _vertex_number(source: Any, vertex: Any, count: int) -> int:
-    if isinstance(vertex, str) and isinstance(source, Graph) and vertex in source.ids:
-        return int(source.ids.get_loc(vertex))
+    if isinstance(source, Graph):
+        return vertex_named(source, vertex)
     if isinstance(vertex, Integral) and 0 <= int(vertex) < count:
         return int(vertex)
-    raise InputError(
-        f"There is no vertex {vertex!r}. Give a number below {count:,}, or an id of the Graph."
-    )
+    raise InputError(f"There is no vertex {vertex!r}. Give a row's number, below {count:,}.")
 
 
 def _best_cliques(affinities: Affinities, state: SearchState, vertex: int) -> list[IntegerArray]:
@@ -123,7 +129,7 @@ def _best_cliques(affinities: Affinities, state: SearchState, vertex: int) -> li
     partners = neighbours[np.lexsort((-state.common[neighbours], -weight))[:MOST_PARTNERS]]
     cliques, work, seen = {}, 0, np.zeros(affinities.vertex_count, np.int32)
     for partner in partners.tolist():
-        if work < PARTNER_WORK and seen[partner] < MOST_SIGHTINGS:
+        if work < PARTNER_WORK and seen[partner] < MOST_CLIQUES_EACH:
             clique = _clique_of(matrix, largest, state, vertex, partner)
             members = state.members[: clique.size].copy()
             cliques[frozenset(members.tolist())] = (np.float32(clique.cohesiveness), members)
@@ -149,7 +155,8 @@ def _settle_from(
 ) -> tuple[Circle | None, int]:
     """The set that the clique evolves into, if it keeps the vertex, and the iterations used.
 
-    To `insist` is to try again without those who came in or, if nobody did, the latest member.
+    With `insist`, a set that loses the vertex is tried again without the vertices that invaded it.
+    If none did, it is tried without the clique's last member.
     """
     vertex, scratch, attempts, iterations = int(clique[0]), scratch_for(matrix), 0, 0
     state.remaining[:] = True
@@ -169,7 +176,7 @@ def _settle_from(
         if len(newcomers) == 0:
             clique, newcomers = clique[:-1], clique[-1:]
         state.remaining[newcomers] = False
-        if attempts == MOST_BARRINGS:
+        if attempts == MOST_ATTEMPTS:
             state.remaining[:] = False
             state.remaining[clique] = True
     return None, iterations

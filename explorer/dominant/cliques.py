@@ -41,10 +41,11 @@ def list_neighbours(matrix: Matrix, largest: float, state: SearchState, seed: in
 
 @kernel(**VECTORISED)
 def ceiling(state: SearchState, count: int) -> float:
-    """No set whose centroid has these neighbours is more cohesive.
+    """An upper bound on the cohesiveness of a set whose centroid has the weights in `gain`.
 
-    Cohesiveness is the centroid's payoff. As nobody has a larger share, that is at most the sum
-    of its k heaviest weights ÷ (k + 1), for the best k: the one that takes all above the result.
+    Cohesiveness is the centroid's payoff, and no member has a larger share than the centroid. So
+    it is at most the sum of the k heaviest weights ÷ (k + 1), for some k. The loop finds the best
+    k, which takes exactly the weights above the bound.
     """
     bound, gain = 0.0, state.gain[:count]
     while True:
@@ -59,15 +60,15 @@ def ceiling(state: SearchState, count: int) -> float:
 
 @kernel(**IN_PLACE)
 def count_common(matrix: Matrix, state: SearchState, count: int) -> int:
-    """Note how many of the `outsiders` each of them is tied to. Returns the work done."""
+    """Note how many of the `outsiders` each of them is adjacent to. Returns the work done."""
     outsiders, place, work = state.outsiders, state.place, 0
     for i in range(count):
         place[outsiders[i]] = i
     for i in range(count):
-        vertex, ties = outsiders[i], 0
+        vertex, shared = outsiders[i], 0
         for arc in range(matrix.start[vertex], matrix.start[vertex + 1]):
-            ties += (place[head_of(matrix, vertex, arc)] >= 0) & (matrix.weight[arc] > 0)
-        state.common[vertex] = ties
+            shared += (place[head_of(matrix, vertex, arc)] >= 0) & (matrix.weight[arc] > 0)
+        state.common[vertex] = shared
         work += matrix.start[vertex + 1] - matrix.start[vertex]
     for i in range(count):
         place[outsiders[i]] = -1
@@ -84,7 +85,7 @@ def grow_clique(
     partner: int,
     count: int,
 ) -> Clique:
-    """Add the common neighbour with the heaviest ties while equal shares gain by it.
+    """Add the common neighbour with the heaviest edges, while that raises the cohesiveness.
 
     The `partner` joins first. Among equals, the one of higher `rank` joins.
     """
@@ -101,12 +102,12 @@ def grow_clique(
         if size == 1 and partner != NO_PARTNER:
             for i in range(count):
                 best = i if outsiders[i] == partner else best
-        vertex, link = outsiders[best], gain[best]
-        if (total + 2 * link) / ((size + 1) * (size + 1)) < total / (size * size) * (1 + TIE):
+        vertex, added = outsiders[best], gain[best]
+        if (total + 2 * added) / ((size + 1) * (size + 1)) < total / (size * size) * (1 + TIE):
             break
         state.members[size] = vertex
-        size, total = size + 1, total + 2 * link
-        count, used = _keep_tied(matrix, largest, state, vertex, count)
+        size, total = size + 1, total + 2 * added
+        count, used = _keep_adjacent(matrix, largest, state, vertex, count)
         work += used
     for i in range(size):
         state.share[i] = 1 / size
@@ -114,10 +115,10 @@ def grow_clique(
 
 
 @kernel(**IN_PLACE)
-def _keep_tied(
+def _keep_adjacent(
     matrix: Matrix, largest: float, state: SearchState, vertex: int, count: int
 ) -> tuple[int, int]:
-    """Keep the `outsiders` tied to `vertex`, and add that tie to their `gain`."""
+    """Keep the `outsiders` adjacent to `vertex`, and add that edge to their `gain`."""
     outsiders, gain, row = state.outsiders, state.gain, state.payoff
     look_up, begin = is_long_row(matrix, vertex, count), matrix.start[vertex]
     end, kept = begin if look_up else matrix.start[vertex + 1], 0

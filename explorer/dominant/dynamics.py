@@ -32,10 +32,10 @@ def evolve(
     # Replicators also slow down where a tiny share has an advantage, which is no equilibrium.
     strict = settings.repair or settings.dynamics == INFECTION
     for step in range(limit):
-        # An asymmetric game can sink to payoffs far below its entries, and no repair follows.
+        # The payoffs of an asymmetric game can be far below its entries, so they set the scale.
         scale = 1.0 if settings.symmetric else mean + 2 * game.alpha * dot(share, share)
         error, tolerance = _nash_error(share, payoff, mean), settings.tolerance * scale
-        if strict and error <= max(tolerance, EXTINCT):  # a further step would follow rounding
+        if strict and error <= max(tolerance, EXTINCT):  # a further step would be noise
             changed = not settings.symmetric and _cut_leftovers(share, tolerance)
             return step, error <= tolerance and not changed, kappa
         if stop[0]:

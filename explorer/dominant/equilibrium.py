@@ -30,8 +30,8 @@ def settle(
     """Evolve the state's first `size` members until no remaining vertex can invade them.
 
     Each round plays the game among the members alone, drops the losers and calls in invaders.
-    The repair finishes what the dynamics have not when their time is up, and adds a last round
-    that probes the curvature.
+    Once the dynamics have had their `patience`, the repair takes over. It also adds a last round,
+    which probes the curvature.
     """
     limit, stop, kappa = settings.max_iterations, state.stop, settings.kappa
     iterations, converged, probing, invaded = 0, False, False, False
@@ -61,7 +61,7 @@ def settle(
         size, invaded = size if pivoting else drop_losers(state, size), False
         if probing:
             converged, probing = at_rest, False
-        elif at_rest or size > 0.8 * players:  # outsiders can wait while members leave in droves
+        elif at_rest or size > 0.8 * players:  # while many members still leave, invaders can wait
             members, size = size, add_invaders(matrix, settings, state, size)[0]
             invaded = size > members
             if at_rest and not invaded:

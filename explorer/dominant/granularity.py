@@ -10,17 +10,18 @@ from explorer.core.graph import Graph
 from explorer.core.kernels import in_parallel
 from explorer.dominant.centralities import largest_eigenvalue
 from explorer.dominant.distances import Metric, checked_points, distances
-from explorer.dominant.points import Neighbours, Sigma, nearest_others, tie_neighbours
+from explorer.dominant.points import Neighbours, Sigma, nearest_others, neighbour_graph
 from explorer.dominant.sets import dominant_sets
 from explorer.progress import Progress
 
-FEW_NEIGHBOURS, MOST_TIES = 10, 400_000
+FEW_NEIGHBOURS, MOST_EDGES = 10, 400_000
 SIGMA_IN_MEANS = 2  # small enough that a crowded region is denser than a sparse one
 # The trials' α ÷ the largest eigenvalue. Above 1, each connected component is one set.
 FRACTIONS = (1.1, 0.98, 0.95, 0.9, 0.83, 0.75, 0.65, 0.55, 0.45, 0.35, 0.25, 0.15)
-SPARSE_BORDER = 0.7  # a quantile of the distance to neighbours; arbitrary borders lie at 0.5
+# The points on a true border are lonelier than this share of all points. An arbitrary one has 0.5.
+SPARSE_BORDER = 0.7
 CLEAR_SILHOUETTE = 0.5  # pieces of one round cloud stay below this
-MERE_FRINGE = 0.1  # silhouette × entropy of the sizes, when a few outlying points are cut off
+MERE_FRINGE = 0.1  # below this silhouette × entropy of the sizes, only a few points are cut off
 SILHOUETTE_SAMPLE = 1500
 
 
@@ -55,7 +56,7 @@ def point_graph(
     metric
         Any that `scipy.spatial.distance.cdist` takes.
     neighbours
-        Tie each point to this many nearest. By default a few and about 2√n are tried.
+        Join each point to this many nearest. By default a few and about 2√n are tried.
     progress
         Receives the stage of the work, and can cancel it.
 
@@ -68,24 +69,24 @@ def point_graph(
     points, progress = checked_points(features), progress or Progress()
     count = len(points)
     few = min(math.isqrt(count) // 2 + 2, FEW_NEIGHBOURS)
-    many = max(min(math.isqrt(4 * count), MOST_TIES // count), few)
+    many = max(min(math.isqrt(4 * count), MOST_EDGES // count), few)
     tried = sorted({many, few}, reverse=True) if neighbours is None else [neighbours]
     nearest = nearest_others(points, metric, tried[0], progress)
-    judge = _Judge(points, metric, nearest, progress)
+    rater = _Rater(points, metric, nearest, progress)
     trials: list[tuple[float, PointGraph]] = []
     for kept in tried:
-        graph, scale, kept = tie_neighbours(
+        graph, scale, kept = neighbour_graph(
             points, nearest.first(kept), sigma, metric, progress, SIGMA_IN_MEANS
         )
         progress.report("Choosing the granularity")
         trials += [
             (quality, PointGraph(graph, alpha, scale, kept))
-            for quality, alpha in _trials(graph, judge, progress)
+            for quality, alpha in _trials(graph, rater, progress)
         ]
     return max(trials, key=lambda trial: trial[0])[1]
 
 
-class _Judge:
+class _Rater:
     """Rates partitions of one table of points."""
 
     def __init__(
@@ -132,7 +133,7 @@ def silhouette(distance: FloatArray, labels: IndexArray) -> float:
     return float(np.sum((between - within)[counted] / larger[counted]) / len(labels))
 
 
-def _trials(graph: Graph, judge: _Judge, progress: Progress) -> list[tuple[float, float]]:
+def _trials(graph: Graph, rater: _Rater, progress: Progress) -> list[tuple[float, float]]:
     """Each trial's quality and α, until finer ones would only cut the pieces further."""
     eigenvalue, too_fine = largest_eigenvalue(graph, progress), [0.0]
 
@@ -141,11 +142,11 @@ def _trials(graph: Graph, judge: _Judge, progress: Progress) -> list[tuple[float
         if fraction < max(too_fine):
             return -np.inf, alpha
         sets = dominant_sets(graph, alpha=alpha, progress=progress)
-        quality = judge.quality(sets.labels)
+        quality = rater.quality(sets.labels)
         if quality == -np.inf and len(sets) > graph.vertex_count**0.5 / 2:
             too_fine.append(fraction)
         return quality, alpha
 
     tried = zip(FRACTIONS, in_parallel(trial, FRACTIONS), strict=True)
-    # A thread may have got past the end before it was known.
+    # A thread may have begun a trial that turned out too fine. The result must not depend on that.
     return [result for fraction, result in tried if fraction >= max(too_fine)]

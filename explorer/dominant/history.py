@@ -8,6 +8,7 @@ import numpy as np
 from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.kernels import kernel
+from explorer.core.vertices import numbered_in
 from explorer.dominant.dynamics import evolve
 from explorer.dominant.matrix import Matrix, Scratch, add_rows, game_among, scratch_for
 from explorer.dominant.sets import DominantSets
@@ -21,7 +22,7 @@ from explorer.dominant.validation import (
 from explorer.progress import Progress
 
 MOST_ROWS, MOST_STEPS, WORK = 150, 100_000, 100_000_000
-VISIBLE = 0.005  # the distance from the set's shares, in sum, below which a chart shows none
+VISIBLE = 0.005  # a chart cannot show shares that differ from the set's by less than this in all
 HEAD_STARTS = (0.0, 0.5, 0.8, 0.95)
 
 
@@ -93,7 +94,7 @@ def share_history(
     require_count("rivals", rivals, least=0)
     require_count("max_members", max_members)
     settings = checked_settings(affinities, sets.dynamics, sets.alpha, kappa=sets.kappa)
-    members = sets.members(label)
+    members = np.asarray(sets.members(label))
     members = members[np.argsort(-sets.share[members].astype(np.float32), kind="stable")]
     losers = _strongest_losers(affinities.matrix, settings, sets, members)[:rivals]
     players = np.append(members, losers)
@@ -117,15 +118,14 @@ def share_history(
         if gap < VISIBLE or not (at_rest or len(losers)):
             break
     kept = np.linspace(0, count - 1, min(count, MOST_ROWS)).round().astype(np.int64)
-    return ShareHistory(
-        players[shown], shown < len(members), marks[kept], rows[kept], gap < VISIBLE
-    )
+    vertices = numbered_in(affinities.ids, players[shown])
+    return ShareHistory(vertices, shown < len(members), marks[kept], rows[kept], gap < VISIBLE)
 
 
 def _strongest_losers(
     matrix: Matrix, settings: Settings, sets: DominantSets, members: IntegerArray
 ) -> IntegerArray:
-    """The neighbours that were still in play, without those that tie and so never die out."""
+    """The neighbours that were still in play and earn less than the mean, so that they die out."""
     payoff, share = np.zeros(len(sets.labels)), sets.share[members]
     add_rows(matrix, members, share, payoff)
     mean = share @ payoff[members] - settings.alpha * (share @ share)

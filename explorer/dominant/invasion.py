@@ -92,7 +92,8 @@ def add_invaders(
     for i in range(found):
         state.members[size + i], state.share[size + i] = state.outsiders[i], 0.0
     if found and cohesiveness < penalty:
-        # Even strangers beat a negative mean. Doubling saves a round for each step of distance.
+        # The mean is negative, so even vertices with no edge into the set beat it. Doubling the
+        # set at once is much quicker than adding one ring of neighbours in each round.
         return spread(matrix, state, size + found, 2 * size), cohesiveness
     return size + found, cohesiveness
 
@@ -116,7 +117,7 @@ def _keep_strongest(state: SearchState, count: int, wanted: int) -> int:
 
 @kernel(**IN_PLACE)
 def admit(game: Game, share: FloatArray) -> None:
-    """Give shares to the vertices that have none and beat the mean; no replicator would.
+    """Give shares to the vertices that have none and beat the mean, which replicators never do.
 
     This is an infection step whose invader is their mixture, weighted by their advantage.
     """

@@ -1,9 +1,9 @@
 """Peeling a largest clique each time, which is the best dominant set if all weights are equal.
 
 Each edge points from its end of lower degree to the other. A clique then lies within the
-successors of one of its members, and even a hub has few successors. Every vertex waits with a
-bound on the size of the cliques that it starts. Those with the highest bound are searched, and
-either yield a clique of that size, which is thus a largest one, or get a lower bound.
+successors of one of its members, and even a hub has few successors. Every vertex has an upper
+bound on the size of the cliques among itself and its successors. The vertex with the highest bound
+is searched. It yields a clique of that size, which is thus a largest one, or its bound falls.
 """
 
 from typing import Any, NamedTuple
@@ -39,9 +39,9 @@ class Neighbourhood(NamedTuple):
     place: IndexArray  # per vertex of the graph; NOBODY between searches
     pairs: IndexArray
     degree: IndexArray
-    number: IndexArray  # each successor's row in `ties`; the best connected comes first
+    number: IndexArray  # each successor's row in `adjacent`; the best connected comes first
     vertex: IndexArray  # the reverse of that
-    ties: Bits
+    adjacent: Bits
     candidates: Bits  # a row for each depth of the search
     branches: Bits  # the candidates that are still to be tried at that depth
     clique: IndexArray
@@ -57,10 +57,12 @@ def peel_largest_cliques(
     most = int((end - start).max(initial=0)) + 1
     words = most // 64 + 1
     degree, number, vertex, clique = np.empty((4, most + 1), np.int32)
-    ties, candidates, branches = np.empty((3, most + 2, words), np.int64)
+    adjacent, candidates, branches = np.empty((3, most + 2, words), np.int64)
     place = np.full(count, NOBODY, np.int32)
     pairs = np.empty(min(most * most, 2 * len(u)) + 2, np.int32)
-    local = Neighbourhood(place, pairs, degree, number, vertex, ties, candidates, branches, clique)
+    local = Neighbourhood(
+        place, pairs, degree, number, vertex, adjacent, candidates, branches, clique
+    )
     labels, first, following = np.zeros(count, np.int32), np.full(most + 1, NOBODY), start.copy()
     budget = BUDGET + BUDGET_PER_EDGE * len(u)
     return labels, _peel(successors, local, first, following, labels, most_sets, budget, stop)
@@ -132,10 +134,10 @@ def _peel(
 
 @kernel(**IN_PLACE)
 def _copy_neighbourhood(successors: Successors, vertex: int, local: Neighbourhood) -> int:
-    """Fill `ties` with the subgraph among the vertex's successors. Returns the work done."""
+    """Fill `adjacent` with the subgraph among the vertex's successors. Returns the work done."""
     start, end, head = successors
     place, pairs, degree = local.place, local.pairs, local.degree
-    number, ties = local.number, local.ties
+    number, adjacent = local.number, local.adjacent
     begin, count = start[vertex], end[vertex] - start[vertex]
     work, found = 0, 0
     for i in range(count):
@@ -163,12 +165,12 @@ def _copy_neighbourhood(successors: Successors, vertex: int, local: Neighbourhoo
         cursor[count - 1 - degree[i]] += 1
         local.vertex[number[i]], place[head[begin + i]] = head[begin + i], NOBODY
         for word in range((count + 63) >> 6):
-            ties[i, word] = 0
+            adjacent[i, word] = 0
     for i in range(found // 2):
         one = np.uint32(number[np.uint32(pairs[np.uint64(2 * i)])])
         other = np.uint32(number[np.uint32(pairs[np.uint64(2 * i + 1)])])
-        ties[one, np.uint32(other >> 6)] |= 1 << (other & 63)
-        ties[other, np.uint32(one >> 6)] |= 1 << (one & 63)
+        adjacent[one, np.uint32(other >> 6)] |= 1 << (other & 63)
+        adjacent[other, np.uint32(one >> 6)] |= 1 << (one & 63)
     return work + found
 
 
@@ -181,7 +183,7 @@ def _search(
     Returns that size if there is one and else a smaller size that no clique exceeds. Also
     returns what is left of the budget.
     """
-    ties, candidates, branches = local.ties, local.candidates, local.branches
+    adjacent, candidates, branches = local.adjacent, local.candidates, local.branches
     words, depth, bound = (count + 63) >> 6, 0, 0
     for word in range(words):
         candidates[0, word] = -1 if count >= 64 * word + 64 else (1 << (count & 63)) - 1
@@ -200,7 +202,7 @@ def _search(
         candidates[depth, word] ^= 1 << bit
         local.clique[depth] = chosen = 64 * word + bit
         for word in range(words):
-            candidates[depth + 1, word] = candidates[depth, word] & ties[chosen, word]
+            candidates[depth + 1, word] = candidates[depth, word] & adjacent[chosen, word]
         depth += 1
     return wanted, budget
 
@@ -209,10 +211,10 @@ def _search(
 def _colour(local: Neighbourhood, words: int, depth: int, most: int) -> tuple[int, int]:
     """Colour the candidates greedily with at most `most` colours. The rest become `branches`.
 
-    A clique has each colour once, so one of more than `most` vertices holds a branch. Returns
-    the colours used and the work done.
+    No two members of a clique have the same colour, so a clique of more than `most` vertices
+    contains a branch. Returns the colours used and the work done.
     """
-    ties, left, free = local.ties, local.branches[depth], local.branches[depth + 1]
+    adjacent, left, free = local.adjacent, local.branches[depth], local.branches[depth + 1]
     for word in range(words):
         left[word] = local.candidates[depth, word]
     work = 0
@@ -226,7 +228,7 @@ def _colour(local: Neighbourhood, words: int, depth: int, most: int) -> tuple[in
                 left[word] ^= 1 << bit
                 free[word] ^= 1 << bit
                 for later in range(word, words):
-                    free[later] &= ~ties[64 * word + bit, later]
+                    free[later] &= ~adjacent[64 * word + bit, later]
                 work += 4 + words
         if work == before:
             return colour, work

@@ -1,7 +1,7 @@
 """The first few sets of a very large graph with equal weights, in a few passes over its edges.
 
-Large cliques lie among the vertices with the most ties, so only those are searched. Outsiders who
-are tied to a whole clique are then let in, until each clique is maximal in the whole graph.
+Large cliques lie among the vertices of highest degree, so only those are searched. Outsiders that
+are adjacent to a whole clique are then let in, until each clique is maximal in the whole graph.
 """
 
 import numpy as np
@@ -22,7 +22,7 @@ def leading_cliques(
     There are fewer than `wanted` if the searched part has no more, or is too hard.
     """
     degree = degrees(count, u, v)
-    rank = degree + np.arange(count) / count  # no ties, even in a regular graph
+    rank = degree + np.arange(count) / count  # all differ, even in a regular graph
     sample = np.random.default_rng(0).integers(len(u), size=SAMPLED_EDGES)
     lower_end = np.minimum(rank[u[sample]], rank[v[sample]])
     searched = rank >= np.quantile(lower_end, max(1 - SEARCHED_EDGES / len(u), 0))
@@ -38,25 +38,25 @@ def leading_cliques(
         labels, finished = peel_largest_cliques(count, *inside, wanted - proved, stop)
         if not finished:
             break
-        invaders = _tied_to_a_whole_set(labels, *near, ~searched & (settled == 0))
+        invaders = _adjacent_to_a_whole_set(labels, *near, ~searched & (settled == 0))
         if not len(invaders):
             return np.where(labels > 0, labels + proved, settled), proved
         searched[invaders] = True
     return settled, proved
 
 
-def _tied_to_a_whole_set(
+def _adjacent_to_a_whole_set(
     labels: IndexArray, u: IndexArray, v: IndexArray, is_outside: BoolArray
 ) -> IndexArray:
     sizes, tails, heads = np.bincount(labels), np.append(u, v), np.append(v, u)
     label = labels.take(tails)
-    # Few outsiders have enough ties to all sets together, and only theirs are worth sorting.
+    # An outsider needs as many edges into all sets as its set has members. Few have, so sort those.
     in_all = np.bincount(heads[label > 0], minlength=len(labels)).astype(np.int32) * is_outside
     leaving = np.flatnonzero(in_all.take(heads) >= sizes.take(label))
     leaving = leaving[label[leaving] > 0]
     pairs = heads[leaving].astype(np.int64) * len(sizes) + label[leaving]
-    pairs, ties = np.unique(pairs, return_counts=True)
-    return (pairs[ties == sizes[pairs % len(sizes)]] // len(sizes)).astype(np.int32)
+    pairs, edges = np.unique(pairs, return_counts=True)
+    return (pairs[edges == sizes[pairs % len(sizes)]] // len(sizes)).astype(np.int32)
 
 
 def _edges_at(

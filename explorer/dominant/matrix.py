@@ -30,9 +30,9 @@ class Matrix(NamedTuple):
     def row(self, vertex: int) -> tuple[IntegerArray, FloatArray]:
         """The vertex's neighbours and weights, for use outside kernels."""
         arcs = slice(self.start[vertex], self.start[vertex + 1])
-        ties = np.flatnonzero(self.weight[arcs])
-        neighbours = ties if self.dense else self.neighbour[arcs][ties].astype(np.int64)
-        return neighbours, self.weight[arcs][ties]
+        places = np.flatnonzero(self.weight[arcs])
+        neighbours = places if self.dense else self.neighbour[arcs][places].astype(np.int64)
+        return neighbours, self.weight[arcs][places]
 
 
 class Scratch(NamedTuple):

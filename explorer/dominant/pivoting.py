@@ -20,8 +20,8 @@ def pivot_to_equilibrium(
     cycle. Returns the number of pivots; the shares change only if the walk ended.
     """
     size, centroid = len(share), 0
-    # The tableau has a row for each variable at 0, and two more with the others' values: nudged,
-    # which steer the walk, and true, which give the shares.
+    # The tableau has a row for each variable at 0. Two more rows hold the other variables' values:
+    # one with the nudge, which steers the walk, and one without, which gives the shares.
     # Vertex i's z is named i + 1, and its slack −(i + 1).
     at_zero, basic, value = game.vectors[0, :size], game.vectors[1, :size], tableau[size, :size]
     true_value, unit = tableau[size + 1, :size], game.vectors[2, :size]

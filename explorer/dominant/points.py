@@ -76,7 +76,7 @@ def affinity_graph(
     neighbours: int = 10,
     progress: Progress | None = None,
 ) -> Graph:
-    """The graph that ties each point to its nearest, weighted by exp(−d/σ). Vertex i is row i.
+    """The graph that joins each point to its nearest, weighted by exp(−d/σ). Vertex i is row i.
 
     Parameters
     ----------
@@ -107,7 +107,7 @@ def point_affinities(
         progress.report("Measuring distances")
         return _all_pairs(distances(points, metric, progress), sigma)
     close = nearest_others(points, metric, neighbours, progress)
-    return PointAffinities(*tie_neighbours(points, close, sigma, metric, progress))
+    return PointAffinities(*neighbour_graph(points, close, sigma, metric, progress))
 
 
 def nearest_others(
@@ -128,7 +128,7 @@ def nearest_others(
     return Neighbours(distance[others].reshape(shape), found[others].reshape(shape))
 
 
-def tie_neighbours(
+def neighbour_graph(
     points: FloatArray,
     close: Neighbours,
     sigma: Sigma,
@@ -136,7 +136,7 @@ def tie_neighbours(
     progress: Progress,
     sigma_in_means: float = SIGMA_IN_MEANS,
 ) -> tuple[Graph, float, int]:
-    """The graph of the points and their neighbours, its σ, and the neighbours to a point."""
+    """The graph of the points and their neighbours, its σ, and the number of neighbours."""
     _require_sigma(sigma)
     count, neighbours = close.row.shape
     if sigma == "dslib":
@@ -158,7 +158,7 @@ def _require_sigma(sigma: Sigma) -> None:
 
 
 def _all_pairs(matrix: FloatArray, sigma: Sigma) -> PointAffinities:
-    """Turn the distances into affinities where they lie: there may be no room for a copy."""
+    """Turn the distances into affinities in place: there may be no room for a copy."""
     count = len(matrix)
     sigma = _dslib_sigma(matrix) if sigma == "dslib" else sigma
     scale = _scale(sigma, SIGMA_IN_MEANS * (matrix.sum() / max(count * (count - 1), 1)))

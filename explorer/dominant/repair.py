@@ -61,7 +61,7 @@ def climb(
         _advance(game, share, step, ending == UPHILL, settings.symmetric)
         at_top = ending == TOP
         for i in range(size):
-            if 0 < share[i] < least_share:  # what rounding left of a vertex that merely ties
+            if 0 < share[i] < least_share:  # rounding noise at a vertex that just earns the mean
                 share[i], at_top = 0.0, False
         normalise(share)
         if at_top or probe:

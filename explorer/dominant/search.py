@@ -79,8 +79,8 @@ def _peel_in_rounds(
 ) -> Peeled:
     """Peel `sets` and then the rest. While a later set beats an earlier one, sort and peel again.
 
-    Sorting alone would not do: a set that moves up can be invaded by those whom it overtakes.
-    In the next round it takes them in, which only raises its payoff.
+    Sorting alone would not do: members of the sets that one overtakes may be able to invade it.
+    It takes them in during the next round, which only raises its payoff.
     """
     matrix, count = affinities.matrix, affinities.vertex_count
     state, scratch = initial_state(count, progress.stop), scratch_for(matrix)

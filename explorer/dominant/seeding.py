@@ -18,8 +18,8 @@ from explorer.dominant.matrix import IN_PLACE, Matrix, normalise
 from explorer.dominant.validation import Settings
 
 # The entries that may be read to compare seeds, which keeps peeling near-linear on any graph.
-CREDIT, CREDIT_PER_VERTEX = 40_000_000, 4000
-THOROUGH = 10_000_000  # this first part also pays for counting common neighbours
+BUDGET, BUDGET_PER_VERTEX = 40_000_000, 4000
+THOROUGH = 10_000_000  # until so many are read, cliques grow by common neighbours, not by degree
 
 # The seeds wait in a tournament tree: a binary tree in which each node holds the best key below it.
 # Keys have single precision, so that values which differ only by rounding tie. The lowest vertex
@@ -64,12 +64,12 @@ def best_clique(
     degree: IndexArray,
     work: int,
 ) -> tuple[Clique, int]:
-    """Try seeds until one's clique is as good as any other promises. Adds to `work`.
+    """Try the seeds with the highest keys, until a clique reaches the highest key. Adds to `work`.
 
-    A seed that falls short goes back with what it reached as its promise. Once half of the
-    credit that was left is spent, the best clique so far has to do.
+    A seed's key starts as an upper bound. If its clique falls short, the clique's cohesiveness
+    becomes its key. Once half of the remaining budget is spent, the best clique so far has to do.
     """
-    deadline = (work + CREDIT + CREDIT_PER_VERTEX * len(degree)) // 2
+    deadline = (work + BUDGET + BUDGET_PER_VERTEX * len(degree)) // 2
     leader, lead = -1, -1.0
     while True:
         hurried = work >= deadline or state.stop[0]

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.display import notebook_html
 from explorer.core.errors import InputError
+from explorer.core.vertices import numbered_in
 from explorer.dominant.search import find_sets
 from explorer.dominant.validation import (
     Affinities,
@@ -35,7 +38,7 @@ class DominantSets:
     share: FloatArray  # per vertex; a set's shares sum to 1
     outliers: BoolArray  # per vertex: in no set, or in one below `min_cohesiveness`
     cohesiveness: FloatArray  # xᵀAx, in the affinities' units
-    centroids: IndexArray  # the member with the largest share; among equals, the most ties
+    centroids: IndexArray  # the member with the largest share; among equals, of highest degree
     sizes: IntegerArray
     iterations: IntegerArray
     converged: BoolArray
@@ -44,6 +47,7 @@ class DominantSets:
     dynamics: str
     alpha: float
     kappa: float
+    ids: pd.Index | None  # of the graph's vertices; a matrix has none
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -52,7 +56,16 @@ class DominantSets:
         """The vertices of one set, ascending."""
         if label not in range(1, len(self) + 1):
             raise InputError(f"There is no set {label!r}. The labels run from 1 to {len(self)}.")
-        return np.flatnonzero(self.labels == label)
+        return numbered_in(self.ids, np.flatnonzero(self.labels == label))
+
+    def _repr_html_(self) -> str:
+        columns = {
+            "dominant_set": np.arange(1, len(self) + 1),
+            "size": self.sizes,
+            "cohesiveness": self.cohesiveness,
+            "centroid": self.centroids if self.ids is None else self.ids[self.centroids],
+        }
+        return notebook_html(self, sets=pd.DataFrame(columns))
 
     def __repr__(self) -> str:
         unfinished = np.count_nonzero(~self.converged)
@@ -156,7 +169,7 @@ def dominant_sets(
         share=result.share,
         outliers=np.append(True, cohesiveness < min_cohesiveness)[result.labels],
         cohesiveness=cohesiveness,
-        centroids=_centroids(affinities, result.labels, result.share),
+        centroids=numbered_in(affinities.ids, _centroids(affinities, result.labels, result.share)),
         sizes=np.bincount(result.labels, minlength=1)[1:],
         iterations=result.iterations,
         converged=converged,
@@ -165,6 +178,7 @@ def dominant_sets(
         dynamics=dynamics,
         alpha=alpha,
         kappa=kappa,
+        ids=affinities.ids,
     )
 
 
@@ -173,7 +187,7 @@ def _centroids(affinities: Affinities, labels: IndexArray, share: FloatArray) ->
     top = np.zeros(labels.max(initial=0) + 1)
     np.maximum.at(top, labels[members], share[members])
     equals = members[share[members] >= (1 - SAME_SHARE) * top[labels[members]]]
-    equals = equals[np.lexsort((-affinities.ties(equals), labels[equals]))]
+    equals = equals[np.lexsort((-affinities.degrees_of(equals), labels[equals]))]
     return equals[np.diff(labels[equals], prepend=0) > 0].astype(np.int32)
 
 

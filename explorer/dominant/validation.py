@@ -7,6 +7,7 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
 from explorer.core.errors import InputError
@@ -32,6 +33,10 @@ class Affinities(NamedTuple):
         return Matrix(*source.adjacency, False) if isinstance(source, Graph) else source
 
     @property
+    def ids(self) -> pd.Index | None:
+        return self.source.ids if isinstance(self.source, Graph) else None
+
+    @property
     def vertex_count(self) -> int:
         source = self.source
         return source.vertex_count if isinstance(source, Graph) else len(source.start) - 1
@@ -46,7 +51,7 @@ class Affinities(NamedTuple):
         v = arcs - start[u] if dense else neighbour[arcs]
         return u[u < v].astype(np.int32), v[u < v].astype(np.int32)
 
-    def ties(self, vertices: IntegerArray) -> IntegerArray:
+    def degrees_of(self, vertices: IntegerArray) -> IntegerArray:
         """How many others each of the vertices pays."""
         source = self.source
         if isinstance(source, Graph):
@@ -110,8 +115,9 @@ def checked_settings(
         # An infection step removes one vertex at most, so a wide start needs many.
         max_iterations = 100_000 + (0 if local_start and repair else 100 * count)
     require_count("max_iterations", max_iterations)
-    # A start in a symmetric neighbourhood is near the top already; elsewhere the dynamics choose.
-    patience = 1000 + 2 * count if not local_start else 0 if affinities.symmetric else 1000
+    patience = 0 if affinities.symmetric else 1000  # a clique is close to the set already
+    if not local_start:
+        patience = 1000 + 2 * count  # from a wide start, the dynamics should choose the set
     return Settings(
         dynamics=DYNAMICS.index(dynamics),
         alpha=float(alpha * affinities.largest),
@@ -142,8 +148,8 @@ def require_count(name: str, value: Any, least: int = 1) -> None:
 def has_equal_weights(source: Graph | Matrix) -> bool:
     """Whether all affinities other than 0 are the same. Most weighted inputs fail at once."""
     for weight in (source.weight[:1000], source.weight):
-        is_tie = True if isinstance(source, Graph) else weight > 0
-        if weight.min(initial=np.inf, where=is_tie) < weight.max(initial=0):
+        is_edge = True if isinstance(source, Graph) else weight > 0
+        if weight.min(initial=np.inf, where=is_edge) < weight.max(initial=0):
             return False
     return True
 
