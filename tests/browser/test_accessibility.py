@@ -30,11 +30,12 @@ def test_axe_finds_nothing_serious_on_any_tab(tab, theme):
         tab.click("#theme-button")
     tab.drag_to(3).open_sets().click("#ranking tbody tr").click("#list-button")
     tab.open_panel("notes").type("#watch", "Pearl Owl\nnobody", then=None)
-    tab.type("#search", "owl", then=None)
     faults = []
-    for panel in ("page", *TABS):
+    for panel in (*TABS, "page"):
         if panel in TABS:
             tab.open_panel(panel)
+        else:
+            tab.open_panel("scores").type("#search", "owl", then=None)
         holder = f"{panel}-panel" if panel in TABS else panel
         found = tab.page.evaluate(f"axe.run('#{holder}', {AXE_OPTIONS})")["violations"]
         serious = [v for v in found if v["impact"] in ("serious", "critical")]

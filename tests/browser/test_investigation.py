@@ -60,9 +60,7 @@ def test_the_whole_job_from_hierarchy_to_reopened_workspace(open_tab, serve, tmp
 def test_exports_hold_the_scope_and_state_the_filters(tab, tmp_path):
     tab.search(CALL_CENTRE).click("#exclude-button").drag_to(3)
     ring = (
-        tab.choose("#cluster-select", "Level 3 · cluster 2")
-        .click("#focus-cluster-button")
-        .vertices()
+        tab.choose("#cluster-select", "15 in cluster 2").click("#focus-cluster-button").vertices()
     )
     assert len(ring) == 15
     assert set(pd.read_csv(tab.export(".csv", tmp_path), dtype=str)["id"]) == set(ring)

@@ -130,5 +130,5 @@ def test_the_scores_follow_play_and_a_reload_stays_where_it_stopped(tab):
     )
     assert tab.page.get_attribute("#play", "aria-pressed") == "true"
     level = tab.click("#play").level
-    assert level > 1 and f"level {level} " in tab.text("#scores").lower()
+    assert level > 1 and tab.text("#scored").split()[2] == str(level)
     assert tab.reload().level == level

@@ -104,7 +104,7 @@ def pick_value(session: Session, attribute: str, value: str) -> None:
 def pick_own_set(session: Session, vertex: str) -> None:
     view = session.view
     graph, dynamics, alpha = view.whole.graph, view.scoring.dynamics, view.scores.sets.alpha
-    found = circle(graph, view.number_of(vertex), dynamics, alpha=alpha)
+    found = circle(graph, graph.ids[view.number_of(vertex)], dynamics, alpha=alpha)
     kind = "Dominant set of" if found.dominant else "Circle around"
     pick_set(session, set_of(graph, found.members, f"{kind} {view.name_of(vertex)}"))
 
