@@ -2,34 +2,34 @@
 
 import numpy as np
 
-from explorer.community.links import Links, UnsignedArray
+from explorer.community.matrix import Matrix, UnsignedArray
 from explorer.community.sets import Sets
 from explorer.core.arrays import BoolArray, IndexArray
 from explorer.core.kernels import kernel
 
 
-def largest_pieces(links: Links, sets: Sets) -> BoolArray:
+def largest_pieces(matrix: Matrix, sets: Sets) -> BoolArray:
     """Which entries of `sets.vertex` lie in the largest connected piece of their set."""
-    return _searched(links, sets)[0]
+    return _searched(matrix, sets)[0]
 
 
-def breadth_first(links: Links, vertices: IndexArray) -> UnsignedArray:
-    """The vertices in the order in which a search along the links among them meets them."""
-    return _searched(links, Sets.of(vertices))[1][: len(vertices)]
+def breadth_first(matrix: Matrix, vertices: IndexArray) -> UnsignedArray:
+    """The vertices in the order in which a search along the edges among them meets them."""
+    return _searched(matrix, Sets.of(vertices))[1][: len(vertices)]
 
 
-def _searched(links: Links, sets: Sets) -> tuple[BoolArray, UnsignedArray]:
-    is_kept, is_open = np.zeros(len(sets.vertex), bool), np.zeros(links.vertex_count, bool)
-    queue = np.empty(links.vertex_count + 1, np.uint32)
-    _mark_largest(links, sets, is_open, queue, is_kept)
+def _searched(matrix: Matrix, sets: Sets) -> tuple[BoolArray, UnsignedArray]:
+    is_kept, is_open = np.zeros(len(sets.vertex), bool), np.zeros(matrix.vertex_count, bool)
+    queue = np.empty(matrix.vertex_count + 1, np.uint32)
+    _mark_largest(matrix, sets, is_open, queue, is_kept)
     return is_kept, queue
 
 
 @kernel(_nrt=False)
 def _mark_largest(
-    links: Links, sets: Sets, is_open: BoolArray, queue: UnsignedArray, is_kept: BoolArray
+    matrix: Matrix, sets: Sets, is_open: BoolArray, queue: UnsignedArray, is_kept: BoolArray
 ) -> None:
-    start, neighbour, _ = links
+    start, neighbour, _ = matrix
     for number in range(len(sets.start) - 1):
         first, end = sets.start[number], sets.start[number + 1]
         for entry in range(first, end):

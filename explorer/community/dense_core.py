@@ -11,8 +11,8 @@ import math
 
 import numpy as np
 
-from explorer.community.evidence import LEAST_RING_SHARE, MARGIN, ONE_MODE
-from explorer.community.links import Links
+from explorer.community.evidence import LEAST_RING_SHARE, MARGIN, has_two_sides
+from explorer.community.matrix import Matrix
 from explorer.community.refinement import LEAST_SIZE
 from explorer.community.sets import Sets
 from explorer.core.arrays import FloatArray, IntegerArray
@@ -23,67 +23,67 @@ SHARP = 2  # a clique's weakest members have so many times the edges into it tha
 Parts = list[IntegerArray]
 
 
-def dense_cores(links: Links, side: FloatArray) -> tuple[Sets, FloatArray]:
+def dense_cores(matrix: Matrix, side: FloatArray) -> tuple[Sets, FloatArray]:
     """The core by edges and the core by strengths, if they pass the test, and their scores."""
-    sides = [np.flatnonzero(links.degrees > 0)]
-    if ONE_MODE not in side[:1]:
+    sides = [np.flatnonzero(matrix.degrees > 0)]
+    if has_two_sides(side):
         sides = [sides[0][side[sides[0]] == each] for each in (0, 1)]
     cores, scores = [Sets.none()], []
     if min(map(len, sides)) < LEAST_SIZE:
         return cores[0], np.empty(0)
 
-    trials = [(_peeled(links, links.degrees, sides, 0), 0.0)]
-    if links.is_weighted:
-        parts = _peeled(links, links.volumes(), sides, None)
-        trials.append((parts, _heavy_threshold(links, parts)))
+    trials = [(_peeled(matrix, matrix.degrees, sides, 0), 0.0)]
+    if matrix.is_weighted:
+        parts = _peeled(matrix, matrix.volumes(), sides, None)
+        trials.append((parts, _heavy_threshold(matrix, parts)))
     for parts, threshold in trials:
-        members, score = _tested(links, parts, sides, threshold)
+        members, score = _tested(matrix, parts, sides, threshold)
         if score > 0:
             cores.append(Sets.of(members))
             scores.append(score)
     return Sets.joined(cores), np.array(scores, np.float64)
 
 
-def _pull(links: Links, parts: Parts, threshold: float | None) -> np.ndarray:
-    """Each vertex's number of links into a set above a `threshold`, or else their strength."""
+def _pull(matrix: Matrix, parts: Parts, threshold: float | None) -> np.ndarray:
+    """Each vertex's number of edges into a set above a `threshold`, or else their strength."""
     members = np.concatenate(parts)
-    heads = Sets(links.start, links.neighbour.view(np.int32)).take(members).vertex
+    heads = Sets(matrix.start, matrix.neighbour.view(np.int32)).take(members).vertex
     if threshold == 0:
-        return np.bincount(heads, minlength=links.vertex_count)
-    strength = Sets(links.start, links.strength.view(np.int32)).take(members).vertex
+        return np.bincount(heads, minlength=matrix.vertex_count)
+    strength = Sets(matrix.start, matrix.strength.view(np.int32)).take(members).vertex
     amount = strength if threshold is None else strength > threshold
-    return np.bincount(heads, amount, links.vertex_count)
+    return np.bincount(heads, amount, matrix.vertex_count)
 
 
-def _peeled(links: Links, volume: np.ndarray, sides: Parts, threshold: float | None) -> Parts:
+def _peeled(matrix: Matrix, volume: np.ndarray, sides: Parts, threshold: float | None) -> Parts:
     """Begin with the busiest vertices, and drop the weakly tied until there are none."""
-    parts, most = [], int(2 * math.sqrt(len(links.neighbour)))  # no larger set can be tight
+    parts, most = [], int(2 * math.sqrt(len(matrix.neighbour)))  # no larger set can be tight
     for vertices in sides:
         own = volume.take(vertices)
         least = (own.mean() + np.partition(own, -LEAST_SIZE)[-LEAST_SIZE]) / 2
         busy = vertices[own >= min(least, own.max())]
         parts.append(busy[np.argsort(-volume[busy], kind="stable")[:most]])
     while True:
-        pull = _pull(links, parts, threshold)
+        pull = _pull(matrix, parts, threshold)
         kept = [part[pull[part] * len(part) >= PEELED * pull[part].sum()] for part in parts]
         if list(map(len, kept)) == list(map(len, parts)):
             return parts
         parts = kept
 
 
-def _heavy_threshold(links: Links, parts: Parts) -> float:
+def _heavy_threshold(matrix: Matrix, parts: Parts) -> float:
     """Halfway between the mean strengths inside a set and elsewhere."""
     members = np.concatenate(parts)
-    strength, arcs = (_pull(links, parts, threshold)[members].sum() for threshold in (None, 0))
-    elsewhere = (links.strength.sum() - strength) / max(len(links.strength) - arcs, 1)
+    strength, arcs = (_pull(matrix, parts, threshold)[members].sum() for threshold in (None, 0))
+    elsewhere = (matrix.strength.sum() - strength) / max(len(matrix.strength) - arcs, 1)
     return (strength / max(arcs, 1) + elsewhere) / 2
 
 
 def _tested(
-    links: Links, parts: Parts, sides: Parts, threshold: float
+    matrix: Matrix, parts: Parts, sides: Parts, threshold: float
 ) -> tuple[IntegerArray, float]:
     """A set with all who are tied to it much as its members are, and its score or 0."""
-    pull, members = _pull(links, parts, threshold), np.concatenate(parts)
+    pull, members = _pull(matrix, parts, threshold), np.concatenate(parts)
     if not pull[members].sum() / 2 > LEAST_RING_SHARE * _pairs(parts):
         return members, 0
     parts = [
@@ -92,9 +92,9 @@ def _tested(
     ]
     if min(map(len, parts)) < LEAST_SIZE:
         return members, 0
-    pull, members = _pull(links, parts, threshold), np.concatenate(parts)
+    pull, members = _pull(matrix, parts, threshold), np.concatenate(parts)
     inner, pairs = pull[members].sum() / 2, _pairs(parts)
-    arcs = np.count_nonzero(links.strength > threshold) if threshold else len(links.neighbour)
+    arcs = np.count_nonzero(matrix.strength > threshold) if threshold else len(matrix.neighbour)
     edges, all_pairs = arcs / 2, _pairs(sides)
     if inner / pairs <= edges / all_pairs:
         return members, 0

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from explorer.community.evidence import LEAST_RING_SHARE, possible_pairs
-from explorer.community.links import Links
+from explorer.community.matrix import Matrix
 from explorer.community.modularity import Partitions, local_moving
 from explorer.community.refinement import LEAST_SIZE, Candidates
 from explorer.community.selection import NEAR_COPY
@@ -20,12 +20,12 @@ LABEL_COST = 1.5  # times what it takes to write the labels down; at 1, subgroup
 MOST_BY_CHANCE = 0.75  # above it, one group is nearly the whole network
 
 
-def best_division(links: Links, partitions: Partitions, progress: Progress) -> Sets:
+def best_division(matrix: Matrix, partitions: Partitions, progress: Progress) -> Sets:
     """The level of the partitions that describes the network best, with each vertex moved anew.
 
-    The links and the result number the vertices by their places in `partitions.order`.
+    The edges and the result number the vertices by their places in `partitions.order`.
     """
-    edges, tied = len(links.neighbour) / 2, max(np.count_nonzero(links.degrees), 1)
+    edges, tied = len(matrix.neighbour) / 2, max(np.count_nonzero(matrix.degrees), 1)
 
     def worth(level: int) -> float:
         """The log-likelihood ratio of a planted partition against chance, less its labels' cost."""
@@ -37,10 +37,10 @@ def best_division(links: Links, partitions: Partitions, progress: Progress) -> S
         return edges * gain - LABEL_COST * (tied * math.log(tied) - xlogy(sizes, sizes).sum())
 
     levels = sum(resolution >= LEAST_RESOLUTION for resolution in partitions.resolutions)
-    level, volume = max(range(levels), key=worth), links.volumes()
+    level, volume = max(range(levels), key=worth), matrix.volumes()
     start = next(islice(partitions.labels(), level, None)).take(partitions.order)
     chance = partitions.resolutions[level] / (volume.sum() or 1)
-    groups = Sets.of_labels(local_moving(links, volume, chance, progress, start))
+    groups = Sets.of_labels(local_moving(matrix, volume, chance, progress, start))
     return groups.take(groups.sizes >= LEAST_SIZE)
 
 
@@ -50,10 +50,14 @@ def reconcile(
     """Of the sets `found` and then the division's `groups`: which are listed, and which colour.
 
     Every group does both, and replaces a near copy. But a ring that outscores its group, and ends
-    sharply there, gets a colour of its own. If it is most of the group, it replaces that.
+    sharply there, gets a colour of its own. If it is most of the group, it replaces that. A set
+    that lies mostly in no group gets a colour too.
     """
     sets, count = found.sets, len(found.score)
-    number, group, shared = _main_groups(sets, groups.sets, len(side))
+    main, shared = _main_groups(sets, groups.sets, len(side))
+    number = np.flatnonzero((2 * shared > sets.sizes) & (main < len(groups.score)))
+    group, is_outside = main[number], (2 * shared > sets.sizes) & (main == len(groups.score))
+    shared = shared[number]
     size, group_size = sets.sizes[number], groups.sets.sizes[group]
     edges, group_edges = found.edges[number], groups.edges[group]
     is_copy = shared >= NEAR_COPY * (size + group_size - shared)
@@ -67,20 +71,21 @@ def reconcile(
 
     # A loose group does not replace a set that passes the test.
     is_listed[number[is_copy & is_listed[count + group] & (groups.score[group] > 0)]] = False
-    is_coloured = np.arange(len(is_listed)) >= count
+    is_coloured = np.append(is_outside, np.ones(len(groups.score), bool))
     is_coloured[number[is_ring]] = True
     return is_listed, is_coloured
 
 
 def _main_groups(sets: Sets, groups: Sets, vertices: int) -> tuple[np.ndarray, ...]:
-    """Each set that lies mostly in one group, that group, and how many members they share."""
-    group_of = np.full(vertices, none := len(groups.sizes))
+    """The group that has most of each set, if one does, and how many members they share.
+
+    The vertices in no group count as one more.
+    """
+    group_of = np.full(vertices, len(groups.sizes))
     group_of[groups.vertex] = groups.owner
     # Sorted by group, a set has any majority in its middle.
     keys = sets.owner << 32 | group_of.take(sets.vertex)
     keys.sort()
     middle = keys[sets.start[:-1] + sets.sizes // 2]
     shared = keys.searchsorted(middle, "right") - keys.searchsorted(middle)
-    group = middle & 0xFFFFFFFF
-    number = np.flatnonzero((2 * shared > sets.sizes) & (group != none))
-    return number, group[number], shared[number]
+    return middle & 0xFFFFFFFF, shared

@@ -1,12 +1,12 @@
 """The test that a set of vertices is denser than chance.
 
-Chance means random ties that keep every vertex's degree. A set's score is the log-likelihood
+Chance means random edges that keep every vertex's degree. A set's score is the log-likelihood
 ratio of a community against chance, less the log of the number of sets like it, less a margin.
 A random network is unlikely to have any set with a positive score.
 
 There are two models of a community. In a *broad* one, each member has about the same share of
-its ties inside. In a *ring*, each pair of members is tied with the same probability, however
-many ties they have elsewhere.
+its edges inside. In a *ring*, each pair of members is tied with the same probability, however
+many edges they have elsewhere.
 """
 
 import math
@@ -19,13 +19,17 @@ from explorer.core.kernels import kernel
 
 MARGIN = math.log(100)  # the odds against chance that a set must reach
 LEAST_EXCESS = 0.3  # over chance; else all that lies outside a community would be one too
-LEAST_RING_SHARE = 0.25  # of the possible ties; below it the ring model is not worth trying
-ONE_MODE = 0.5  # the side of a vertex that can be at either end of a tie; others have 0 or 1
+LEAST_RING_SHARE = 0.25  # of the possible edges; below it the ring model is not worth trying
+ONE_MODE = 0.5  # the side of a vertex that can be at either end of an edge; others have 0 or 1
+
+
+def has_two_sides(side: FloatArray) -> bool:
+    return ONE_MODE not in side[:1]
 
 
 def possible_pairs(sets: Sets, side: FloatArray) -> FloatArray:
     """How many pairs of each set's members could be tied."""
-    if ONE_MODE in side[:1]:
+    if not has_two_sides(side):
         return sets.sizes * (sets.sizes - 1) / 2
     second = sets.totals(side)
     return second * (sets.sizes - second)
@@ -35,8 +39,8 @@ def possible_pairs(sets: Sets, side: FloatArray) -> FloatArray:
 def evidence(members: FloatArray, size: int | np.int64, total: float, vertices: float) -> float:
     """The log-likelihood ratio by the better model, less the margin.
 
-    The first `size` rows of `members` hold a member's ties inside, its degree and its side.
-    The network has `total` ties among so many `vertices`.
+    The first `size` rows of `members` hold a member's edges inside, its degree and its side.
+    The network has `total` edges among so many `vertices`.
     """
     inner = volume = second_volume = second_size = 0.0
     for i in range(size):
@@ -52,7 +56,7 @@ def evidence(members: FloatArray, size: int | np.int64, total: float, vertices: 
     if not inner > (1 + LEAST_EXCESS * open_share) * by_chance:
         return -MARGIN
 
-    # Broad: the G-test on the table that sorts ties by whether each end is in the set.
+    # Broad: the G-test on the table that sorts edges by whether each end is in the set.
     first_leaving, second_leaving = first_volume - inner, second_volume - inner
     broad = _x_log_x(inner) + _x_log_x(first_leaving) + _x_log_x(second_leaving)
     broad += _x_log_x(total - volume + inner) + _x_log_x(total)
@@ -60,7 +64,7 @@ def evidence(members: FloatArray, size: int | np.int64, total: float, vertices: 
     broad -= _x_log_x(second_volume) + _x_log_x(total - second_volume)
     broad /= open_share
 
-    # Ring: chance is the probability that the members' ends of ties pair up in just this way.
+    # Ring: chance is the probability that the members' ends of edges pair up in just this way.
     if members[0, 2] == ONE_MODE:
         pairs, ring, choices = size * (size - 1) / 2, inner * math.log(2.0), total - 0.5
     else:

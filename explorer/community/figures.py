@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from explorer.community.links import is_uniform
+from explorer.community.matrix import is_uniform
+from explorer.community.refinement import Layer
 from explorer.community.sets import Sets
 from explorer.core.arrays import BoolArray, FloatArray, IndexArray
 from explorer.core.graph import Adjacency, Graph
@@ -55,17 +56,23 @@ def figures(
 
 
 def leaders(graph: Graph, sets: Sets, held: FloatArray) -> np.ndarray:
-    """The id of the member with the most weight inside each set, and then with the most ties."""
+    """The id of the member with the most weight inside each set, and then with the most edges."""
     highest = np.repeat(np.maximum.reduceat(held, sets.start[:-1]), sets.sizes)
     degree = np.diff(graph.adjacency.start).take(sets.vertex)
     key = np.where(held >= highest * (1 - 1e-9), degree << 32, 0) - sets.vertex
     return graph.ids.array[-np.maximum.reduceat(key, sets.start[:-1]) & 0xFFFFFFFF]
 
 
+def edges_inside(layer: Layer, sets: Sets, progress: Progress) -> IndexArray:
+    """For each entry of `sets.vertex`, the number of its edges into its set."""
+    unweighted = Adjacency(layer.start, layer.neighbour.view(np.int32), np.empty(0))
+    return weights_inside(unweighted, sets, progress)[0]
+
+
 def weights_inside(
     adjacency: Adjacency, sets: Sets, progress: Progress
 ) -> tuple[IndexArray, FloatArray]:
-    """For each entry of `sets.vertex`, the number and the weight of its ties into its set."""
+    """For each entry of `sets.vertex`, the number and the weight of its edges into its set."""
     ties, held = np.empty(len(sets.vertex), np.int32), np.empty(len(sets.vertex))
     is_member = np.zeros(len(adjacency.start) - 1, np.uint8)
     _sum_inside(adjacency, sets, is_member, ties, held, progress.stop)
@@ -94,7 +101,7 @@ def _sum_inside(
             for arc in range(np.uint64(start[vertex]), np.uint64(start[vertex + 1])):
                 is_inside = is_member[np.uint32(neighbour[arc])]
                 count += is_inside
-                total += is_inside * weight[arc]
+                total += is_inside * weight[arc] if len(weight) else 0.0
             ties[entry], held[entry] = count, total
         for entry in range(first, end):
             is_member[sets.vertex[entry]] = 0

@@ -32,7 +32,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
 def short_loop(_: Any) -> Any:
     """In a kernel, `short_loop()` keeps the loop around it from being unrolled.
 
-    Most vertices have few ties, and then the branches that unrolling adds cost a quarter more.
+    Most vertices have few edges, and then the branches that unrolling adds cost a quarter more.
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

@@ -1,10 +1,11 @@
 """The ranked list of a graph's communities."""
 
+import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
 from numbers import Integral
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,12 +15,13 @@ from explorer.community.modularity import Partitions, multilevel_partitions
 from explorer.community.naming import CommunityName, Namer
 from explorer.community.nesting import parents
 from explorer.community.search import search
+from explorer.community.sets import Sets
 from explorer.community.traits import Trait, summaries, traits_of_sets
 from explorer.core.arrays import IndexArray
 from explorer.core.display import notebook_html
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
-from explorer.core.memo import cached_property
+from explorer.core.kernels import in_parallel
 from explorer.core.vertices import numbered_in, vertex_named
 from explorer.progress import Progress
 
@@ -49,19 +51,16 @@ class Communities:
     memberships: Memberships
     primary: IndexArray
     _graph: Graph
-    _traits: dict[int, list[Trait]]  # by row of the table
+    _sets: Sets
+    _namer: Namer
 
     def __len__(self) -> int:
         return len(self.table)
 
     def members(self, community: int) -> IndexArray:
         """The vertex numbers of a community, ascending."""
-        if not isinstance(community, Integral) or not 1 <= community <= len(self):
-            remedy = f"Choose one of 1 to {len(self):,}." if len(self) else "This network has none."
-            raise InputError(f"There is no community {community}. {remedy}")
-        bounds = np.array([community, community + 1], np.int32)
-        first, end = self.memberships.community.searchsorted(bounds)
-        return numbered_in(self._graph.ids, self.memberships.vertex[first:end].copy())
+        members = self._sets.members(self._checked(community) - 1)
+        return numbered_in(self._graph.ids, members.copy())
 
     def of(self, vertex: int | str) -> IndexArray:
         """The communities that hold a vertex, best first. Give its number, or its id as text."""
@@ -95,15 +94,17 @@ class Communities:
         >>> print(*found.names([2]))
         Community 2 (with 7 and 8)
         """
-        names = [self._namer.name(number) for number in numbers]
+        names = [self._namer.path(self._checked(number))[-1] for number in numbers]
         if display is None:
             return names
         shown = iter(display([each for name in names for each in name.ids]))
         return [name._replace(members=tuple(islice(shown, len(name.ids)))) for name in names]
 
-    @cached_property
-    def _namer(self) -> Namer:
-        return Namer(self._graph, self.members, self.table["parent"].to_numpy(), self._traits)
+    def _checked(self, community: int) -> int:
+        if not isinstance(community, Integral) or not 1 <= community <= len(self):
+            remedy = f"Choose one of 1 to {len(self):,}." if len(self) else "This network has none."
+            raise InputError(f"There is no community {community}. {remedy}")
+        return int(community)
 
     def _repr_html_(self) -> str:
         return notebook_html(self, table=self.table)
@@ -115,9 +116,10 @@ class Communities:
 def communities(
     graph: Graph, progress: Progress | None = None, *, partitions: Partitions | None = None
 ) -> Communities:
-    """Find the sets of vertices that have far more ties inside than chance would give them.
+    """Find the sets of vertices that have far more edges inside than chance would give them.
 
-    Communities may nest and overlap, and a vertex may be in none. The list is the result of a
+    Communities may nest and overlap. Where the network as a whole divides, nearly every vertex
+    gets one, though some may be `loose`; in noise there are none. The list is the result of a
     search, since finding the best such sets is NP-hard. Each entry's figures are exact.
 
     Parameters
@@ -146,10 +148,19 @@ def communities(
     progress.report("Finding communities")
     partitions = partitions or multilevel_partitions(graph, progress)
     (sets, score, inside), primary = search(graph, partitions, progress)
-    measured, parent = figures(graph, sets, progress, inside[0]), parents(sets)
+
+    def describe() -> tuple[dict[str, np.ndarray], dict[int, list[Trait]]]:
+        return figures(graph, sets, progress, inside[0]), traits_of_sets(graph.attributes, sets)
+
+    def arrange() -> tuple[IndexArray, Sets]:
+        return parents(sets), sets.transposed().transposed()
+
+    tasks: list[Any] = [describe, arrange]
+    (measured, traits), (parent, ascending) = in_parallel(operator.call, tasks)
     number = np.arange(1, len(score) + 1, dtype=np.int32)
-    traits = traits_of_sets(graph.attributes, sets)
     columns = {"community": number, "parent": parent, **measured, "score": score}
     columns |= {"loose": score <= 0, "traits": pd.array(summaries(traits, len(score)), dtype="str")}
-    memberships = Memberships(number.repeat(sets.sizes), sets.transposed().transposed().vertex)
-    return Communities(pd.DataFrame(columns, copy=False), memberships, primary, graph, traits)
+    table = pd.DataFrame(columns, copy=False)
+    memberships = Memberships(number.repeat(sets.sizes), ascending.vertex)
+    namer = Namer(graph, ascending, parent, traits)
+    return Communities(table, memberships, primary, graph, ascending, namer)

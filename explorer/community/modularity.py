@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.community.hints import prefetch
-from explorer.community.links import Links, UnsignedArray
+from explorer.community.matrix import Matrix, UnsignedArray
 from explorer.community.ordering import structural_order
 from explorer.community.sets import Sets
 from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
@@ -85,7 +85,7 @@ def multilevel_partitions(graph: Graph, progress: Progress | None = None) -> Par
     Parameters
     ----------
     graph : Graph
-        The network. A vertex without ties stays a group of its own.
+        The network. A vertex without edges stays a group of its own.
     progress : Progress, optional
         Lets another thread cancel the work.
 
@@ -95,21 +95,21 @@ def multilevel_partitions(graph: Graph, progress: Progress | None = None) -> Par
     >>> multilevel_partitions(two_triangles).at(resolution=1).tolist()
     [0, 0, 0, 1, 1, 1]
     """
-    links = Links.of(graph).beyond_chance(graph.sides is not None)
-    return partitions_of(links, structural_order(links), progress or Progress())
+    matrix = Matrix.of(graph).beyond_chance(graph.sides is not None)
+    return partitions_of(matrix, structural_order(matrix), progress or Progress())
 
 
-def partitions_of(links: Links, turns: IndexArray, progress: Progress) -> Partitions:
+def partitions_of(matrix: Matrix, turns: IndexArray, progress: Progress) -> Partitions:
     """The partitions that come of moving the vertices in the order `turns`."""
-    links = links.reordered(turns)
-    volume = links.volumes()
+    matrix = matrix.reordered(turns)
+    volume = matrix.volumes()
     total = volume.sum() or 1.0
     found = Partitions([], _resolutions(int(np.count_nonzero(volume))), [], [], turns)
     for resolution in found.resolutions:
-        group = local_moving(links, volume, resolution / total, progress)
-        links, volume = links.contracted(group), np.bincount(group, volume).astype(np.float64)
+        group = local_moving(matrix, volume, resolution / total, progress)
+        matrix, volume = matrix.contracted(group), np.bincount(group, volume).astype(np.float64)
         found.groups.append(group)
-        found.inside.append(1 - links.strength.sum(dtype=np.uint32) / total)
+        found.inside.append(1 - matrix.strength.sum(dtype=np.uint32) / total)
         found.by_chance.append(np.square(volume / total).sum())
     found.groups[0][turns] = found.groups[0].copy()
     return found
@@ -123,7 +123,7 @@ def _resolutions(vertices: int) -> list[float]:
 
 
 def local_moving(
-    links: Links,
+    matrix: Matrix,
     size: FloatArray,
     chance: float,
     progress: Progress,
@@ -131,10 +131,10 @@ def local_moving(
 ) -> IndexArray:
     """Groups, numbered from 0, that hold more strength than chance would give them.
 
-    By chance, two vertices are linked by `chance` times the product of their sizes. Each vertex
+    By chance, two vertices are joined by `chance` times the product of their sizes. Each vertex
     begins in its group of `start`, or else alone.
     """
-    count = links.vertex_count
+    count = matrix.vertex_count
     if start is None:
         label, held = np.arange(count, dtype=np.uint32), size.copy()
     else:
@@ -142,7 +142,7 @@ def local_moving(
     pull, near = np.zeros(count, np.uint32), np.empty(count + 1, np.uint32)
     for _ in range(PASSES):
         progress.check()
-        if not _move_vertices(links, size, chance, label, held, pull, near):
+        if not _move_vertices(matrix, size, chance, label, held, pull, near):
             break
     is_used = np.bincount(label) > 0
     return (is_used.cumsum(dtype=np.int32) - np.int32(1)).take(label)
@@ -150,7 +150,7 @@ def local_moving(
 
 @kernel(_nrt=False)
 def _move_vertices(
-    links: Links,
+    matrix: Matrix,
     size: FloatArray,
     chance: float,
     label: UnsignedArray,
@@ -159,7 +159,7 @@ def _move_vertices(
     near: UnsignedArray,
 ) -> int:
     """Move each vertex to the adjacent group where it gains most. Count the moves."""
-    start, neighbour, strength = links
+    start, neighbour, strength = matrix
     moves, lead = 0, np.uint64(LEAD)
     hinted = np.uint64(max(len(neighbour) - 2 * LEAD, 0) if len(size) > CACHED_VERTICES else 0)
     for vertex in range(len(size)):

@@ -1,6 +1,5 @@
 """What to call a community: a trait that nearly all of it has, or else some of its members."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -40,30 +39,21 @@ class Namer:
     """Names communities from the root down, so that none is called as one that it lies in."""
 
     def __init__(
-        self,
-        graph: Graph,
-        members: Callable[[int], IndexArray],
-        parent: IndexArray,
-        traits: dict[int, list[Trait]],
+        self, graph: Graph, sets: Sets, parent: IndexArray, traits: dict[int, list[Trait]]
     ) -> None:
-        """Communities count from 1, and the places in `parent` and `traits` from 0."""
-        self._graph, self._members, self._parent, self._traits = graph, members, parent, traits
+        """Communities count from 1, and their places in the arguments from 0."""
+        self._graph, self._sets, self._parent, self._traits = graph, sets, parent, traits
         self._paths: dict[int, list[CommunityName]] = {0: []}
 
-    def name(self, number: int) -> CommunityName:
-        self._members(number)  # which refuses a number that does not exist
-        return self._path(number)[-1]
-
-    def _path(self, number: int) -> list[CommunityName]:
+    def path(self, number: int) -> list[CommunityName]:
+        """The names of all that a community lies in, and last its own."""
         if number not in self._paths:
-            members = np.asarray(self._members(number))
-            above = self._path(int(self._parent[number - 1]))
-            self._paths[number] = [*above, self._new_name(int(number), members, above)]
+            above = self.path(int(self._parent[number - 1]))
+            self._paths[number] = [*above, self._new_name(number, above)]
         return self._paths[number]
 
-    def _new_name(
-        self, number: int, members: IndexArray, above: list[CommunityName]
-    ) -> CommunityName:
+    def _new_name(self, number: int, above: list[CommunityName]) -> CommunityName:
+        members = self._sets.members(number - 1)
         name = CommunityName(number, "", "", (), ())
         if trait := _shared_trait(self._traits.get(number - 1, []), len(members)):
             name = name._replace(attribute=trait.attribute, trait=_in_words(trait))
@@ -73,10 +63,11 @@ class Namer:
                 return name
         first, *others = _leading_members(self._graph, members)[: len(above) + 2]
         taken = [set(other.ids) for other in above]
-        pairs = [[first, second] for second in others]
-        pair = next((pair for pair in pairs if set(self._graph.ids[pair]) not in taken), pairs[0])
-        ids, shown = self._graph.ids[pair], names_of(self._graph, pair)
-        return name._replace(ids=tuple(ids), members=tuple(shown))
+        for second in others:
+            ids = tuple(self._graph.ids[[first, second]])
+            if set(ids) not in taken:
+                break
+        return name._replace(ids=ids, members=tuple(names_of(self._graph, [first, second])))
 
 
 def _shared_trait(traits: list[Trait], size: int) -> Trait | None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.community.links import UnsignedArray
+from explorer.community.matrix import UnsignedArray
 from explorer.community.sets import Sets
 from explorer.core.arrays import IndexArray, IntegerArray
 from explorer.core.kernels import kernel

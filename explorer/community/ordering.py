@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.community.connected import breadth_first
 from explorer.community.hints import short_loop
-from explorer.community.links import Links, UnsignedArray
+from explorer.community.matrix import Matrix, UnsignedArray
 from explorer.core.arrays import IndexArray
 from explorer.core.kernels import kernel
 
@@ -13,13 +13,13 @@ MOST_ROUNDS = 30
 FEW = 1 / 5000  # of the vertices; a round that tells no more of them apart is the last
 
 
-def structural_order(links: Links) -> IndexArray:
+def structural_order(matrix: Matrix) -> IndexArray:
     """The vertices by a hash of their surroundings, which each round widens by one step."""
-    count, distinct = links.vertex_count, 0
-    hashes = links.volumes().astype(np.uint32)
+    count, distinct = matrix.vertex_count, 0
+    hashes = matrix.volumes().astype(np.uint32)
     for _ in range(MOST_ROUNDS):
         scrambled = (hashes * hashes * SCRAMBLE >> 7) ^ hashes
-        _hash_neighbours(links, scrambled, hashes)
+        _hash_neighbours(matrix, scrambled, hashes)
         ascending = np.sort(hashes)
         is_repeat = ascending[1:] == ascending[:-1]
         gained = count - np.count_nonzero(is_repeat) - distinct
@@ -32,7 +32,7 @@ def structural_order(links: Links) -> IndexArray:
     is_tied = np.zeros(count, bool)
     is_tied[1:] = is_repeat
     is_tied[:-1] |= is_repeat
-    order[is_tied] = _by_hash(breadth_first(links, order[is_tied]), hashes)
+    order[is_tied] = _by_hash(breadth_first(matrix, order[is_tied]), hashes)
     return order
 
 
@@ -44,8 +44,8 @@ def _by_hash(vertices: np.ndarray, hashes: UnsignedArray) -> np.ndarray:
 
 
 @kernel(_nrt=False)
-def _hash_neighbours(links: Links, previous: UnsignedArray, hashes: UnsignedArray) -> None:
-    start, neighbour, _ = links
+def _hash_neighbours(matrix: Matrix, previous: UnsignedArray, hashes: UnsignedArray) -> None:
+    start, neighbour, _ = matrix
     for vertex in range(len(hashes)):
         total = np.uint32(previous[vertex] * SCRAMBLE)
         for arc in range(np.uint64(start[vertex]), np.uint64(start[vertex + 1])):

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.community.evidence import LEAST_RING_SHARE, MARGIN, ONE_MODE, evidence, log_choose
 from explorer.community.hints import short_loop
-from explorer.community.links import Links, UnsignedArray
+from explorer.community.matrix import Matrix, UnsignedArray
 from explorer.community.sets import Sets
 from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.core.kernels import kernel
@@ -30,7 +30,7 @@ SUMS = np.dtype(
 
 
 class Layer(NamedTuple):
-    """Ties that the test counts, each as one: all of a graph's, or its heavy ones."""
+    """Edges that the test counts, each as one: all of a graph's, or its heavy ones."""
 
     start: IntegerArray
     neighbour: UnsignedArray
@@ -39,14 +39,14 @@ class Layer(NamedTuple):
     side: FloatArray
 
     @classmethod
-    def of(cls, links: Links, side: FloatArray) -> "Layer":
-        degree = links.degrees
+    def of(cls, matrix: Matrix, side: FloatArray) -> "Layer":
+        degree = matrix.degrees
         at_least = np.bincount(degree, minlength=2)[::-1].cumsum()[::-1].astype(np.float64)
-        return cls(links.start, links.neighbour, np.log(degree.clip(min=1)), at_least, side)
+        return cls(matrix.start, matrix.neighbour, np.log(degree.clip(min=1)), at_least, side)
 
 
 class Candidates(NamedTuple):
-    """Sets with their scores. `inside` counts each member's ties into its set, a row per layer."""
+    """Sets with their scores. `inside` counts each member's edges into its set, a row per layer."""
 
     sets: Sets
     score: FloatArray
@@ -54,6 +54,8 @@ class Candidates(NamedTuple):
 
     @classmethod
     def joined(cls, parts: list["Candidates"]) -> "Candidates":
+        if len(parts) == 1:
+            return parts[0]
         sets, score, inside = zip(*parts, strict=True)
         return cls(Sets.joined(sets), np.concatenate(score), np.concatenate(inside, axis=1))
 
@@ -71,16 +73,16 @@ class Candidates(NamedTuple):
         return Candidates(self.sets.take(chosen), self.score[chosen], np.array(inside))
 
 
-class Work(NamedTuple):
+class Fit(NamedTuple):
     """The set that is being fitted.
 
-    A vertex's tally is `base`, plus 2 for each tie into the set, plus 1 once it is among the
+    A vertex's tally is `base`, plus 2 for each edge into the set, plus 1 once it is among the
     `found` entries of `near`. Raising `base` clears all tallies at once.
     """
 
     sums: Any  # one record of `SUMS`
     tally: UnsignedArray
-    near: UnsignedArray  # the seed, and the vertices that have had two ties into the set
+    near: UnsignedArray  # the seed, and the vertices that have had two edges into the set
     is_member: BoolArray
 
 
@@ -96,13 +98,13 @@ def refined(layer: Layer, seeds: Sets, resolution: float, progress: Progress) ->
     sets = Sets(np.zeros(fits + 1, np.int64), np.empty(room, np.int32))
     out = Candidates(sets, np.empty(fits), np.empty((1, room), np.int32))
     tally, near = np.zeros(count, np.uint32), np.empty(count + 1, np.uint32)
-    work = Work(np.zeros(1, SUMS), tally, near, np.zeros(count, np.bool_))
+    fit = Fit(np.zeros(1, SUMS), tally, near, np.zeros(count, np.bool_))
     members = np.empty((most.max(initial=0), 3))
-    kept = _refine(layer, seeds, float(resolution), work, members, out, progress.stop)
+    kept = _refine(layer, seeds, float(resolution), fit, members, out, progress.stop)
     progress.check()
     entries = sets.start[kept]
     sets = Sets(sets.start[: kept + 1], sets.vertex[:entries].copy())
-    return Candidates(sets, out.score[:kept], out.inside[:, :entries].copy())
+    return Candidates(sets, out.score[:kept], out.inside[:, :entries])
 
 
 @kernel(_nrt=False)
@@ -110,27 +112,27 @@ def _refine(
     layer: Layer,
     seeds: Sets,
     resolution: float,
-    work: Work,
+    fit: Fit,
     members: FloatArray,
     out: Candidates,
     stop: BoolArray,
 ) -> int:
-    sums, kept, is_fixed = work.sums[0], 0, resolution == AS_IT_IS
+    sums, kept, is_fixed = fit.sums[0], 0, resolution == AS_IT_IS
     total, vertices = len(layer.neighbour) / 2, layer.at_least[1]
     for seed in range(len(seeds.start) - 1):
         if stop[0]:
             break
         size = seeds.start[seed + 1] - seeds.start[seed]
         for i in range(size):
-            work.near[i] = seeds.vertex[seeds.start[seed] + i]
-            work.tally[work.near[i]] = sums.base + 1
+            fit.near[i] = seeds.vertex[seeds.start[seed] + i]
+            fit.tally[fit.near[i]] = sums.base + 1
         sums.count = sums.volume = sums.inner = sums.logs = sums.second = sums.second_logs = 0.0
         sums.found, most, changes = size, GROWTH * size + LEEWAY, 0
         for kind in range(3):
             if (kind == BROAD and resolution == RING_ONLY) or (kind != FILL and is_fixed):
                 continue
             for _ in range(SWEEPS[kind]):
-                changed = _sweep(layer, work, kind, resolution, most)
+                changed = _sweep(layer, fit, kind, resolution, most)
                 changes += changed
                 if changed <= SETTLED * sums.count:
                     break
@@ -139,9 +141,9 @@ def _refine(
 
             first, size, least, changes = out.sets.start[kept], np.int64(0), len(layer.side), 0
             for i in range(sums.found):
-                vertex = work.near[i]
-                ties = (work.tally[vertex] - sums.base) >> 1
-                if work.is_member[vertex] and ties > 0:
+                vertex = fit.near[i]
+                ties = (fit.tally[vertex] - sums.base) >> 1
+                if fit.is_member[vertex] and ties > 0:
                     degree = layer.start[vertex + 1] - layer.start[vertex]
                     out.sets.vertex[first + size], out.inside[0, first + size] = vertex, ties
                     members[size, 0], members[size, 1] = ties, degree
@@ -155,19 +157,19 @@ def _refine(
                 out.score[kept] = evidence(members, size, total, vertices) - naming
             kept += is_fixed or out.score[kept] > 0
         for i in range(sums.found):
-            work.is_member[work.near[i]] = False
+            fit.is_member[fit.near[i]] = False
         sums.base += 2 * most + 2
     return kept
 
 
 @kernel(_nrt=False, no_cpython_wrapper=True)
-def _sweep(layer: Layer, work: Work, kind: int, resolution: float, most: int) -> int:
+def _sweep(layer: Layer, fit: Fit, kind: int, resolution: float, most: int) -> int:
     """Let each near vertex join or leave, with the model as it is at the start. Count changes."""
     start, neighbour, log_degree, at_least, side = layer
-    sums, tally, near, is_member = work.sums[0], work.tally, work.near, work.is_member
+    sums, tally, near, is_member = fit.sums[0], fit.tally, fit.near, fit.is_member
     ends, one_mode, base = 1.0 * len(neighbour), side[near[0]] == ONE_MODE, sums.base
 
-    # What a tie into the set adds to the log-likelihood, and what a missing one takes from it.
+    # What an edge into the set adds to the log-likelihood, and what a missing one takes from it.
     per_tie = per_miss = entry_cost = fewest = 0.0
     if kind != FILL:
         count, volume, inner = sums.count, sums.volume, sums.inner

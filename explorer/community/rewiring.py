@@ -1,11 +1,12 @@
 """The test that a network as a whole divides: its modularity beside that of rewired copies."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from explorer.community.evidence import ONE_MODE
-from explorer.community.links import UNWEIGHTED, Links, UnsignedArray, is_uniform
+from explorer.community.evidence import has_two_sides
+from explorer.community.matrix import UNWEIGHTED, Matrix, UnsignedArray
 from explorer.community.modularity import partitions_of
 from explorer.community.sets import Sets
 from explorer.core.arrays import BoolArray, FloatArray, IntegerArray
@@ -15,54 +16,50 @@ MANY_COMMUNITIES = 100  # more than a few rings in noise
 FEWEST_EDGES, MOST_EDGES = 10, 50_000  # that are rewired; in a larger network, groups pass alone
 OWN_RUNS, FEWEST_COPIES, MOST_COPIES = 2, 3, 20
 LEAST_SPREAD = 0.005  # of the modularity; a smaller difference tells nothing of groups
-SWAPS, MOST_ROUNDS = 2, 12  # for each edge
+SWAPS = 2  # of each edge, on average
+MOST_ROUNDS = 12  # in a dense network, few swaps succeed
 
 
 def divides_beyond_chance(
-    links: Links, side: FloatArray, found: Sets, is_core: BoolArray, progress: Progress
+    matrix: Matrix, side: FloatArray, found: Sets, is_core: BoolArray, progress: Progress
 ) -> bool:
-    """Whether those who are in none of the communities `found` have groups too."""
-    is_member = np.zeros(links.vertex_count, bool)
+    """Whether the vertices that are in none of the communities `found` have groups too."""
+    is_member = np.zeros(matrix.vertex_count, bool)
     is_member[found.vertex] = True
-    share = np.count_nonzero(is_member & ~is_core) / max(
-        np.count_nonzero(links.degrees * ~is_core), 1
-    )
+    counts = (matrix.degrees > 0) & ~is_core
+    share = np.count_nonzero(is_member & counts) / max(np.count_nonzero(counts), 1)
     if share > 1 / 2 or (share > 1 / 10 and len(found.sizes) >= MANY_COMMUNITIES):
         return True
-    if len(links.neighbour) > 2 * MOST_EDGES:
+    if len(matrix.neighbour) > 2 * MOST_EDGES:
         return False
 
     # Edges among members are left out, so that a few rings do not vouch for the noise around them.
-    tail, head = np.arange(links.vertex_count).repeat(links.degrees), links.neighbour
-    is_two_mode = ONE_MODE not in side[:1]
-    is_kept = (side[tail] == 0 if is_two_mode else tail < head) & ~(
-        is_member[tail] & is_member[head]
-    )
-    ends, strength = np.stack([tail[is_kept], head[is_kept]]), links.where(is_kept).strength
+    tail, head = np.arange(matrix.vertex_count).repeat(matrix.degrees), matrix.neighbour
+    is_two_mode = has_two_sides(side)
+    is_kept = side[tail] == 0 if is_two_mode else tail < head
+    is_kept &= ~(is_member[tail] & is_member[head])
+    ends = np.stack([tail[is_kept], head[is_kept]])
     if ends.shape[1] < FEWEST_EDGES:
         return False
     random = np.random.default_rng(0)
 
-    def modularity(ends: IntegerArray, strength: UnsignedArray) -> float:
-        copy = Links.of_edges(ends, strength, links.vertex_count).beyond_chance(is_two_mode)
-        levels = partitions_of(
-            copy, random.permutation(copy.vertex_count).astype(np.int32), progress
-        )
+    def modularity(ends: IntegerArray, strength: UnsignedArray = UNWEIGHTED) -> float:
+        copy = Matrix.of_edges(ends, strength, matrix.vertex_count).beyond_chance(is_two_mode)
+        turns = random.permutation(copy.vertex_count).astype(np.int32)
+        levels = partitions_of(copy, turns, progress)
         return max(np.subtract(levels.inside, levels.by_chance))
 
     # Where a quarter of the vertices are in communities, the rest is less likely to be noise.
     deviations = 2.5 if share > 1 / 4 else 3.5
+    rewired = partial(_rewired, ends, is_two_mode, random)
+    if _stands_out(lambda: modularity(ends), lambda: modularity(rewired()), deviations):
+        return True
+    if not matrix.is_weighted:
+        return False
+    strength = matrix.strength[is_kept]
+    weighted = partial(modularity, ends)
     return _stands_out(
-        lambda: modularity(ends, UNWEIGHTED),
-        lambda: modularity(_rewired(ends, is_two_mode, random), UNWEIGHTED),
-        deviations,
-    ) or (
-        not is_uniform(strength)
-        and _stands_out(
-            lambda: modularity(ends, strength),
-            lambda: modularity(ends, random.permutation(strength)),
-            deviations,
-        )
+        lambda: weighted(strength), lambda: weighted(random.permutation(strength)), deviations
     )
 
 
@@ -74,7 +71,7 @@ def _stands_out(own: Callable[[], float], copy: Callable[[], float], deviations:
         copies.append(copy())
         mean = np.mean(copies)
         spread = max(np.std(copies, ddof=1), LEAST_SPREAD * abs(mean))
-        doubt = (MOST_COPIES / len(copies)) ** 1.5
+        doubt = (MOST_COPIES / len(copies)) ** 1.5  # at 1, one of the two answers is given
         if observed - mean <= deviations * spread / doubt:
             return False
         if observed - mean >= deviations * spread * doubt:

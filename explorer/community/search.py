@@ -10,9 +10,9 @@ import numpy as np
 from explorer.community.connected import largest_pieces
 from explorer.community.dense_core import dense_cores
 from explorer.community.division import best_division, reconcile
-from explorer.community.evidence import ONE_MODE, possible_pairs
-from explorer.community.figures import weights_inside
-from explorer.community.links import Links
+from explorer.community.evidence import ONE_MODE, has_two_sides, possible_pairs
+from explorer.community.figures import edges_inside
+from explorer.community.matrix import Matrix
 from explorer.community.modularity import Partitions, local_moving
 from explorer.community.nesting import parents
 from explorer.community.refinement import (
@@ -26,8 +26,8 @@ from explorer.community.refinement import (
 from explorer.community.rewiring import divides_beyond_chance
 from explorer.community.selection import NEAR_COPY, select
 from explorer.community.sets import Sets
-from explorer.core.arrays import BoolArray, FloatArray, IndexArray
-from explorer.core.graph import Adjacency, Graph
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.graph import Graph
 from explorer.core.kernels import in_parallel
 from explorer.progress import Progress
 
@@ -47,85 +47,83 @@ def search(
     found, groups = in_parallel(operator.call, [selected, network.groups])
     found, is_core = network.beside_cores(found, cores.sets)
 
-    if divides_beyond_chance(network.links, network.side, found.sets, is_core, progress):
+    if divides_beyond_chance(network.matrix, network.side, found.sets, is_core, progress):
         is_listed, is_coloured = reconcile(found, groups, network.side)
         found = Candidates.joined([found, groups])
+        is_coloured |= np.isin(found.score, cores.score)
     else:
         is_listed, is_coloured = np.ones(len(found.score), bool), parents(found.sets) == 0
     ranked = found.ranking()
     ranked = ranked[is_listed[ranked]]
+    owner = _owners(found.sets, ranked[is_coloured[ranked]], len(graph))
+
+    # A loose group is listed only for the sake of its colour.
+    ranked = ranked[(found.score[ranked] > 0) | np.isin(ranked, owner)]
+    number, primary = np.zeros(len(found.score) + 1, np.int32), np.empty(len(graph), np.int32)
+    number[ranked] = np.arange(1, len(ranked) + 1)
+    primary[partitions.order] = number.take(owner)
     found = found.take(ranked)
-    sets = Sets(found.sets.start, partitions.order.take(found.sets.vertex))
-    return found._replace(sets=sets), _primary(sets, is_coloured[ranked], len(graph))
+    sets = found.sets._replace(vertex=partitions.order.take(found.sets.vertex))
+    return found._replace(sets=sets), primary
 
 
-def _primary(sets: Sets, is_coloured: BoolArray, vertices: int) -> IndexArray:
-    """The best of the coloured sets that holds each vertex. A set must colour most of itself."""
-    none = len(is_coloured) + 1
+def _owners(sets: Sets, chosen: IntegerArray, vertices: int) -> IntegerArray:
+    """The first chosen set that holds each vertex, or −1. A set must own most of its members."""
     while True:
-        coloured, number = sets.take(is_coloured), np.flatnonzero(is_coloured) + 1
-        primary = np.full(vertices, none, np.int32)
-        np.minimum.at(primary, coloured.vertex, number.astype(np.int32).repeat(coloured.sizes))
-        is_outdone = 2 * np.bincount(primary, minlength=none)[number] <= coloured.sizes
-        if not is_outdone.any():
-            return primary % none
-        is_coloured[number[is_outdone] - 1] = False
+        members, first = sets.take(chosen), np.full(vertices, len(chosen))
+        np.minimum.at(first, members.vertex, members.owner)
+        owns_most = 2 * np.bincount(first, minlength=len(chosen) + 1)[:-1] > members.sizes
+        if owns_most.all():
+            return np.append(chosen, -1).take(first)
+        chosen = chosen[owns_most]
 
 
 @dataclass(frozen=True)
 class _Network:
     """The graph in `partitions.order`, where each group is a run that lies together in memory."""
 
-    links: Links
+    matrix: Matrix
     side: FloatArray
     layers: list[Layer]
-    heavy: Adjacency | None  # with a weight of 1 for each heavy arc, and 0 for the others
     partitions: Partitions
     progress: Progress
 
     @classmethod
     def of(cls, graph: Graph, partitions: Partitions, progress: Progress) -> "_Network":
-        links, side = Links.of(graph).reordered(partitions.order), np.full(len(graph), ONE_MODE)
+        matrix, side = Matrix.of(graph).reordered(partitions.order), np.full(len(graph), ONE_MODE)
         if graph.sides:
             side[:] = graph.sides.is_second[partitions.order]
-        layers, heavy = [Layer.of(links, side)], None
+        layers = [Layer.of(matrix, side)]
         # The test never sums weights, so that neither their unit nor one huge weight can sway it.
-        if links.is_weighted:
-            is_heavy = _heavy_arcs(links)
-            layers.append(Layer.of(links.where(is_heavy), side))
-            heavy = Adjacency(links.start, links.neighbour.view(np.int32), is_heavy * 1.0)
-        return cls(links, side, layers, heavy, partitions, progress)
+        if matrix.is_weighted:
+            layers.append(Layer.of(matrix.where(_heavy_arcs(matrix)), side))
+        return cls(matrix, side, layers, partitions, progress)
 
     def fits(self, make_seeds: Callable[[], Sets], resolution: float) -> Candidates:
         seeds = make_seeds()
-        fits = [refined(layer, seeds, resolution, self.progress) for layer in self.layers]
-        if self.heavy is None:
-            return fits[0]
-        sets, score, _ = Candidates.joined(fits)
-        inside = weights_inside(self.heavy, sets, self.progress)
-        return Candidates(sets, score, np.array(inside, np.int32))
+        return Candidates.joined([self._fitted(each, seeds, resolution) for each in self.layers])
 
     def rings(self) -> Candidates:
         """Tight groups among the edges that a partition leaves out, which span its groups."""
-        between = self.links.between(self.partitions.at(1).take(self.partitions.order))
+        between = self.matrix.between(self.partitions.at(1).take(self.partitions.order))
         label = local_moving(between, np.ones(len(self.side)), RING_SEED_SHARE, self.progress)
         seeds = Sets.of_labels(label)
         return self.fits(partial(seeds.take, seeds.sizes >= LEAST_SIZE), RING_ONLY)
 
     def cores(self) -> Candidates:
-        sets, score = dense_cores(self.links, self.side)
+        sets, score = dense_cores(self.matrix, self.side)
         return self._scored(sets)._replace(score=score)
 
     def groups(self) -> Candidates:
-        links = self.links.beyond_chance(ONE_MODE not in self.side[:1])
-        groups = best_division(links, self.partitions, self.progress)
-        groups = groups.where(largest_pieces(links, groups))
+        matrix = self.matrix.beyond_chance(has_two_sides(self.side))
+        groups = best_division(matrix, self.partitions, self.progress)
+        groups = groups.where(largest_pieces(matrix, groups))
         return self._scored(groups.take(groups.sizes >= LEAST_SIZE))
 
     def selected(self, candidates: Candidates) -> Candidates:
         """A set in several pieces gives way to the largest, if that still passes the test."""
         found = select(candidates, self.layers, self.progress)
-        is_kept = largest_pieces(self.links, found.sets)
+        is_kept = largest_pieces(self.matrix, found.sets)
         if is_kept.all():
             return found
         pieces = found.sets.where(is_kept)
@@ -135,17 +133,17 @@ class _Network:
 
     def beside_cores(self, found: Candidates, cores: Sets) -> tuple[Candidates, BoolArray]:
         """The sets that a dense core leaves standing, and which vertices are in such a core."""
-        links, is_core = self.links, np.zeros(len(self.side), bool)
+        matrix, is_core = self.matrix, np.zeros(len(self.side), bool)
         if not len(cores.vertex):
             return found, is_core
-        sets, tied = found.sets, np.count_nonzero(links.degrees)
+        sets, tied = found.sets, np.count_nonzero(matrix.degrees)
         is_whole = sets.sizes > NEARLY_ALL * tied
         if is_whole.any() and 2 * len(np.unique(sets.take(~is_whole).vertex)) > tied:
             return found.take(~is_whole), is_core  # it is the network less a few stragglers
 
         # A core takes up so many edges that any sparse part of the rest seems to keep to itself.
         is_core[cores.vertex] = True
-        rest = links.where(~(is_core.repeat(links.degrees) & is_core.take(links.neighbour)))
+        rest = matrix.where(~(is_core.repeat(matrix.degrees) & is_core.take(matrix.neighbour)))
         score = refined(Layer.of(rest, self.side), sets, AS_IT_IS, self.progress).score
         is_tight = 2 * found.edges > possible_pairs(sets, self.side)
         is_inside = 2 * sets.totals(is_core.astype(np.int64)) > sets.sizes
@@ -153,35 +151,40 @@ class _Network:
 
     def _scored(self, sets: Sets) -> Candidates:
         """Sets as they are, each with its better score. Every member must have an edge inside."""
-        scored = [refined(layer, sets, AS_IT_IS, self.progress) for layer in self.layers]
-        if self.heavy is None:
-            return scored[0]
-        inside = np.array(weights_inside(self.heavy, sets, self.progress), np.int32)
-        return Candidates(sets, np.maximum(scored[0].score, scored[1].score), inside)
+        found = self._fitted(self.layers[0], sets, AS_IT_IS)
+        others = [refined(layer, sets, AS_IT_IS, self.progress).score for layer in self.layers[1:]]
+        return found._replace(score=np.max([found.score, *others], axis=0))
+
+    def _fitted(self, layer: Layer, seeds: Sets, resolution: float) -> Candidates:
+        """The fits in one layer, with their edges counted in each."""
+        sets, score, inside = refined(layer, seeds, resolution, self.progress)
+        rows = [
+            inside[0] if each is layer else edges_inside(each, sets, self.progress)
+            for each in self.layers
+        ]
+        return Candidates(sets, score, np.array(rows))
 
 
-def _heavy_arcs(links: Links) -> BoolArray:
+def _heavy_arcs(matrix: Matrix) -> BoolArray:
     """Which arcs are stronger than the mean. In a nearly complete graph, fewer count."""
-    threshold, most = links.strength.mean(), int(MOST_HEAVY * np.count_nonzero(links.degrees) ** 2)
-    if most < len(links.strength):
-        threshold = max(threshold, np.partition(links.strength, -most - 1)[-most - 1] - 0.5)
-    return links.strength > threshold
+    threshold, most = (
+        matrix.strength.mean(),
+        int(MOST_HEAVY * np.count_nonzero(matrix.degrees) ** 2),
+    )
+    if most < len(matrix.strength):
+        threshold = max(threshold, np.partition(matrix.strength, -most - 1)[-most - 1] - 0.5)
+    return matrix.strength > threshold
 
 
 def _group_seeds(partitions: Partitions) -> Iterator[tuple[Callable[[], Sets], float]]:
     """Each level's groups as runs of `order`, but for those that a coarser seed nearly repeats."""
-    sizes = partitions.sizes
     everyone = np.arange(len(partitions.order), dtype=np.int32)
-    seed_size = np.full(len(sizes[-1]), np.inf)
-    levels = zip(
-        sizes, partitions.group_orders, partitions.groups, partitions.resolutions, strict=True
-    )
-    for size, order, group, resolution in reversed([*levels]):
+    seed_size = np.full(len(partitions.sizes[-1]), np.inf)
+    for level in reversed(range(len(partitions.groups))):
+        size, order = partitions.sizes[level], partitions.group_orders[level]
         is_new = (size >= LEAST_SIZE) & (size < NEAR_COPY * seed_size)
-        seed_size = np.where(is_new, size, seed_size).take(group)
+        seed_size = np.where(is_new, size, seed_size).take(partitions.groups[level])
         size, is_new = size.take(order), is_new.take(order)
         if is_new.any():
-            yield (
-                partial(Sets.of_runs, everyone, (size.cumsum() - size)[is_new], size[is_new]),
-                resolution,
-            )
+            runs = partial(Sets.of_runs, everyone, (size.cumsum() - size)[is_new], size[is_new])
+            yield runs, partitions.resolutions[level]

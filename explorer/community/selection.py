@@ -4,10 +4,10 @@ Three rules drop a set:
 
 1. It is nearly a copy of a better set.
 2. It lies in a better set, and does not stand out when that set is taken as the whole network.
-3. Without the ties that other sets account for, it does not stand out in the network or in its
-   parent; and either those are most of its ties, or one of its parts is clearly better.
+3. Without the edges that other sets account for, it does not stand out in the network or in its
+   parent; and either those are most of its edges, or one of its parts is clearly better.
 
-None of them reads an edge: the members' numbers of ties inside each set are enough.
+None of them reads an edge: the members' numbers of edges inside each set are enough.
 """
 
 import math
@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.community.evidence import MARGIN, evidence, log_choose
-from explorer.community.links import UnsignedArray
+from explorer.community.matrix import UnsignedArray
 from explorer.community.nesting import HOLDS
 from explorer.community.refinement import Candidates, Layer
 from explorer.community.sets import Sets
@@ -31,9 +31,9 @@ MOST_MEMBERSHIPS = 6  # per vertex, on average
 class Counts(NamedTuple):
     """What the tests need. All but `side` and `score` have a row for each layer."""
 
-    inside: IndexArray  # each member's ties into its set
+    inside: IndexArray  # each member's edges into its set
     degree: IndexArray
-    whole: FloatArray  # the layer's numbers of ties and of tied vertices
+    whole: FloatArray  # the layer's numbers of edges and of tied vertices
     part: FloatArray  # the same for each set that has been let in
     side: FloatArray
     score: FloatArray
@@ -43,11 +43,11 @@ class Index(NamedTuple):
     """The sets that have been let in, and how they meet the one last looked up."""
 
     span: UnsignedArray  # each vertex's first slot, and the end of those in use
-    slot: UnsignedArray  # a set, and the vertex's ties into it by layer
+    slot: UnsignedArray  # a set, and the vertex's edges into it by layer
     is_kept: BoolArray
     met: UnsignedArray  # how many sets it meets, and then those
     shared: UnsignedArray  # with each set, the number of members
-    share: FloatArray  # of a shared member's ties into each set, those that it accounts for
+    share: FloatArray  # of a shared member's edges into each set, those that it accounts for
     named: FloatArray  # and the part of the cost of naming that member
 
 
@@ -192,9 +192,9 @@ def _added_score(
     number: int,
     parent: int | np.int64,
 ) -> float:
-    """A set's score, with no margin, on the ties that the sets just looked up leave open.
+    """A set's score, with no margin, on the edges that the sets just looked up leave open.
 
-    The `parent` is taken as the whole network, unless it is −1. A set whose ties are mostly its
+    The `parent` is taken as the whole network, unless it is −1. A set whose edges are mostly its
     own keeps the score that it has.
     """
     first, size = sets.start[number], sets.start[number + 1] - sets.start[number]
@@ -231,7 +231,7 @@ def _added_score(
             open_volume += degree - explained
             pieces += (1 - named) * (degree > 0)
             tied += degree > 0
-        # Elsewhere, the same share of the ties is taken to be open. A set is named by its pieces.
+        # Elsewhere, the same share of the edges is taken to be open. A set is named by its pieces.
         host = counts.whole[layer] if parent < 0 else counts.part[layer, parent]
         total, vertices = host[0] * open_volume / volume, host[1]
         naming = log_choose(vertices, 1.0 * tied) * pieces / tied

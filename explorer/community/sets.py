@@ -56,6 +56,9 @@ class Sets(NamedTuple):
         """The set of each entry of `vertex`."""
         return np.arange(len(self.start) - 1).repeat(self.sizes)
 
+    def members(self, number: int) -> IndexArray:
+        return self.vertex[self.start[number] : self.start[number + 1]]
+
     def totals(self, amount: np.ndarray) -> np.ndarray:
         """Each set's sum of an amount per vertex. No set may be empty."""
         return np.add.reduceat(amount.take(self.vertex), self.start[:-1])

@@ -48,8 +48,7 @@ def traits_of(attributes: pd.DataFrame, inside: BoolArray) -> list[Trait]:
     >>> [str(trait) for trait in traits_of(staff, np.arange(40) < 10)]
     ['department: 4 (100%)']
     """
-    members = np.flatnonzero(inside)
-    return traits_of_sets(attributes, Sets.of_sizes(np.array([len(members)]), members)).get(0, [])
+    return traits_of_sets(attributes, Sets.of(np.flatnonzero(inside))).get(0, [])
 
 
 def summaries(found: dict[int, list[Trait]], count: int) -> list[str]:

@@ -32,5 +32,5 @@ def set_facts(graph: Graph, vertices: IntegerArray) -> SetFacts:
     leaving = int(leaves.sum()), float(weight[arcs][leaves].sum())
     if leaves.all():
         return SetFacts(len(vertices), 0, 0.0, 0.0, 0.0, *leaving)
-    found = figures(graph, Sets.of_sizes(np.array([len(vertices)]), vertices), Progress())
+    found = figures(graph, Sets.of(vertices), Progress())
     return SetFacts(*(found[name][0].item() for name in SetFacts._fields[:5]), *leaving)  # type: ignore[call-arg]

@@ -17,7 +17,8 @@ from explorer.core import kernels
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
 from explorer.progress import Cancelled, Progress
-from tests.community.networks import graph_of, member_sets, nested_pairs, two_mode
+from tests.community.networks import best_match, graph_of, member_sets, nested_pairs, two_mode
+from tests.helpers import DEMOS
 
 PAIRS, _, BROAD, _ = nested_pairs(np.random.default_rng(0))
 WEIGHT = np.random.default_rng(1).integers(1, 20, len(PAIRS))
@@ -111,6 +112,35 @@ def test_traits_name_what_is_typical():
 
 
 @pytest.mark.parametrize(
+    ("values", "label"), [(["Ash", "Elm", "Oak"], "Elm"), ([3, 4, 5], "town 4")]
+)
+def test_a_trait_names_the_community_that_has_most_of_it(values, label):
+    attributes = pd.DataFrame({"town": np.repeat(values, 90)})
+    found = communities(replace(GRAPHS["plain"], attributes=attributes))
+    numbers = [best_match(found, group)[1] for group in (BROAD[1], range(90, 120))]
+    town, part = found.names(numbers, lambda ids: [f"<{each}>" for each in ids])
+    assert (str(town), town.attribute) == (f"Community {numbers[0]} ({label})", "town")
+    assert part.label == "{}, with <{}> and <{}>".format(label, *part.ids)
+    assert set(map(int, part.ids)) <= set(found.members(numbers[1]))
+    assert str(part._replace(trait="", members=())) == f"Community {numbers[1]}"
+
+
+def test_no_community_is_called_as_its_parent():
+    found = communities(explorer.load(DEMOS / "les_miserables.csv"))
+    labels = [None, *(name.label for name in found.names(found.table["community"]))]
+    assert found.table["parent"].any()
+    assert all(labels[row.community] != labels[row.parent] for row in found.table.itertuples())
+
+
+def test_a_member_with_most_of_its_business_elsewhere_is_not_named():
+    ring, shop = list(combinations(range(8), 2)), 0
+    customers = [(shop, customer) for customer in range(8, 20)]
+    noise = np.random.default_rng(0).integers(8, 300, (600, 2))
+    found = communities(graph_of(ring, customers, np.unique(noise, axis=0)))
+    assert found.table["leader"][0] == "0" and "0" not in found.names([1])[0].ids
+
+
+@pytest.mark.parametrize(
     "graph",
     [
         Graph.from_edges([], []),
@@ -142,6 +172,7 @@ def test_any_small_graph_gives_a_sound_list(cliques, weights):
     found = communities(graph)
     for row, members in zip(found.table.itertuples(), member_sets(found), strict=True):
         assert row.vertices == len(members) >= 4 and np.isfinite(row.score)
+        assert row.loose == (row.score <= 0)
         assert row.edges == sum({u, v} <= members for u, v in zip(graph.u, graph.v, strict=True))
 
 
@@ -150,6 +181,8 @@ def test_bad_arguments_are_explained():
     for number in (0, len(found) + 1, 1.5):
         with pytest.raises(InputError, match="There is no community"):
             found.members(number)
+        with pytest.raises(InputError, match="There is no community"):
+            found.names([number])
     with pytest.raises(InputError, match="There is no vertex number 270"):
         found.of(270)
 

@@ -1,4 +1,4 @@
-"""The partitions, the links and the test, each against an independent reference."""
+"""The partitions, the matrix and the test, each against an independent reference."""
 
 import math
 from itertools import pairwise
@@ -11,8 +11,9 @@ from scipy.sparse import csr_array
 from scipy.stats import chi2_contingency
 
 from explorer.community.evidence import MARGIN, ONE_MODE, evidence
-from explorer.community.links import Links
+from explorer.community.matrix import Matrix
 from explorer.community.modularity import multilevel_partitions
+from explorer.community.rewiring import _rewired
 from explorer.core.graph import Graph
 from tests.community.networks import graph_of, nested_pairs
 
@@ -25,22 +26,23 @@ def log_ratio(members, total):
     return evidence(members, len(members), total, 1e9) + MARGIN
 
 
-def dense(links):
-    shape = (links.vertex_count,) * 2
-    return csr_array((links.strength.astype(int), links.neighbour, links.start), shape).toarray()
+def dense(sparse):
+    strength = sparse.strength.astype(int) if sparse.is_weighted else np.ones_like(sparse.neighbour)
+    shape = (sparse.vertex_count,) * 2
+    return csr_array((strength, sparse.neighbour, sparse.start), shape).toarray()
 
 
-def test_links_are_contracted_reordered_and_cut_like_a_matrix():
+def test_the_matrix_is_contracted_reordered_and_cut_like_a_dense_one():
     random = np.random.default_rng(0)
-    links = Links.of(graph_of(PAIRS, weight=random.lognormal(0, 3, len(PAIRS))))
-    matrix, order = dense(links), random.permutation(270).astype(np.int32)
+    sparse = Matrix.of(graph_of(PAIRS, weight=random.lognormal(0, 3, len(PAIRS))))
+    matrix, order = dense(sparse), random.permutation(270).astype(np.int32)
     group = order % 17
     summed = np.eye(17, dtype=int)[group].T @ matrix @ np.eye(17, dtype=int)[group]
     np.fill_diagonal(summed, 0)
-    assert np.array_equal(dense(links.contracted(group)), summed)
-    assert np.array_equal(dense(links.reordered(order)), matrix[order][:, order])
-    assert np.array_equal(dense(links.between(group)), (matrix > 0) & (group[:, None] != group))
-    assert np.array_equal(links.volumes(), matrix.sum(axis=1))
+    assert np.array_equal(dense(sparse.contracted(group)), summed)
+    assert np.array_equal(dense(sparse.reordered(order)), matrix[order][:, order])
+    assert np.array_equal(dense(sparse.between(group)), (matrix > 0) & (group[:, None] != group))
+    assert np.array_equal(sparse.volumes(), matrix.sum(axis=1))
 
 
 def test_partitions_nest_and_their_groups_are_runs_of_the_order():
@@ -75,3 +77,13 @@ def test_the_ring_model_is_the_probability_of_the_pairing():
     chance = math.perm(40, 4) ** 5 / math.prod(range(ends - 1, ends - 21, -2))
     found = log_ratio(members, ends / 2)
     assert found == pytest.approx(-math.log(chance), abs=0.05)
+
+
+@pytest.mark.parametrize("is_two_mode", [False, True])
+def test_a_rewired_copy_is_another_simple_graph_with_the_same_degrees(is_two_mode):
+    pairs = PAIRS + np.array([0, 270 * is_two_mode])
+    ends = _rewired(pairs.T, is_two_mode, np.random.default_rng(0))
+    before, after = nx.Graph(pairs.tolist()), nx.Graph(ends.T.tolist())
+    assert dict(after.degree) == dict(before.degree) and not nx.number_of_selfloops(after)
+    assert nx.intersection(before, after).size() < before.size() / 4
+    assert not is_two_mode or ends[0].max() < 270 <= ends[1].min()

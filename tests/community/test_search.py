@@ -44,6 +44,7 @@ def test_rings_in_noise_are_the_whole_list(seed):
     matches = [best_match(found, ring) for ring in rings]
     assert min(likeness for likeness, _ in matches) >= 0.85
     assert [number for _, number in matches] == [4, 3, 2, 1] and len(found) == 4
+    assert np.array_equal(np.flatnonzero(found.primary), np.unique(found.memberships.vertex))
 
 
 @seeds
@@ -54,6 +55,7 @@ def test_noise_has_no_community(seed):
         graph_of(heavy_tailed_pairs(3000, 15000, random)),
         graph_of(random.integers(600, size=(700, 2))),
         graph_of(random_pairs(range(120), 0.4, random)),
+        graph_of(heavy_tailed_pairs(60, 4000, random)),  # with many repeats
         graph_of(complete, weight=random.lognormal(0, 2, len(complete))),
         two_mode(graph_of(heavy_tailed_pairs(800, 6000, random) + np.array([0, 800])), 800),
     ]:
@@ -109,7 +111,8 @@ def geometric():
 
 
 def test_no_entry_is_nearly_a_copy(geometric):
-    sets = member_sets(communities(geometric))
+    found = communities(geometric)
+    sets = member_sets(found)[: (~found.table["loose"]).sum()]
     assert len(sets) > 30
     assert max(len(a & b) / len(a | b) for a, b in combinations(sets, 2)) < 0.75
 
@@ -126,6 +129,31 @@ def test_the_parent_is_the_smallest_larger_set_that_holds_four_fifths(geometric,
         assert bool(parent) == bool(holders)
         assert not parent or sets[parent - 1] in holders
         assert not parent or len(sets[parent - 1]) == min(map(len, holders))
+
+
+@pytest.mark.parametrize("name", ["geometric", "calls"])
+def test_communities_are_connected_and_colour_most_of_their_members(geometric, name):
+    graph = geometric if name == "geometric" else explorer.load(DEMOS / "calls.csv")
+    found, network = communities(graph), nx.Graph(np.c_[graph.u, graph.v].tolist())
+    assert all(nx.is_connected(network.subgraph(members)) for members in member_sets(found))
+    assert np.mean(found.primary > 0) > 0.95
+    for number in set(found.primary) - {0}:
+        coloured, members = np.flatnonzero(found.primary == number), found.members(number)
+        assert set(coloured) <= set(members) and 2 * len(coloured) > len(members)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_other_ids_give_the_same_list(weighted):
+    random = np.random.default_rng(0)
+    pairs = np.array(nx.powerlaw_cluster_graph(1500, 3, 0.8, seed=0).edges)
+    # Like branches, which no hash tells apart.
+    stems = np.arange(1500, 1700, 2)
+    pairs = np.vstack([pairs, np.c_[stems % 20, stems], np.c_[stems, stems + 1]])
+    weight = random.geometric(0.5, len(pairs)) if weighted else None
+    renamed = random.permutation(1700)
+    one, other = (communities(graph_of(each, weight=weight)) for each in (pairs, renamed[pairs]))
+    assert len(one) > 20
+    assert [set(renamed[list(members)]) for members in member_sets(one)] == member_sets(other)
 
 
 def test_memberships_are_limited(geometric, monkeypatch):
