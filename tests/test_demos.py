@@ -8,7 +8,7 @@ import pytest
 
 import explorer
 from explorer.case.demos import demos
-from explorer.export.report import groups_of
+from explorer.export.report.choices import groups_of
 from explorer.viewmodel.view import View
 from tests.helpers import DEMOS
 

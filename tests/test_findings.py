@@ -92,10 +92,12 @@ def test_the_demos_lead_with_what_was_planted_in_them():
     assert sorted(swap["members"]) == [f"07700900{new}0{n}" for new in "01" for n in range(9)]
 
     rows = pd.read_csv(DEMOS / "reviews.csv")
-    block = explorer.findings(explorer.load(rows, source="reviewer", target="product")).iloc[0]
-    assert block["sentence"].startswith("18 reviewers and 9 products")
-    inside = rows[rows[["reviewer", "product"]].isin(block["members"]).all(axis=1)]
-    assert (inside["stars"] == 5).all()
+    for two_mode, who in ((True, "18 reviewers and 9 products"), (False, "27 vertices")):
+        graph = explorer.load(rows, source="reviewer", target="product", two_mode=two_mode)
+        block = explorer.findings(graph).iloc[0]
+        assert block["kind"] == "block" and block["sentence"].startswith(who)
+        inside = rows[rows[["reviewer", "product"]].isin(block["members"]).all(axis=1)]
+        assert (inside["stars"] == 5).all()
 
     calls = explorer.findings(explorer.load(DEMOS / "calls.csv", nodes=DEMOS / "subscribers.csv"))
     assert "which follow their “district”" in of_kind(calls, "division").sentence

@@ -27,6 +27,7 @@ from explorer.temporal.windows import window
 FAINT = 0.2  # edges that weigh less than this share of their other weight are as good as absent
 LEAST_EDGES = 8  # that must be absent, or it may be chance
 LEAST_GROWTH = 0.2  # the share of a community that must be new to it
+FRINGE = 0.4  # a member with less than this share of the usual edges inside is loosely tied
 MOST = 0.6  # "most of its members"
 
 # Each change is found once forwards and once backwards in time.
@@ -175,7 +176,8 @@ def _snapshot(
     members = csr_array(
         (np.ones(len(vertex)), (community - 1, number[vertex])), (len(found), count)
     )
-    return Snapshot(share + share.T, members)
+    # A loose community can be made of chance edges, which any other period would lack.
+    return Snapshot(share + share.T, members[~found.table["loose"].to_numpy()])
 
 
 def _changed_communities(before: Snapshot, after: Snapshot, vertices: pd.DataFrame) -> pd.DataFrame:
@@ -217,7 +219,12 @@ def _gains(own: Snapshot, other: Snapshot) -> Iterator[Gain]:
         if here.nnz < 2 * LEAST_EDGES:
             continue
         if there.sum() < FAINT * here.sum():
-            yield Gain("whole", here.nnz / 2 * (1 - there.sum() / here.sum()), members, [])
+            # Its loosely tied contacts, who are active in both graphs, are no part of the change.
+            edges = np.diff(here.indptr)
+            is_fringe = edges < FRINGE * np.average(edges, weights=edges)
+            goes_on = other.share[members].sum(axis=1) >= FAINT * own.share[members].sum(axis=1)
+            lacking = here.nnz / 2 * (1 - there.sum() / here.sum())
+            yield Gain("whole", lacking, members[~(is_fringe & goes_on)], [])
             continue
         entries = slice(*overlap.indptr[community : community + 2])
         others, shared = overlap.indices[entries], overlap.data[entries]

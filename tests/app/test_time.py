@@ -1,6 +1,7 @@
 """Time, direction, merges and conditions as the page offers them, checked against pandas."""
 
 import html
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -12,19 +13,19 @@ from explorer.case.sources import file_source
 from explorer.case.state import TableView
 from explorer.core.options import ReadOptions, RowFilter
 from explorer.drawing.picture import Viewport
-from explorer.viewmodel.frames import frame_of, paint_of
+from explorer.viewmodel.frames import ACTIVE, frame_of, paint_of
 from explorer.viewmodel.hovering import hover_at
 from explorer.viewmodel.listing import filter_list, located_rows
-from explorer.viewmodel.playing import ACTIVE, playback_of, window_frame
+from explorer.viewmodel.playing import playback_of, window_frame
 from explorer.viewmodel.tables import table_of
-from explorer.viewmodel.timeline import changes_of, seconds_of
+from explorer.viewmodel.timeline import axis_of, period_fields, seconds_of
 from tests.app.page import Page, new_server
 from tests.helpers import DEMOS
 
 OLD, NEW = ([f"07700900{hundred}0{n}" for n in range(9)] for hundred in "01")
 CALLS = pd.read_csv(DEMOS / "phone_swap.csv", dtype={"caller": str, "callee": str})
 TRANSFERS = pd.read_csv(DEMOS / "transfers.csv")
-FILTER_TAB = ("period", "leads", "comparison", "conditions")
+FILTER_TAB = ("period", "break-marks", "conditions")
 
 
 def show(page, path, weight=None, **options):
@@ -73,17 +74,23 @@ def pairs(rows):
 
 
 def test_a_break_leads_to_the_ring_on_its_old_and_its_new_phones(swap):
-    (time,) = seconds_of(changes_of(swap.view).breaks["time"]).tolist()
-    assert "17 Mar 2031" in swap.part("leads")
-    swap.run("compare_at", time=time)
+    assert "17 Mar 2031" in swap.part("findings") and "17 Mar 2031" in swap.part("break-marks")
+    swap.run("follow_finding", number=0)
+    assert list(swap.view.picked.ids) == OLD + NEW and "went quiet" in swap.part("findings")
+    assert swap.part("comparison").count(">Merge<") == 9
+    contrast = swap.state.contrast
+    swap.run("undo")
+    assert not swap.state.contrast and not swap.state.picked
+    swap.run("compare_at", time=seconds_of(table(swap, "breaks")["time"]).item())
+    assert swap.state.contrast == contrast
     for number, change in table(swap, "changed")["change"].items():
         swap.run("pick_changed", number=number)
         assert list(swap.view.picked.ids) == {"formed": NEW, "went quiet": OLD}[change]
     assert set(table(swap, "risers")["id"].head(8)) <= set(NEW)
     assert set(table(swap, "fallers")["id"].head(8)) <= set(OLD)
     used = 0
-    for period in swap.state.contrast.periods:
-        swap.run("set_period", since=period.since or "", until=period.until or "")
+    for side in (0, 1):
+        swap.run("show_side", side=side)
         used += swap.view.whole.graph.account.used
         assert "went quiet" in swap.part("comparison")
     assert used == len(CALLS)
@@ -102,10 +109,12 @@ def test_a_period_is_compared_with_the_time_beside_it(swap, side):
 
 
 def test_another_case_is_compared_if_it_shares_ids(written):
-    meetings = written("a,b\nora,pim\npim,quill\nquill,rusk\n", "meetings.csv").session.case
+    meetings = written(
+        "source,target\nora,pim\npim,quill\nquill,rusk\n", "meetings.csv"
+    ).session.case
     strangers = written("source,target\nx,y\n", "strangers.csv").session.case
     page = written("source,target\nora,pim\nora,quill\nora,tarn\n")
-    assert "meetings.csv" in page.part("comparison")
+    assert "meetings.csv" in page.part("period")
     page.run("compare_case", identity=meetings.id)
     assert set(table(page, "risers")["id"]) == {"ora", "tarn"}
     assert "rusk" in page.part("comparison")
@@ -121,7 +130,7 @@ def test_a_window_shows_what_its_period_then_keeps(swap, in_scope):
     view, steps = swap.view, len(swap.session.history.undoable)
     viewport = view.picture.fitted(600, 400)
     first, last = (window_frame(view, n, viewport, 1).header["scene"]["vertices"] for n in (0, 90))
-    assert all(first[name] == last[name] for name in ("id", "position", "ink", "label"))
+    assert all(first[name] == last[name] for name in first.keys() - {"level"})
     assert len(swap.session.history.undoable) == steps
     lit = {each for each, level in zip(last["id"], last["level"], strict=True) if level == ACTIVE}
     assert set(NEW) <= lit and not lit & set(OLD[2:])
@@ -157,6 +166,67 @@ def test_the_windows_miss_no_row_on_any_scale_of_time(written, times):
     assert "play-time" in "".join(map(page.part, FILTER_TAB))
     for number in [n for n, graph in enumerate(graphs) if not graph.edge_count][:1]:
         assert "Nothing happened" in page.attempt("keep_window", number=number)["error"]
+
+
+@pytest.mark.parametrize("layout", ["network", "rings"])
+def test_stopping_the_play_recolours_and_moves_nobody(swap, layout):
+    swap.run("change", layout=layout)
+    before = swap.view
+    swap.run("keep_window", number=90)
+    after = swap.view
+    assert np.array_equal(after.picture.positions, before.picture.positions)
+    assert np.array_equal(after.colours.of_vertex, before.colours.of_vertex)
+
+
+def test_a_row_dated_1970_flattens_no_chart_and_hides_no_swap(written):
+    rows = CALLS.assign(time=CALLS["time"].mask(CALLS.index == 50, "1970-01-01 00:00:00"))
+    page = written(rows.to_csv(index=False))
+    assert axis_of(page.view).ends == ["1 Mar 2031", "28 Mar 2031"]
+    assert "leaves out 1 row" in page.part("period")
+    assert "9 phones seem to have been replaced around 17 Mar" in page.part("findings")
+
+
+def test_seconds_are_shown_and_typed_as_days(written):
+    seconds = (pd.to_datetime(CALLS["time"]) - pd.Timestamp("2031-03-01")).dt.total_seconds()
+    page = written(CALLS.assign(time=seconds.astype(int)).to_csv(index=False))
+    assert "replaced around day 16" in page.part("findings")  # by the rhythm of day and night
+    page.run("set_period", since="3", until="5")
+    assert page.view.whole.graph.account.used == (seconds // 86400).between(3, 5).sum()
+    assert period_fields(page.view, page.state.filter) == ("3", "5")
+    page.run("change", in_days=False)
+    assert period_fields(page.view, page.state.filter) == ("259200", "518399")
+    assert page.attempt("set_period", since="soon", until="")["error"].startswith('"from" must')
+
+
+def test_numbered_periods_play_one_by_one(written):
+    page = written("source,target,time\n" + "".join(f"a,b{n},{n}\n" for n in range(1, 12)))
+    playback = playback_of(page.view)
+    assert [playback.period(n) for n in range(playback.count)] == [
+        (str(n), str(n)) for n in range(1, 12)
+    ]
+
+
+def test_risers_show_the_share_by_which_they_are_ranked(swap):
+    swap.run("follow_finding", number=0)
+    risers, fallers = table(swap, "risers"), table(swap, "fallers")
+    assert (risers["share_after"] > risers["share_before"]).all()
+    assert (fallers["share_after"] < fallers["share_before"]).all()
+    assert f">{risers['share_after'].iloc[0]:.1%}<" in swap.part("comparison")
+
+
+def test_only_amounts_pass_through_whatever_the_weight(blank):
+    mule = TRANSFERS["receiver"][TRANSFERS["sender"] == "Lantern Imports"].iloc[0]
+    got, sent = (
+        TRANSFERS["amount"][TRANSFERS[end] == mule].sum() for end in ("receiver", "sender")
+    )
+    page = show(blank, DEMOS / "transfers.csv", "ties")
+    page.run("pick", ids=[mule])
+    assert int(re.search(r'"pass-through">(\d+)%', page.part("details"))[1]) == pytest.approx(
+        100 * sent / got, abs=1.5
+    )
+    page = show(blank, DEMOS / "phone_swap.csv", "duration")
+    page.run("pick", ids=OLD[:1])
+    assert "passes through" not in page.part("details")
 
 
 def test_a_merged_id_is_found_watched_and_annotated_as_the_person(swap):
@@ -224,9 +294,9 @@ def test_arrows_carry_the_totals_of_each_way(bank, in_scope):
 
 def test_the_mules_alone_have_the_colour_of_passing_through(bank):
     bank.run("change", colour="flow")
-    ink = paint_of(bank.view).colouring.ink
+    entry = paint_of(bank.view).colouring.entry
     mules = TRANSFERS["receiver"][TRANSFERS["sender"] == "Lantern Imports"]
-    assert set(bank.view.analysis.graph.ids[ink == ink.max()]) == set(mules)
+    assert set(bank.view.analysis.graph.ids[entry == entry.max()]) == set(mules)
 
 
 def test_paths_follow_direction_and_then_time(written):
@@ -243,7 +313,7 @@ def test_paths_follow_direction_and_then_time(written):
 def test_a_file_without_time_and_direction_shows_neither(blank):
     page = show(blank, DEMOS / "karate.csv")
     assert paint_of(page.view).arrows is None
-    assert not "".join(map(page.part, FILTER_TAB[:3])).strip()
+    assert not "".join(map(page.part, FILTER_TAB[:2])).strip()
     for ids in (["1"], ["1", "2"]):
         page.run("pick", ids=ids)
         details = page.part("details")
@@ -300,5 +370,6 @@ def test_the_second_side_is_square_in_the_map_the_scene_and_the_legend(written):
     assert dict(zip(vertices["id"], vertices["isSquare"], strict=True)) == {"ora": False, "x": True}
     assert "square" in frame.header["legend"]
     painted = set(np.frombuffer(frame.pixels, "<u4") >> 8)
-    corners = [(60 + 23) * 600 + x + 23 for x in (60, 540)]  # of a square as large as the disc
+    off = int(60 * vertices["radius"][0] * 0.82)  # in the corner of a square as large as the disc
+    corners = [(60 + off) * 600 + x + off for x in (60, 540)]
     assert [corner in painted for corner in corners] == [False, True]

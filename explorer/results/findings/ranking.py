@@ -28,17 +28,18 @@ from explorer.results.findings.rings import rings
 from explorer.results.wording import Noun, about_set
 from explorer.temporal import Changes, Log, find_changes
 
+# The striking findings come first, and then the others, each in this order of kinds.
 KINDS = (
     "doubt",
     "change",
     "ring",
     "block",
+    "service",
     "central",
     "division",
     "broker",
     "core",
     "group",
-    "service",
 )
 TIGHT_SETS = ("ring", "block", "core", "group")
 SAME_SET = 0.6  # Jaccard index
@@ -120,7 +121,7 @@ def _repeats(later: Finding, earlier: Finding) -> bool:
         return is_most_of_it or overlap(later.members, earlier.members) >= SAME_SET
     # A ring that changed its ids is there twice, on the old and on the new ones.
     is_swapped_ring = earlier.kind == "change" and earlier.is_striking and later.kind == "ring"
-    if is_swapped_ring or kinds == {"central", "broker"}:
+    if is_swapped_ring or kinds in ({"central", "broker"}, {"central", "service"}):
         return set(later.members) <= set(earlier.members)
     return False
 

@@ -5,6 +5,7 @@ are the same people, or know each other. In a ring they have no more in common t
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -20,6 +21,7 @@ from explorer.results.findings.groups import divides
 from explorer.results.wording import Noun, tightness
 
 LEAST_SIZE, MOST_SIZE = 5, 150
+LEAST_BLOCK = 10
 LEAST_FAINT_SIZE = 7  # of a ring whose score is not clear
 LEAST_SHARE = 0.35  # of the possible edges
 FRINGE = 0.4  # a member with less than this share of the usual edges inside is left out
@@ -31,36 +33,57 @@ MOST_RINGS = 3
 MOST_COVERED = 0.25  # of a network that divides; beyond that, such sets are its ordinary parts
 
 
+class Ring(NamedTuple):
+    score: float
+    members: IntegerArray  # the best tied first
+    is_block: bool  # all of its edges join two sides
+
+
 def rings(graph: Graph, found: Communities, noun: Noun, progress: Progress) -> Iterator[Finding]:
-    """The best few. In a two-mode network they are blocks."""
+    """The best few."""
     start, neighbour, _ = graph.adjacency
     matrix = csr_array((np.ones(len(neighbour), np.float32), neighbour, start), (len(graph),) * 2)
     scored = []
     for number in _shortlist(graph, found):
         progress.check()
-        refitted = _refitted(matrix, np.asarray(found.members(number)))
-        members, share = _without_fringe(graph, matrix, refitted)
-        if len(members) >= LEAST_SIZE and share >= LEAST_SHARE:
-            evidence = _evidence_of_strangers(matrix, members)
-            if evidence >= LEAST_EVIDENCE:
-                per_pair = evidence / (len(members) * (len(members) - 1))
-                scored.append((per_pair * min(len(members) - 1, ENOUGH_PARTNERS) * share, members))
-    scored.sort(key=lambda each: -each[0])
+        if ring := _as_ring(matrix, np.asarray(found.members(number))):
+            scored.append(ring)
+    scored.sort(key=lambda ring: -ring.score)
 
-    covered = {vertex for _, members in scored for vertex in members.tolist()}
+    covered = {vertex for ring in scored for vertex in ring.members.tolist()}
     if divides(graph, found) and len(covered) > MOST_COVERED * len(graph):
-        usual = np.median([score for score, _ in scored])
-        scored = [(score, members) for score, members in scored if score >= 2 * usual]
+        usual = np.median([ring.score for ring in scored])
+        scored = [ring for ring in scored if ring.score >= 2 * usual]
 
-    told: list[IntegerArray] = []
-    for score, members in scored:
-        is_striking = score >= CLEAR_SCORE or (not told and graph.sides is not None)
+    told: list[Ring] = []
+    for ring in scored:
+        # A block's members hide among popular things, so its score is low even when it is plain.
+        is_striking = ring.score >= CLEAR_SCORE or (ring.is_block and not told)
         if len(told) >= (MOST_RINGS if is_striking else MOST_RINGS - 1):
             break
-        is_worth_a_word = is_striking or len(members) >= LEAST_FAINT_SIZE
-        if is_worth_a_word and all(overlap(members, other) < 0.5 for other in told):
-            told.append(members)
-            yield _described(graph, matrix, members, noun, is_striking)
+        is_new = all(overlap(ring.members, other.members) < 0.5 for other in told)
+        if is_new and (is_striking or len(ring.members) >= LEAST_FAINT_SIZE):
+            told.append(ring)
+            yield _described(graph, matrix, ring, noun, is_striking)
+
+
+def _as_ring(matrix: csr_array, community: IntegerArray) -> Ring | None:
+    """The ring in a community, if it has one."""
+    members = _refitted(matrix, community)
+    if len(members) < LEAST_SIZE:
+        return None
+    inside = matrix[members][:, members].toarray()
+    # If a graph has two sides, the eigenvector of its least eigenvalue has a sign for each.
+    side = np.linalg.eigh(inside)[1][:, 0] > 0
+    across = side[:, None] != side
+    is_block = not inside[~across].any()
+    places, share = _without_fringe(inside, 1.0 * across if is_block else 1 - np.eye(len(side)))
+    members, size = members[places], len(places)
+    if size < (LEAST_BLOCK if is_block else LEAST_SIZE) or share < LEAST_SHARE:
+        return None
+    evidence = _evidence_of_strangers(matrix, members)
+    score = evidence / (size * (size - 1)) * min(size - 1, ENOUGH_PARTNERS) * share
+    return Ring(score, members, is_block) if evidence >= LEAST_EVIDENCE else None
 
 
 def _shortlist(graph: Graph, found: Communities) -> IntegerArray:
@@ -129,24 +152,17 @@ def _refitted(matrix: csr_array, members: IntegerArray) -> IntegerArray:
     return np.union1d(members, close) if len(close) <= 3 * len(members) else members
 
 
-def _without_fringe(
-    graph: Graph, matrix: csr_array, members: IntegerArray
-) -> tuple[IntegerArray, float]:
-    """The well-tied members, the best tied first, and their share of the possible edges."""
-    inside = matrix[members][:, members].toarray()
-    possible = 1 - np.eye(len(members))
-    if graph.sides:
-        side = graph.sides.is_second[members]
-        possible = 1.0 * (side[:, None] != side)
-    is_kept = np.ones(len(members), bool)
+def _without_fringe(inside: FloatArray, possible: FloatArray) -> tuple[IntegerArray, float]:
+    """The places of the well-tied members, the best first, and their share of `possible` edges."""
+    is_kept = np.ones(len(inside), bool)
     while (edges := inside @ is_kept * is_kept).any():
         share = edges / np.maximum(possible @ is_kept, 1)
         weakest = np.where(is_kept, share, np.inf).argmin()
         if edges[weakest] >= 2 and share[weakest] >= FRINGE * np.average(share, weights=edges):
-            order = np.argsort(-share, kind="stable")[: is_kept.sum()]
-            return members[order], float(edges.sum() / (is_kept @ possible @ is_kept))
+            places = np.argsort(-share, kind="stable")[: is_kept.sum()]
+            return places, float(edges.sum() / (is_kept @ possible @ is_kept))
         is_kept[weakest] = False
-    return members[:0], 0.0
+    return np.empty(0, np.int64), 0.0
 
 
 def _evidence_of_strangers(matrix: csr_array, members: IntegerArray) -> float:
@@ -176,8 +192,17 @@ def _evidence_of_strangers(matrix: csr_array, members: IntegerArray) -> float:
 
 
 def _described(
-    graph: Graph, matrix: csr_array, members: IntegerArray, noun: Noun, is_striking: bool
+    graph: Graph, matrix: csr_array, ring: Ring, noun: Noun, is_striking: bool
 ) -> Finding:
+    members, ids = ring.members, ids_of(graph, ring.members)
+    who = f"{len(ids):,} {noun[1]}"
+    if graph.sides:
+        second = int(graph.sides.is_second[members].sum())
+        who = " and ".join(map(_of_side, (len(ids) - second, second), graph.sides.names))
+    kind = "block" if ring.is_block else "ring"
+    rest = "have little else in common" if ring.is_block else "otherwise move in different circles"
+    words = f"{who}, among them ", VertexRef(ids[0]), f", form a tight {kind}, though they {rest}."
+
     edges_into = np.bincount(matrix[members].indices, minlength=len(graph))
     edges_into[members] = 0
     shared = f"{(edges_into > 1).sum():,}" if (edges_into > 1).any() else "none"
@@ -185,14 +210,6 @@ def _described(
         f"They have {tightness(set_facts(graph, members))}. Of their "
         f"{np.count_nonzero(edges_into):,} other contacts, they share {shared}."
     )
-    ids = ids_of(graph, members)
-    if graph.sides:
-        second = int(graph.sides.is_second[members].sum())
-        one, other = map(_of_side, (len(members) - second, second), graph.sides.names)
-        kind, who, rest = "block", f"{one} and {other}", "have little else in common"
-    else:
-        kind, who, rest = "ring", f"{len(ids):,} {noun[1]}", "otherwise move in different circles"
-    words = f"{who}, among them ", VertexRef(ids[0]), f", form a tight {kind}, though they {rest}."
     return Finding(kind, words, ids, (evidence,), is_striking)
 
 
