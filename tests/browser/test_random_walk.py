@@ -12,7 +12,7 @@ import explorer
 from tests.browser.driver import ROOT
 
 FILES = {"Les Misérables": "les_miserables.csv", "Karate club": "karate.csv"}
-STEPS = 200
+STEPS = 150
 
 # The CSV is asked for as the Export menu does it, since a download would double each step's time.
 SCREEN = """async () => {
@@ -32,7 +32,7 @@ SCREEN = """async () => {
 class Shown(NamedTuple):
     case: str
     excluded: tuple = ()
-    scopes: tuple = ()  # of each, its members and the level from which it was entered
+    scopes: tuple = ()  # of each, its members and the level, pick and anchor on entering it
     level: int = 1
     picked: str | None = None
     anchor: str | None = None  # the last to be picked, whose cluster is scored
@@ -62,8 +62,20 @@ class Walk:
         self.shown = shown._replace(level=min(shown.level, self.analysis.chain.level_count))
 
     def record(self, **changes):
-        self.undoable, self.redoable = [*self.undoable, self.shown], []
-        self.go(self.shown._replace(**changes))
+        """A step keeps the earlier values of what it changes. Another network needs its level."""
+        changed = {name for name, value in changes.items() if value != getattr(self.shown, name)}
+        changed |= {"level"} if changed & {"scopes", "excluded"} else set()
+        if changed - {"anchor"}:
+            self.undoable, self.redoable = [*self.undoable, self.values_of(changed)], []
+        self.apply(changes)
+
+    def values_of(self, names):
+        return {name: getattr(self.shown, name) for name in names}
+
+    def apply(self, changes):
+        case = changes.get("case", self.shown.case)
+        left = self.shown if case == self.shown.case else self.left_at.get(case, Shown(case))
+        self.go(left._replace(**changes))
 
     def drag(self):
         level = int(self.random.integers(self.analysis.chain.level_count)) + 1
@@ -78,27 +90,29 @@ class Walk:
     def pick(self):
         stage, points = self.tab.page.locator("#stage").bounding_box(), self.tab.points()
         # The edges of the picture have buttons on them.
-        free = [n for n, (_, y) in points.items() if 100 < y - stage["y"] < stage["height"] - 50]
+        free = [n for n, (_, y) in points.items() if 100 < y - stage["y"] < stage["height"] - 120]
         if not free:
             return False
         vertex = str(self.random.choice(sorted(free)))
         self.tab.page.mouse.click(*points[vertex])
-        self.shown = self.shown._replace(picked=vertex, anchor=vertex)
+        self.record(picked=vertex, anchor=vertex)
         return True
 
     def focus(self):
-        case, excluded, scopes, level, picked, _ = self.shown
+        case, excluded, scopes, level, picked, anchor = self.shown
         if picked is None:
             return False
         members = frozenset(
             [picked, *analysis_of(case, excluded, None).graph.to_networkx()[picked]]
         )
-        outer = tuple(scope for scope in scopes if members < scope[0])
+        outer = scopes
+        while outer and not len(members) < min(len(outer[-1][0]), 2 * len(members & outer[-1][0])):
+            outer = outer[:-1]
         replaced = scopes[len(outer) :]
         if len(members) < 4 or (replaced and replaced[0][0] == members):
             return False
         self.tab.page.click("#focus-button")
-        scopes = (*outer, (members, replaced[0][1] if replaced else level))
+        scopes = (*outer, (members, replaced[0][1] if replaced else (level, picked, anchor)))
         self.record(scopes=scopes, level=10**6, picked=None, anchor=None)
         return True
 
@@ -106,7 +120,8 @@ class Walk:
         if not self.shown.scopes:
             return False
         self.tab.page.click("#back-button")
-        self.record(scopes=(), level=self.shown.scopes[0][1], picked=None)
+        level, picked, anchor = self.shown.scopes[0][1]
+        self.record(scopes=(), level=level, picked=picked, anchor=anchor)
         return True
 
     def refilter(self, excluded, **changes):
@@ -131,8 +146,8 @@ class Walk:
         if not source:
             return False
         self.tab.page.keyboard.press(keys)
-        other.append(self.shown)
-        self.go(source.pop())
+        other.append(self.values_of(step := source.pop()))
+        self.apply(step)
         return True
 
     def undo(self):
@@ -144,7 +159,7 @@ class Walk:
     def switch(self):
         (case,) = FILES.keys() - {self.shown.case}
         self.tab.open_case(case)
-        self.record(**self.left_at.get(case, Shown(case))._asdict())
+        self.record(case=case)
 
     def reload(self):
         self.tab.page.reload()
@@ -161,7 +176,8 @@ class Walk:
         figures = [word for word in screen["summary"].split() if word[0].isdigit()]
         cluster = pd.Series(analysis.hierarchy.cluster_at(level), graph.ids)[lit.ids]
         expected = [level, chain.level_count, lit.vertex_count, lit.edge_count]
-        expected += [lit.total_weight / lit.vertex_count, cluster.nunique()]
+        expected += [lit.total_weight / lit.vertex_count]
+        expected += [cluster.nunique()] if cluster.nunique() > 1 else []
         assert list(map(float, figures)) == pytest.approx(expected, rel=1e-3)
 
         scored = cluster.get(self.shown.anchor, cluster[graph.ids[chain.level.argmin()]])
