@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from benchmarks.inputs import heavy_tailed
@@ -25,6 +26,12 @@ from explorer.core.options import RowFilter
 from explorer.reading import build_graph, read_records
 
 CHUNK_ROWS = 1_000_000
+SPELLINGS = {
+    "ISO": "%Y-%m-%d %H:%M:%S",
+    "day first": "%d/%m/%Y %H:%M:%S",
+    "AM/PM": "%m/%d/%Y %I:%M:%S %p",
+    "mail": "%a, %d %b %Y %H:%M:%S +0000",
+}
 
 
 def write_call_log(path: Path, rows: int, seed: int = 0) -> None:
@@ -118,6 +125,32 @@ def time_a_million(folder: Path) -> None:
     print_table([{"step": step, "seconds": t} for step, t in zip(steps, times, strict=True)])
 
 
+def compare_spellings_of_times(folder: Path, rows: int = 1_000_000) -> None:
+    write_call_log(folder / "iso.csv", rows)
+    calls = pd.read_csv(folder / "iso.csv", dtype=str)
+    times, steps = pa.array(pd.to_datetime(calls["time"]), pa.timestamp("s")), {}
+    for name, spelling in SPELLINGS.items():
+        path = folder / f"{len(steps)}.csv"
+        calls.assign(time=pc.strftime(times, spelling).to_pandas()).to_csv(path, index=False)
+        steps[name] = partial(read_records, path)
+    assert len({read().time.sum() for read in steps.values()}) == 1
+    seconds = best_times(*steps.values(), rounds=5)
+    print(f"\nread_records of {rows:,} calls")
+    table = zip(steps, seconds, strict=True)
+    print_table([{"times": name, "seconds": t, "against ISO": t / seconds[0]} for name, t in table])
+
+
+def compare_on_workbook(folder: Path, rows: int = 100_000) -> None:
+    write_call_log(folder / "sheet.csv", rows)
+    calls = pd.read_csv(folder / "sheet.csv", dtype={"caller": str, "callee": str}, parse_dates=[0])
+    calls.to_excel(path := folder / "calls.xlsx", index=False, engine="xlsxwriter")
+    ours, theirs = best_times(
+        lambda: load(path), lambda: pd.read_excel(path, engine="calamine"), rounds=3
+    )
+    print(f"\nA workbook of {rows:,} calls")
+    print_table([{"explorer.load": ours, "pandas.read_excel": theirs, "ratio": ours / theirs}])
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=10_000_000)
@@ -125,3 +158,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         compare_on_call_log(Path(scratch), rows)
         time_a_million(Path(scratch))
+        compare_spellings_of_times(Path(scratch))
+        compare_on_workbook(Path(scratch))

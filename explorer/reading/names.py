@@ -72,7 +72,7 @@ def stem(name: str) -> str:
 
 def is_column_name(cell: str) -> bool:
     """Whether a cell has words that headers have. Single letters and numbers do not count."""
-    is_known = topic(cell) or is_named(cell, *WORDS["roles"])
+    is_known = topic(cell) or is_named(cell, *WORDS["roles"]) or has_word(cell, "<source> <target>")
     return bool(is_known) and (len(cell) > 2 or cell.lower() in ("id", "to") or not cell.isascii())
 
 

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy.sparse import csr_array
 
 from explorer.core.arrays import FloatArray
 from explorer.core.errors import InputError
@@ -209,7 +210,7 @@ def _moments_of(fields: FloatArray) -> Moments:
 @lru_cache(maxsize=1 << 12)
 def _spelling(
     shape: str, order: str | None, in_utc: bool, is_clock: bool
-) -> tuple[np.ndarray, FloatArray, FloatArray]:
+) -> tuple[np.ndarray, csr_array, FloatArray]:
     """The places of a shape's digits, their worth in each field, and the fields' constants."""
     shape = shape.lower().encode().decode("latin-1")  # a letter for each byte
     weights = {field: np.zeros(len(shape)) for field in _FIELDS}
@@ -247,7 +248,8 @@ def _spelling(
         constants["century"] = 1900
     matrix = np.array(list(weights.values()))
     places = np.flatnonzero(matrix.any(axis=0))
-    return places, matrix[:, places], np.array(list(constants.values()))[:, None]
+    # A dense product would wake the threads of BLAS, which then spin beside ours.
+    return places, csr_array(matrix[:, places]), np.array(list(constants.values()))[:, None]
 
 
 def _date_parts(shape: str, order: str | None) -> tuple[dict[str, tuple[int, int]], int]:

@@ -304,3 +304,40 @@ def test_points_give_the_sets_of_cluster_points_also_in_a_workspace(page, tmp_pa
 )
 def test_vertices_are_called_what_the_rows_show_them_to_be(write, rows, plural):
     assert file_source([write("rows.csv", rows)]).read(ReadOptions(), Progress()).noun[1] == plural
+
+
+def test_any_column_can_be_given_any_role(page, write):
+    page.drop(write("log.csv", "from,to,via,p,q\na,b,c,2031-03-14,905\nb,c,d,2031-03-15,1730\n"))
+
+    def give(column, role):
+        page.run("give_role", table="log.csv", column=column, role=role)
+        return page.view.records.rows(range(len(page.view.records)))
+
+    assert list(give("q", "time_of_day")["time"].dt.hour) == [9, 17]
+    assert list(give("from", "target")["target"]) == ["a", "b"]
+    assert list(give("via", "more target")["target"]) == ["a", "c", "b", "d"]
+    assert "time" not in give("p", "")
+    page.run("guess_roles", table="log.csv")
+    assert page.state.options == ReadOptions()
+
+
+def test_a_two_mode_table_can_be_switched_to_ties_by_sharing_and_back(page, write):
+    rows = ["ora,a,09:00", "pim,a,09:01", "vex,a,10:00", "vex,b,11:00", "rusk,b,11:00"]
+    lines = (row[:-5] + f"2031-03-14 {row[-5:]}" for row in rows)
+    page.drop(write("posts.csv", "\n".join(["user,url,time", *lines])))
+    two_mode = ties(page)
+    assert "the same “url”" in html.unescape(page.part("data"))
+    page.run("correct", shared="url")
+    assert len(ties(page)) == 4
+    page.run("correct", within="60")
+    assert ties(page) == {frozenset(["ora", "pim"]), frozenset(["vex", "rusk"])}
+    page.run("correct", shared="")
+    assert ties(page) == two_mode
+
+
+def test_the_label_of_a_table_of_names_can_be_chosen(page, write):
+    page.drop(
+        write("ties.csv", "source,target\na,b\n"), write("who.csv", "id,alias\na,Ora\nb,Pim\n")
+    )
+    page.run("give_role", table="who.csv", column="alias", role="label")
+    assert list(page.view.records.attributes["name"]) == ["Ora", "Pim"]

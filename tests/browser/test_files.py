@@ -84,7 +84,8 @@ def test_a_folder_opens_when_it_is_dropped_or_chosen(tab, write):
         tab.page.click("#folder-button")
     with tab.page.expect_request("**/uploads"):
         asked.value.set_files(FIELD_CASES / "parts_by_caller")
-    assert {"ora", "pim", "tarn"} <= set(tab.settle().vertices())
+    tab.settle().click("#offer button:has-text('Open as a new case')")
+    assert {"ora", "pim", "tarn"} <= set(tab.vertices())
 
 
 def test_a_question_from_the_command_line_is_asked_on_the_page(serve, open_tab):

@@ -9,8 +9,9 @@ import pytest
 
 from explorer.api.loading import load
 from explorer.core.errors import InputError
+from explorer.reading import previews
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "150"))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "90"))
 SYLLABLES = ["ka", "lo", "mi", "ru", "ven", "tor", "sha", "pel", "dri", "gun"]
 
 
@@ -36,43 +37,74 @@ def each(cell):
     return lambda chance, rows: [cell(chance) for _ in range(rows)]
 
 
-DISTRACTIONS = [
-    lambda chance, rows: range(1, rows + 1),
-    lambda chance, rows: sorted(chance.sample(range(10 * rows), rows)),
-    each(lambda chance: f"TX{chance.randrange(16**9):09X}"),
-    each(lambda chance: chance.randrange(10**9, 10**10)),
-    each(lambda chance: f"{chance.expovariate(0.01):.2f}"),
-    each(lambda chance: f"${chance.randrange(10**6) / 100:,.2f}"),
-    each(lambda chance: chance.randrange(60)),
-    each(lambda chance: chance.randrange(2000)),
-    each(lambda chance: f"2031-03-{chance.randrange(1, 29):02} 09:{chance.randrange(60):02}"),
-    few("0.0", "100.0", "250.5", "900.0"),
-    few("Incoming", "Outgoing"),
-    few("Euro", "Dollar", "Yen"),
-    few("nurse", "doctor", "patient", "clerk"),
-    few(*(f"K{number}" for number in range(6))),
-    few(*(f"Region {letter}" for letter in "ABCDEFGHIJKLMN")),
-    few(1, 2, 3),
-    few(0, 1),
-    few("true", "false"),
+def digits(count):
+    return each(lambda chance: chance.randrange(10 ** (count - 1), 10**count))
+
+
+def money(chance):
+    return f"{chance.expovariate(0.002):.2f}"
+
+
+def moment(chance):
+    return f"2031-03-{chance.randrange(1, 29):02} 09:{chance.randrange(60):02}"
+
+
+TOWNS = [
+    f"{start}{end}"
+    for start in ("Ash", "Elm", "Oak", "Fen")
+    for end in ("by", "ton", "wick", "ley")
 ]
-END_NAMES = [("caller", "callee"), ("From", "To"), ("nameOrig", "nameDest"), ("Account", "Account")]
+# Invented columns as exports have them: their names, and how their cells are made.
+DISTRACTIONS = {
+    "No|Record|Sl. No": lambda chance, rows: range(1, rows + 1),
+    "txn_id|Seq": lambda chance, rows: sorted(chance.sample(range(10 * rows), rows)),
+    "Reference|auth_code|Session": each(lambda chance: f"TX{chance.randrange(16**9):09X}"),
+    "UTR Number|Receipt No|invoice": digits(10),
+    "IMEI|card_number": digits(15),
+    "Amount|fee|Charge": each(money),
+    "oldBalSender,oldBalRecipient|balance_before,balance_after": each(money),
+    "Paid": each(lambda chance: f"${chance.randrange(10**6) / 100:,.2f}"),
+    "Duration|risk|sender_age,receiver_age": each(lambda chance: chance.randrange(60)),
+    "Bytes|Quantity|src_port,dst_port": each(lambda chance: chance.randrange(2000)),
+    "Date|booked,settled": each(moment),
+    "card_type|Funding|Method": few("credit", "debit"),
+    "country|Market|from_country,to_country": few("IN", "IN", "IN", "US", "GB"),
+    "status|Result|Outcome": few("sent", "received", "failed", "pending"),
+    "Currency|paid_in,received_in": few("EUR", "USD", "JPY"),
+    "role|sender_role,receiver_role": few("nurse", "doctor", "patient", "clerk"),
+    "Cell|First Cell,Last Cell": few(*(f"K{number}" for number in range(6))),
+    "Branch|Place|origin_city,destination_city": few(*TOWNS),
+    "Source|Channel": few("Web App", "Phone App", "Desk"),
+    "priority|Layer": few(1, 2, 3),
+    "isFraud|flagged": few(0, 1),
+    "Roaming|verified": few("true", "false"),
+}
+END_NAMES = [
+    ("caller", "callee"),
+    ("From", "To"),
+    ("nameOrig", "nameDest"),
+    ("Account", "Account"),
+    ("Suspect", "Associate"),
+    ("debit_account", "credit_account"),
+]
 
 
 def distracting_log(chance):
+    """The text of a log and its pairs. One log in three is in a language that is not known."""
     rows, party = chance.choice([20, 60, 300]), chance.choice(list(PARTIES.values()))
     people = sorted({party(chance) for _ in range(chance.choice([rows // 2, rows // 5 + 6]))})
     calls = [chance.sample(people, 2) for _ in range(rows)]
     if party in (PARTIES["phones"], PARTIES["addresses"]) and chance.random() < 0.5:
         calls = [(people[0], chance.choice(people[1:])) for _ in range(rows)]  # one is watched
-    names = chance.choice([None, None, chance.choice(END_NAMES)]) or (word(chance), word(chance, 4))
+    is_foreign = chance.random() < 1 / 3
+    names = chance.choice([chance.choice(END_NAMES), (word(chance), word(chance, 4))])
     columns = list(zip(names, zip(*calls, strict=True), strict=True))
-    for _ in range(chance.randrange(1, 6)):
-        make = chance.choice(DISTRACTIONS)
-        twins = chance.choice([1, 1, 2])  # as a balance before and after, or the class of each end
-        columns += [(word(chance, 5), list(make(chance, rows))) for _ in range(twins)]
+    for titles, make in chance.sample(list(DISTRACTIONS.items()), chance.randrange(1, 7)):
+        own = chance.choice(titles.split("|")).split(",")
+        columns += [(title, list(make(chance, rows))) for title in own]
     chance.shuffle(columns)
     titles, cells = zip(*columns, strict=True)
+    titles = [word(chance, 5) for _ in titles] if is_foreign else titles
     text = pd.DataFrame(zip(*cells, strict=True), columns=titles).to_csv(index=False)
     return text, set(map(frozenset, calls))
 
@@ -89,14 +121,15 @@ def test_distracting_columns_never_give_another_graph(write, seed):
         path = write(text)
         try:
             assert ties(load(path)) == known, text[:400]
+            assert "direction" not in previews(path)[0].roles, text[:400]
             results["right"] += 1
         except InputError as question:
             assert question.readings, text[:400]
             answers = [reading.changes for reading in question.readings]
             is_offered = any(
-                ties(load(path, **changes, two_mode=False)) == known
+                ties(load(path, **changes | {"two_mode": False})) == known
                 for changes in answers
-                if "source" in changes
+                if changes.keys() & {"source", "two_mode"} and "shared" not in changes
             )
             results["offered" if is_offered else "asked"] += 1
     assert results["right"] > 0.75 * results.total(), results

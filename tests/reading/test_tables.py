@@ -187,7 +187,10 @@ def test_countries_are_not_taken_for_the_ends_beside_their_banks(write):
         f"bank {a},{'ABCDEFGHIJKL'[a % 12]}X,bank {b},{'ABCDEFGHIJKL'[b % 12]}X" for a, b in ties
     ]
     header = "originator_bank,originator_iso,beneficiary_bank,beneficiary_iso"
-    assert set(load(write("\n".join([header, *rows]))).ids) == {f"bank {n}" for n in range(30)}
+    with pytest.raises(InputError) as question:
+        load(write("\n".join([header, *rows])))
+    ends = {"source": "originator_bank", "target": "beneficiary_bank"}
+    assert question.value.readings[0].changes == ends
 
 
 def test_a_statement_ties_its_own_iban_to_the_others(write):

@@ -4,7 +4,6 @@ The usual parsers want rows of one length and lose the line numbers. This one ta
 runs of spaces and any line end, and knows the line on which each row began.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,7 +13,7 @@ import pyarrow.compute as pc
 from explorer.core.arrays import BoolArray, IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.kernels import kernel
-from explorer.reading.text import ByteArray, Text, as_text, from_buffers, holds, text_of, to_buffers
+from explorer.reading.text import ByteArray, Text, as_text, from_buffers, holds, to_buffers
 
 TAB, LF, CR, SPACE, QUOTE, BRACE = b'\t\n\r "{'
 _GUARDED = r"""(?s)^(?:'([^']*\d[^']*|[\w-]*)'|'([=+\-@\t\r].*)|'(\d{7,})|="([^"]*)")$"""
@@ -28,15 +27,6 @@ class Grid:
     first: IntegerArray  # each row's first cell
     width: IntegerArray
     lines: IntegerArray
-
-    @classmethod
-    def of(cls, rows: Sequence[Sequence[str]]) -> "Grid":
-        cells = text_of([cell for row in rows for cell in row])
-        length = np.array([len(row) for row in rows], np.int64)
-        filled = (next((n for n in range(len(row), 0, -1) if row[n - 1]), 0) for row in rows)
-        width = np.fromiter(filled, np.int64)
-        grid = cls(cells, length.cumsum() - length, width, np.arange(len(rows)) + 1)
-        return grid.where(width > 0)
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -3,14 +3,17 @@
 import io
 import re
 import zipfile
-from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import cache, partial
+from itertools import chain, takewhile
+from string import ascii_letters, digits
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from explorer.core.errors import InputError
 from explorer.core.options import POINTS, VERTICES, ReadOptions
@@ -19,6 +22,7 @@ from explorer.reading.files import ARCHIVE_DAMAGE, ZIP_MAGIC, File, refusing
 from explorer.reading.formats.cells import Grid
 from explorer.reading.formats.headers import find_layout
 from explorer.reading.table import SAMPLE_ROWS, Sheet, Table, sample_of
+from explorer.reading.text import Text, as_text, is_blank, text_of
 
 OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
 _EXCEL_DIGITS = 15
@@ -31,8 +35,8 @@ _OTHER_PACKAGES = {
 }
 _STRAY_CELLS = "Delete stray cells far from the table, or save it as CSV."
 _SHARED_TEXT = re.compile(rb"""\bt=["']s["'][^<>]*+>\s*<(?:\w+:)?v>(\d{1,15})""")
-_FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]{1,9}\d{1,15})[^<>]*+(?<!/)>""")
-_FILLED_ROW = re.compile(rb"""[<:]row\s[^<>]*?\br=["'](\d{1,15})[^<>]*+>\s*<(?![^<>]*\br=|/)""")
+_FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]{1,9}+\d{1,15}+)[^<>]*+(?<!/)>""")
+_FILLED_ROW = re.compile(rb"""row\s[^<>]*?\br=["'](\d{1,15})[^<>]*+>\s*<(?![^<>]*\br=|/)""")
 
 
 def workbook_sheets(file: File) -> list[Sheet]:
@@ -80,44 +84,57 @@ def _table(name: str, grid: Callable[[], Grid], options: ReadOptions) -> Table:
 def _grid(name: str, sheet: Any) -> Grid:
     """The rows that hold anything, under the numbers that Excel gives them."""
     if sheet is None:
-        return Grid.of([])
+        return Grid(text_of([]), *np.empty((3, 0), np.int64))
     top, left = sheet.start
     with refusing(name, ValueError, OverflowError):
-        every = enumerate(sheet.to_python(), top)
-        rows = {number: row for number, row in every if row.count("") < len(row)}
-    numbers = list(rows)
+        rows = sheet.to_python()
     # A merged cell goes down only: across, it would make a title look like a header.
     for (first, column), (last, _) in sheet.merged_cell_ranges or []:
-        if first in rows and 0 <= (column := column - left) < sheet.width:
-            for below in range(bisect_right(numbers, first), bisect_right(numbers, last)):
-                if rows[numbers[below]][column] != "" or rows[first][column] == "":
-                    break
-                rows[numbers[below]][column] = rows[first][column]
-    _mend_durations(list(rows.values()))
-    grid = Grid.of([[_text(cell) for cell in row] for row in rows.values()])
-    return replace(grid, lines=np.array(numbers, np.int64)[grid.lines - 1] + 1)
+        first, column = first - top, column - left
+        if 0 <= first < len(rows) and 0 <= column < sheet.width and rows[first][column] != "":
+            for below in takewhile(lambda row: row[column] == "", rows[first + 1 : last - top + 1]):
+                below[column] = rows[first][column] if any(below) else ""
+    height, width = len(rows), len(rows[0])
+    columns = [_column_text([row[column] for row in rows]) for column in range(width)]
+    cells = pa.concat_arrays(columns).take(np.arange(width * height).reshape(width, -1).T.ravel())
+    filled = (~is_blank(cells).reshape(height, width) * np.arange(1, width + 1)).max(axis=1)
+    grid = Grid(cells, np.arange(height) * width, filled, np.arange(height) + top + 1)
+    return grid.where(filled > 0)
 
 
-def _mend_durations(rows: list[list[Any]]) -> None:
-    """A duration of a day or more comes as a date in 1900, unless its format is [h]:mm."""
-    for column, cells in enumerate(zip(*rows, strict=True)):
-        if all(cell.year <= 1900 for cell in cells if isinstance(cell, date)):
-            for row, cell in zip(rows, cells, strict=True):
-                if isinstance(cell, date):
-                    row[column] = datetime.fromisoformat(str(cell)) - _DAY_ZERO
+def _column_text(cells: list[Any]) -> Text:
+    """A column's cells as text. Those of one type are converted together, which is far quicker."""
+    types = np.fromiter(map(type, cells), object, len(cells))
+    places = {kind: np.flatnonzero(types == kind) for kind in set(types)}
+    values = np.fromiter(cells, object, len(cells))
+    # A duration of a day or more comes as a date in 1900, unless its format is [h]:mm.
+    dates = (values[places[kind]] for kind in (date, datetime) if kind in places)
+    are_durations = all(cell.year <= 1900 for cell in chain(*dates))
+    texts = [_text(values[own], kind, are_durations) for kind, own in places.items()]
+    return pa.concat_arrays(texts).take(np.argsort(np.concatenate(list(places.values()))))
 
 
-def _text(cell: Any) -> str:
-    if isinstance(cell, timedelta):
-        minutes, seconds = divmod(round(abs(cell).total_seconds(), 3), 60)
-        sign = "-" * (cell.days < 0)
-        clock = f"{sign}{minutes // 60:02.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
-        return clock.removesuffix(".000")
-    if isinstance(cell, float | int) and abs(cell) >= 10**_EXCEL_DIGITS:
-        return f"{cell:.15E}"  # a fair weight, but an id that has lost its digits
-    if isinstance(cell, float) and cell.is_integer():
-        cell = int(cell)
-    return str(cell).strip()
+def _text(cells: np.ndarray, kind: type, are_durations: bool) -> Text:
+    if kind is str:
+        return pc.utf8_trim_whitespace(text_of(cells))
+    if kind in (float, int):
+        numbers = cells.astype(np.float64)
+        is_whole = (numbers == np.floor(numbers)) & (np.abs(numbers) < 10**_EXCEL_DIGITS)
+        whole = as_text(pa.array(np.where(is_whole, numbers, 0).astype(np.int64)))
+        # A larger number is a fair weight, but an id that has lost its digits.
+        others = (f"{n:.15E}" if abs(n) >= 10**_EXCEL_DIGITS else str(n) for n in cells[~is_whole])
+        return pc.replace_with_mask(whole, pa.array(~is_whole), text_of(others))
+    if kind in (date, datetime) and are_durations:
+        return text_of(_clock(datetime.fromisoformat(str(cell)) - _DAY_ZERO) for cell in cells)
+    if kind is datetime:
+        return pc.replace_substring(as_text(pa.array(cells, pa.timestamp("us"))), ".000000", "")
+    return text_of(map(_clock if kind is timedelta else str, cells))
+
+
+def _clock(duration: timedelta) -> str:
+    minutes, seconds = divmod(round(abs(duration).total_seconds(), 3), 60)
+    sign = "-" * (duration.days < 0)
+    return f"{sign}{minutes // 60:02.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
 
 
 def _locked(name: str) -> InputError:
@@ -154,12 +171,13 @@ def _check_size(name: str, content: bytes, allowance: float) -> None:
 
 def _extent(xml: bytes) -> tuple[int, int]:
     """The area from A1 to a sheet's last cell, and how many cells are filled."""
-    places, unplaced = _FILLED_CELL.findall(xml), _FILLED_ROW.findall(xml)
-    letters = {place.rstrip(b"0123456789").upper() for place in places}
-    columns = [sum((c - 64) * 26**i for i, c in enumerate(word[::-1])) for word in letters]
-    rows = [int(place.upper().lstrip(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ")) for place in places + unplaced]
+    places = pa.array(_FILLED_CELL.findall(xml), pa.string())
+    unplaced = _FILLED_ROW.findall(xml) if xml.count(b"c>") != len(places) else []
+    letters = pc.ascii_upper(pc.ascii_rtrim(places, digits)).unique().to_pylist()
+    columns = [sum((ord(c) - 64) * 26**i for i, c in enumerate(word[::-1])) for word in letters]
+    last_row = pc.max(pc.ascii_ltrim(places, ascii_letters).cast(pa.int64())).as_py() or 0
     filled = len(places)
     if unplaced:  # a cell may leave out its place, and then follows the one before it
         widths = [len(re.findall(rb"[<:]c[\s/>]", row)) for row in xml.split(b"row>")]
         columns, filled = [max(columns, default=0) + max(widths)], sum(widths)
-    return max(columns, default=0) * max(rows, default=0), filled
+    return max(columns, default=0) * max([last_row, *map(int, unplaced)]), filled

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations
 
+import numpy as np
 import pyarrow.compute as pc
 
 from explorer.core.memo import cached_property
@@ -50,10 +51,10 @@ _PAIR_EVIDENCE: list[tuple[float, str, Callable[["Pair"], object]]] = [
     (+3, "are named for a party and a thing", lambda p: p.topics == {"party", "thing"}),
     (+2, "are both named for parties", lambda p: p.topics == {"party"}),
     (-8, "are named as an id and its label", lambda p: p.are_id_and_label),
-    (-9, "are two of several numbered columns", lambda p: p.have_siblings),
+    (-15, "are two of several numbered columns", lambda p: p.have_siblings),
     # Their contents
     (+2, "draw on the same ids", lambda p: p.are_linked),
-    (+1.5, "share ids that chance would not repeat", lambda p: p.are_linked and p.are_wordy),
+    (+1.5, "share ids that chance would not repeat", lambda p: p.are_linked and p.are_distinctive),
     (
         +2,
         "hold many ids, and mostly the same",
@@ -72,7 +73,7 @@ _PAIR_EVIDENCE: list[tuple[float, str, Callable[["Pair"], object]]] = [
     (
         -4,
         "are both keys of the rows",
-        lambda p: not p.are_linked and p.keys == 2 and not p.is_plain_list,
+        lambda p: not p.are_linked and p.keys == 2 and len(p.table) > 2 and not p.is_customary,
     ),
     (-2.5, "are an id and its attribute", lambda p: not p.are_linked and p.is_description),
     (-1.5, "often agree in a row, as two people's towns do", lambda p: p.often_agree),
@@ -189,6 +190,13 @@ class Pair:
         return all(column.kind in (*CONTACTS, Kind.NAME, Kind.CODE) for column in self.columns)
 
     @property
+    def are_distinctive(self) -> bool:
+        """Whether the ids are words, or numbers that are scattered thinly and yet mostly the same."""
+        if self.are_wordy or self.likeness < 0.4 or self.one.kind != Kind.INTEGER:
+            return self.are_wordy
+        return bool(np.nanmax(self.one.numbers) > 20 * len(self.one.values)) and not self.has_few
+
+    @property
     def has_few(self) -> bool:
         return self.one.is_few or self.other.is_few
 
@@ -249,10 +257,6 @@ class Pair:
         """Whether it is an edge list as SNAP's, whose first rows may all belong to a few hubs."""
         kinds = {column.kind for column in self.columns}
         return self.come_first and kinds <= {Kind.INTEGER, Kind.ROW_ID, Kind.FLAG}
-
-    @property
-    def is_plain_list(self) -> bool:
-        return self.is_customary or (self.come_first and len(self.table) == 2)
 
     @property
     def is_shifted(self) -> bool:

@@ -256,15 +256,16 @@ def _holds_directions(column: Column, ends: list[Column]) -> bool:
     incoming, outgoing = (matches(column.cells, way) for way in (INCOMING, OUTGOING))
     if is_named(column.name, "direction"):
         return bool(incoming.any() or outgoing.any())
-    is_about_else = any(
-        has_word(w, "card <detail>") and w not in ("type", "kind", "status", "direction", "message")
-        for w in words(column.name)
-    )
-    if is_about_else or (incoming | outgoing).sum() < 0.7 * column.count:
+    own_words = [word for word in words(column.name) if not has_word(word, "<above_directions>")]
+    if has_word(" ".join(own_words), "card <detail>"):
         return False
-    is_statement = len(ends) == 1 or any(len(end.values) == 1 for end in ends)
-    is_plain = matches(column.values, said("<incoming> <outgoing>")).any()
-    return bool(is_plain or (is_statement and incoming.any() and outgoing.any()))
+    known = (incoming | outgoing).sum() / column.count
+    if matches(column.values, said("<incoming> <outgoing>")).any():
+        return bool(known > 0.7)
+    is_statement = not own_words and any(len(end.values) == 1 for end in ends)
+    return bool(
+        known > 0.95 and incoming.any() and outgoing.any() and (is_statement or len(ends) == 1)
+    )
 
 
 def _is_watched(source: Column, target: Column, direction: Column) -> bool:
@@ -359,7 +360,7 @@ def _sides(table: Table, pair: Pair, options: ReadOptions) -> tuple[str, str] | 
     are_numbered = {pair.one.kind, pair.other.kind} <= {Kind.INTEGER, Kind.ROW_ID}
     if pair.topics == {"party", "thing"} and (are_numbered or not pair.shared):
         return names
-    stems = {stem(name).removesuffix("id").strip() for name in names}
+    stems = {stem(name).removesuffix("id").strip().rpartition(" ")[2] for name in names}
     are_related = any(
         has_word(name, r"<relation> <first> <second> \d+") or is_named(name, *END_ROLES)
         for name in names

@@ -140,6 +140,10 @@ def _date_order(table: Table, schema: Schema, given: str | None) -> str | None:
     orders, doubt = list(_ORDERS), None
     for piece in filter(len, table.pieces()):
         cells = pa.concat_arrays([piece.text(column) for column in columns])
+        # One row for each day is enough.
+        beginnings = pc.binary_slice(cells.cast(pa.large_binary()), 0, 10).dictionary_encode()
+        rows = np.unique(beginnings.indices.to_numpy(), return_index=True)[1]
+        cells = cells.take(rows)
         days = {order: moments(cells, order).midnight for order in orders}
         counts = {order: np.isfinite(days[order]).sum() for order in orders}
         orders = [order for order in orders if counts[order] == max(counts.values())]
@@ -152,7 +156,7 @@ def _date_order(table: Table, schema: Schema, given: str | None) -> str | None:
         differ = np.abs(days[orders[0]] - days[orders[-1]]) > 0
         if doubt is None and differ.any():
             row = int(differ.argmax())
-            doubt = piece.at(row % len(piece)), cells[row : row + 1]
+            doubt = piece.at(rows[row] % len(piece)), cells[row : row + 1]
     if doubt is None:
         return orders[0]
     place, cell = doubt
