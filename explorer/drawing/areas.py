@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from explorer.community import Memberships
 from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
 from explorer.drawing.picture import Positions, Viewport
 
@@ -32,18 +31,20 @@ class Areas(NamedTuple):
         is_large = self.radius * view.scale >= np.where(is_broad, LEAST_RADIUS, LEAST_FINE_RADIUS)
         is_named = is_large & (self.outer_radius * view.scale >= OPENS_FROM)
         named = np.flatnonzero(is_named & view.contains(view.project(self.centre)))[:most]
-        return Areas(*(column[named] for column in self))
+        return Areas._make(column[named] for column in self)
 
 
-def areas_of(positions: Positions, members: Memberships, primary: IndexArray) -> Areas:
-    """`members` are those in the picture, where each vertex has its `primary` community.
+def areas_of(
+    positions: Positions, community: IndexArray, vertex: IntegerArray, primary: IndexArray
+) -> Areas:
+    """`community` and `vertex` list the memberships of the picture's vertices.
 
     Left out are the communities that have no place of their own: one that is nearly all of the
     picture, a union of several broad ones, and one that is scattered.
     """
-    sizes, broad_sizes = np.bincount(members.community), np.bincount(primary)
-    stride = len(members.vertex) // SAMPLED_MEMBERS + 1
-    community, vertex = members.community[::stride], members.vertex[::stride]
+    sizes, broad_sizes = np.bincount(community), np.bincount(primary)
+    stride = len(vertex) // SAMPLED_MEMBERS + 1
+    community, vertex = community[::stride], vertex[::stride]
     points = pd.DataFrame(positions[vertex], community, dtype=float)
     centres = points.groupby(level=0).median()
     number = centres.index.to_numpy()

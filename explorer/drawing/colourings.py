@@ -112,5 +112,7 @@ def _by_category(
 ) -> Colouring:
     """The entry after the `colours` is for the `rest`. The legend lists what occurs."""
     colours, name_of = [*colours, NEUTRAL], dict(enumerate(names)) | {len(colours): rest}
-    legend = [(colours[each], name_of[each]) for each in np.flatnonzero(np.bincount(entry))]
+    legend = [
+        (colours[each], name_of[each]) for each in np.flatnonzero(np.bincount(entry)).tolist()
+    ]
     return Colouring(colours, entry, title, legend)

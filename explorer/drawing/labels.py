@@ -118,7 +118,8 @@ class Labeller:
             ):  # a fine one has no colour of its own to show it
                 cost[reach > 0.5] = np.inf
             if (best := self._take_best(spots, half, cost, gap=3)) is not None:
-                self.labels.append(Label(text, *spots[best].tolist(), size, colour=colours[own]))
+                x, y = spots[best].tolist()
+                self.labels.append(Label(text, x, y, size, colour=colours[own]))
 
     def add_inside(self, texts: list[str]) -> None:
         """Write on the first discs, where they are large enough."""
@@ -147,7 +148,8 @@ class Labeller:
                 cost[cost >= radius**2 / 2] = np.inf  # it would hide more than it names
             if (best := self._take_best(spots, half, cost, 0 if turn < insist else gap)) is None:
                 continue
-            label = Label(text, *spots[best].tolist(), size, int(self._level[vertex]), "", vertex)
+            x, y = spots[best].tolist()
+            label = Label(text, x, y, size, int(self._level[vertex]), "", vertex)
             nearest = np.clip(point, spots[best] - half, spots[best] + half)
             if np.hypot(*nearest - point) > radius + 8:
                 label = label._replace(

@@ -130,7 +130,7 @@ def _sampling(
     """The least threshold that keeps to the budget, and the share of the edges that it leaves."""
     stride = len(u) // MEASURED_EDGES + 1
     length, drawn_opacity = np.zeros((2, -(-len(u) // stride)))
-    _measure_edges(marks, u, v, opacity, pen, *shape, stride, length, drawn_opacity)
+    _measure_edges(marks, u, v, opacity, pen, 0, *shape, stride, length, drawn_opacity)
     if stride * length.sum() <= budget:
         return 0.0, 1.0
     length, drawn_opacity = length[length > 0], drawn_opacity[length > 0]
@@ -192,7 +192,8 @@ def _measure_edges(
     v: IndexArray,
     opacity: SingleArray,
     pen: Pen,
-    height: int,
+    top: int,
+    bottom: int,
     width: int,
     stride: int,
     length: FloatArray,
@@ -201,7 +202,7 @@ def _measure_edges(
     for place in range(len(length)):
         edge = place * stride
         enter, leave, style, drawn_opacity[place] = _edge_in_window(
-            marks, u[edge], v[edge], opacity[edge], pen, np.int64(0), height, width
+            marks, u[edge], v[edge], opacity[edge], pen, top, bottom, width
         )
         dx = marks.points[v[edge], 0] - marks.points[u[edge], 0]
         dy = marks.points[v[edge], 1] - marks.points[u[edge], 1]

@@ -1,5 +1,6 @@
 """The colour and size of everything, in a form that lets the browser follow the slider alone."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,8 +20,8 @@ LARGEST_RADIUS = {0: 3, 1: 6, 4: 10, 16: 18, 60: 26}
 WIDEST_EDGE = {2: 1, 16: 5, 60: 7}
 
 
-def at_scale(pixels: dict[int, float], scale: float) -> float:
-    return float(np.interp(scale, list(pixels), list(pixels.values())))
+def at_scale(by_scale: Mapping[int, float], scale: float) -> float:
+    return float(np.interp(scale, list(by_scale), list(by_scale.values())))
 
 
 class Styles(NamedTuple):
@@ -88,7 +89,7 @@ class Paint:
     def picked_edges(self, picture: Picture) -> float:
         """How many edges the foreground has; infinite if there is none."""
         front, graph = self.foreground, picture.graph
-        return np.inf if front is None else np.count_nonzero(front[graph.u] & front[graph.v])
+        return np.inf if front is None else int((front[graph.u] & front[graph.v]).sum())
 
     def radii(self, scale: float) -> SingleArray:
         """In pixels. A disc's area follows its value, less steeply if the values range widely."""

@@ -29,7 +29,7 @@ class Viewport(NamedTuple):
     width: float
     height: float
 
-    def project(self, positions: Positions) -> Positions:
+    def project(self, positions: np.ndarray) -> Positions:
         corner = np.array([self.left, self.top], np.float32)
         return (positions - corner) * np.float32(self.scale)
 
@@ -59,7 +59,7 @@ class Picture:
     def size(self) -> int:
         return self.graph.edge_count
 
-    def vertex_at(self, x: float, y: float, reach: SingleArray) -> int | None:
+    def vertex_at(self, x: float, y: float, reach: np.ndarray) -> int | None:
         """The vertex nearest to a point, among those that have it within their `reach`."""
         near = np.flatnonzero(np.abs(self.positions[:, 0] - x) <= reach)
         distance = np.hypot(*(self.positions[near] - (x, y)).T)

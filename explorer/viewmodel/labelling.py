@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from explorer.community import Memberships
 from explorer.core.arrays import IntegerArray
 from explorer.core.lookup import positions_in
 from explorer.drawing.areas import Areas, areas_of
@@ -84,10 +83,9 @@ def _to_label(
 def _named_areas(view: View, viewport: Viewport, text_scale: float) -> Areas:
     def make() -> Areas:
         community, vertex = view.communities.memberships
-        place = view.analysis.places_of(vertex)
-        members = Memberships(community[place >= 0], place[place >= 0])
+        place = view.analysis.places_of(vertex.astype(np.int64))
         primary = view.communities.primary[view.analysis.vertices]
-        return areas_of(view.picture.positions, members, primary)
+        return areas_of(view.picture.positions, community[place >= 0], place[place >= 0], primary)
 
     areas = view.case.cache.get("areas", view.picture_key, make, view.progress)
     most = int(viewport.width * viewport.height / text_scale**2 / PIXELS_PER_NAME)
@@ -96,5 +94,5 @@ def _named_areas(view: View, viewport: Viewport, text_scale: float) -> Areas:
 
 
 def members_in_scope(view: View, community: int) -> IntegerArray:
-    places = view.analysis.places_of(view.communities.members(community))
+    places = view.analysis.places_of(view.communities.members(community).astype(np.int64))
     return places[places >= 0]

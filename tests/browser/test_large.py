@@ -4,6 +4,7 @@ import pytest
 
 import explorer
 from demo_data.invent import social_network
+from explorer.drawing.colours import channels
 from tests.browser.driver import serving
 
 
@@ -33,7 +34,7 @@ def tab(open_tab, network):
 
 
 def assert_map_and_scene_agree(tab, levels):
-    """Under each vertex of the scene, the map is coloured if and only if its level is reached."""
+    """The scene's vertices are lit as their levels say, and the map has their colours."""
     pixels = tab.page.evaluate(
         """() => {
           const canvas = document.getElementById("level-map"), box = canvas.getBoundingClientRect();
@@ -46,15 +47,17 @@ def assert_map_and_scene_agree(tab, levels):
             const column = Math.floor((x + stage.left - box.left) * ratio);
             const row = Math.floor((y + stage.top - box.top) * ratio);
             const at = 4 * (row * canvas.width + column);
-            return [node.data("vertex"), node.hasClass("highlighted"), [...data.slice(at, at + 3)]];
+            return [node.data("vertex"), [...data.slice(at, at + 3)]];
           });
         }"""
     )
-    level = tab.level
+    level, vertices, lit = tab.level, tab.vertices(), tab.having("highlighted")
     assert len(pixels) > 10
-    for vertex, is_highlighted, colour in pixels:
-        assert is_highlighted == (levels[vertex] <= level)
-        assert (max(colour) - min(colour) > 45) == is_highlighted, vertex
+    assert lit == {vertex for vertex in vertices if levels[vertex] <= level}
+    lit_colours = {vertices[vertex]["colour"] for vertex in lit}
+    assert not any(vertices[vertex]["colour"] in lit_colours for vertex in vertices.keys() - lit)
+    errors = [abs(channels(vertices[vertex]["colour"]) - pixel).max() for vertex, pixel in pixels]
+    assert np.quantile(errors, 0.95) < 8  # a hub may lie over a small vertex
     assert tab.page.get_attribute("#level-map", "data-level") == str(level)
 
 

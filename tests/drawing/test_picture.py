@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from explorer import Graph
 from explorer.case import Case, PageState
-from explorer.case.sources import file_source
+from explorer.case.sources import file_source, graph_source
 from explorer.core.errors import InputError
 from explorer.drawing.labels import half_size, short_forms
 from explorer.viewmodel import frames, looks
@@ -134,6 +135,45 @@ def test_size_and_colour_can_follow_every_choice(page):  # noqa: F811
     top = view.analysis.graph.ids.get_loc(max(scores, key=scores.get))
     assert frames.paint_of(view).radii(10).argmax() == top
     assert frames.vertex_colours(view)[top] == frames.paint_of(view).colouring.legend[-1][0]
+
+
+def two_cliques(bridges=0, weight=None):
+    u, v = np.triu_indices(8, 1)
+    ends = [*u, *u + 8, *range(bridges)], [*v, *v + 8, *range(8, 8 + bridges)]
+    return Graph.from_edges(*ends, weight and np.resize(weight, len(ends[0])), vertices=17)
+
+
+ODD_ATTRIBUTES = {
+    "none": [np.nan] * 17,
+    "same": [5] * 17,
+    "wide": [-np.inf, np.nan, -1e60, 1e60, *range(13)],
+    "gaps": pd.array([None, *range(16)], "Int64"),
+    "flag": [True, False] * 8 + [True],
+    "text": [None, *"abcdefghijklmnop"],
+}
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize(
+    "graph",
+    [
+        Graph.from_edges([0], [1]),
+        Graph.from_edges([0], [1], vertices=300),
+        two_cliques(),
+        two_cliques(1, [1e-100, 1, 1e100]),
+        replace(two_cliques(2), attributes=pd.DataFrame(ODD_ATTRIBUTES)),
+    ],
+)
+def test_odd_networks_can_be_drawn_in_every_way(graph):
+    view = View.of(Case(graph_source(graph)), PageState())
+    changes = [{"size": size} for size in looks.size_choices(view)]
+    changes += [{"colour": colour} for colour in looks.colour_choices(view)]
+    for change in [*changes, {"folded": True}, {"layout": "rings"}]:
+        changed = view.with_state(replace(view.state, **change))
+        picture, paint, *_ = frames.drawing_of(changed)
+        assert np.isfinite(paint.radii(10)).all() and np.isfinite(picture.opacity).all()
+        image = frames.frame_of(changed, window(changed), 0.2).image(1, "dark")
+        assert image.max() > 100
 
 
 def test_folding_gives_each_band_its_strength_and_the_vertex_that_carries_most_of_it(page):  # noqa: F811
