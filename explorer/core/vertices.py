@@ -51,7 +51,7 @@ def vertices_named(graph: Named, given: Any) -> IntegerArray:
     if isinstance(given, pd.DataFrame):
         if "id" not in (*given.columns, given.index.name):
             raise InputError('This table has no column "id". Pass the column that holds the ids.')
-        return _matched(graph, (given["id"] if "id" in given else given.index).tolist())
+        return _matched(graph, given.get("id", given.index).tolist())
     if isinstance(given, pd.Series):
         return _masked(graph, given) if given.dtype.kind == "b" else _matched(graph, given.tolist())
     if isinstance(given, pd.Index):
