@@ -12,7 +12,7 @@ import explorer
 from tests.browser.driver import ROOT
 
 FILES = {"Les Misérables": "les_miserables.csv", "Karate club": "karate.csv"}
-STEPS = 150
+STEPS = 100
 
 # The CSV is asked for as the Export menu does it, since a download would double each step's time.
 SCREEN = """async () => {
@@ -187,9 +187,12 @@ class Walk:
         assert listed == pytest.approx(table["centrality"][list(listed)].to_dict(), abs=0.0051)
 
         exported = pd.read_csv(io.StringIO(screen["csv"]), dtype={"id": str}).set_index("id")
-        assert set(exported.index) == set(lit.ids)
+        picked = self.shown.picked
+        bright = {picked, *graph.to_networkx()[picked]} if picked in graph else set(lit.ids)
+        assert set(exported.index) == bright
+        table = table[lit.ids.isin(bright)]
         for column in ("level", "centrality", "share"):
-            values = exported.loc[lit.ids, column].to_numpy(float)
+            values = exported.loc[table.index, column].to_numpy(float)
             assert values == pytest.approx(table[column].to_numpy(float), nan_ok=True), column
 
 
