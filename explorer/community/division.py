@@ -25,7 +25,7 @@ def best_division(matrix: Matrix, partitions: Partitions, progress: Progress) ->
 
     The edges and the result number the vertices by their places in `partitions.order`.
     """
-    edges, tied = len(matrix.neighbour) / 2, max(np.count_nonzero(matrix.degrees), 1)
+    edges, tied = len(matrix.neighbour) / 2, int(np.count_nonzero(matrix.degrees))
 
     def worth(level: int) -> float:
         """The log-likelihood ratio of a planted partition against chance, less its labels' cost."""

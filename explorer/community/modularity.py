@@ -138,7 +138,7 @@ def local_moving(
     if start is None:
         label, held = np.arange(count, dtype=np.uint32), size.copy()
     else:
-        label, held = start.astype(np.uint32), np.bincount(start, size)
+        label, held = start.astype(np.uint32), np.asarray(np.bincount(start, size), float)
     pull, near = np.zeros(count, np.uint32), np.empty(count + 1, np.uint32)
     for _ in range(PASSES):
         progress.check()

@@ -18,11 +18,11 @@ def structural_order(matrix: Matrix) -> IndexArray:
     count, distinct = matrix.vertex_count, 0
     hashes = matrix.volumes().astype(np.uint32)
     for _ in range(MOST_ROUNDS):
-        scrambled = (hashes * hashes * SCRAMBLE >> 7) ^ hashes
+        scrambled = np.bitwise_xor(hashes * hashes * SCRAMBLE >> 7, hashes, dtype=np.uint32)
         _hash_neighbours(matrix, scrambled, hashes)
         ascending = np.sort(hashes)
         is_repeat = ascending[1:] == ascending[:-1]
-        gained = count - np.count_nonzero(is_repeat) - distinct
+        gained = count - int(np.count_nonzero(is_repeat)) - distinct
         distinct += gained
         if min(gained, count - distinct) <= FEW * distinct:
             break

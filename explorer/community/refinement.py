@@ -14,8 +14,8 @@ from explorer.core.kernels import kernel
 from explorer.progress import Progress
 
 LEAST_SIZE = 4
-GROWTH, LEEWAY = 3, 24  # a seed of s vertices may grow to GROWTH · s + LEEWAY
-MOST_TIES_PER_TIE_INSIDE = 32  # of a vertex that joins; else a hub would be in every set
+GROWTH, LEEWAY = 2, 24  # a seed of s vertices may grow to GROWTH · s + LEEWAY
+MOST_EDGES_PER_EDGE_INSIDE = 32  # of a vertex that joins; else a hub would be in every set
 FILL, BROAD, RING = range(3)  # what a sweep does: take the seed in, or fit a model
 AS_IT_IS, RING_ONLY = -1.0, 0.0  # in place of a resolution
 SETTLED = 0.03  # a fit ends with the sweep that changes no more than this share of the set
@@ -170,7 +170,7 @@ def _sweep(layer: Layer, fit: Fit, kind: int, resolution: float, most: int) -> i
     ends, one_mode, base = 1.0 * len(neighbour), side[near[0]] == ONE_MODE, sums.base
 
     # What an edge into the set adds to the log-likelihood, and what a missing one takes from it.
-    per_tie = per_miss = entry_cost = fewest = 0.0
+    per_edge = per_miss = entry_cost = 0.0
     if kind != FILL:
         count, volume, inner = sums.count, sums.volume, sums.inner
         pairs = count * (count - 1) / 2 if one_mode else sums.second * (count - sums.second)
@@ -179,27 +179,24 @@ def _sweep(layer: Layer, fit: Fit, kind: int, resolution: float, most: int) -> i
         entry_cost = math.log((at_least[1] - count + 1) / count)
         if kind == RING:
             share = (inner + 1) / (pairs + 3)
-            fewest = share * min(sums.second, count - sums.second) / 2
             per_miss = -math.log(1 - share)
-            per_tie = math.log(share * (ends if one_mode else ends / 2)) + per_miss
+            per_edge = math.log(share * (ends if one_mode else ends / 2)) + per_miss
         else:
             cut, rest = volume - 2 * inner + 1, ends - volume
-            per_tie = math.log(2 * inner * rest / (volume * cut))
+            per_edge = math.log(2 * inner * rest / (volume * cut))
             per_miss = math.log(max(rest - cut, 1.0) * volume / (rest * cut))
 
     changes, found, per_end = 0, sums.found, 1 / ends
     for i in range(found):
         vertex = near[i]
         ties, was_member = 1.0 * ((tally[vertex] - base) >> 1), is_member[vertex]
-        if ties + was_member * fewest < fewest:
-            continue
         first, end = np.uint64(start[vertex]), np.uint64(start[vertex + np.uint32(1)])
         degree = 1.0 * np.int64(end - first)
         by_chance = degree * (sums.volume - was_member * degree) * per_end
         if kind == FILL:
             belongs = degree > 0
         elif kind == BROAD:
-            gain = ties * per_tie - (degree - ties) * per_miss
+            gain = ties * per_edge - (degree - ties) * per_miss
             belongs = (gain > entry_cost) & (ties > resolution * by_chance)
         else:
             if one_mode:
@@ -208,12 +205,12 @@ def _sweep(layer: Layer, fit: Fit, kind: int, resolution: float, most: int) -> i
                 partners, logs = sums.count - sums.second, sums.logs - sums.second_logs
             else:
                 partners, logs = sums.second, sums.second_logs
-            gain = ties * (per_tie - log_degree[vertex] - logs / partners + ties / (2 * degree))
+            gain = ties * (per_edge - log_degree[vertex] - logs / partners + ties / (2 * degree))
             gain += by_chance - (partners - (was_member & one_mode)) * per_miss
             belongs = (gain > entry_cost) & (ties > 1)
         if belongs == was_member:
             continue
-        is_barred = sums.count == most or degree > MOST_TIES_PER_TIE_INSIDE * ties
+        is_barred = sums.count == most or degree > MOST_EDGES_PER_EDGE_INSIDE * ties
         if belongs and is_barred and kind != FILL:
             continue
 

@@ -27,7 +27,7 @@ def divides_beyond_chance(
     is_member = np.zeros(matrix.vertex_count, bool)
     is_member[found.vertex] = True
     counts = (matrix.degrees > 0) & ~is_core
-    share = np.count_nonzero(is_member & counts) / max(np.count_nonzero(counts), 1)
+    share = is_member[counts].mean() if counts.any() else 0
     if share > 1 / 2 or (share > 1 / 10 and len(found.sizes) >= MANY_COMMUNITIES):
         return True
     if len(matrix.neighbour) > 2 * MOST_EDGES:

@@ -1,6 +1,5 @@
 """The search for communities: seeds, fits and a selection, and then the division of the rest."""
 
-import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -34,6 +33,7 @@ from explorer.progress import Progress
 RING_SEED_SHARE = 0.2  # of the possible edges
 MOST_HEAVY = 1 / 8  # of the possible edges; where most pairs count, no set can stand out
 NEARLY_ALL = 0.9
+HALF_STEPS = (1.4, 0.7)  # resolutions that the division needs, but whose seeds add little
 
 
 def search(
@@ -42,9 +42,9 @@ def search(
     """The communities, best first, and the number (from 1) of each vertex's primary one."""
     network = _Network.of(graph, partitions, progress)
     fits = [partial(network.fits, *seeds) for seeds in _group_seeds(partitions)]
-    cores, *candidates = in_parallel(operator.call, [network.cores, network.rings, *fits])
-    selected = partial(network.selected, Candidates.joined([cores, *candidates]))
-    found, groups = in_parallel(operator.call, [selected, network.groups])
+    cores, *others = _at_once(network.cores, network.rings, *fits)
+    selected = partial(network.selected, Candidates.joined([cores, *others]))
+    found, groups = _at_once(selected, network.groups)
     found, is_core = network.beside_cores(found, cores.sets)
 
     if divides_beyond_chance(network.matrix, network.side, found.sets, is_core, progress):
@@ -65,6 +65,10 @@ def search(
     found = found.take(ranked)
     sets = found.sets._replace(vertex=partitions.order.take(found.sets.vertex))
     return found._replace(sets=sets), primary
+
+
+def _at_once(*tasks: Callable[[], Candidates]) -> list[Candidates]:
+    return in_parallel(lambda task: task(), tasks)
 
 
 def _owners(sets: Sets, chosen: IntegerArray, vertices: int) -> IntegerArray:
@@ -183,6 +187,7 @@ def _group_seeds(partitions: Partitions) -> Iterator[tuple[Callable[[], Sets], f
     for level in reversed(range(len(partitions.groups))):
         size, order = partitions.sizes[level], partitions.group_orders[level]
         is_new = (size >= LEAST_SIZE) & (size < NEAR_COPY * seed_size)
+        is_new &= partitions.resolutions[level] not in HALF_STEPS
         seed_size = np.where(is_new, size, seed_size).take(partitions.groups[level])
         size, is_new = size.take(order), is_new.take(order)
         if is_new.any():

@@ -131,7 +131,7 @@ class Graph:
     def total_strengths(self) -> FloatArray:
         """The summed `strength` of each vertex's edges."""
         at_u, at_v = (np.bincount(end, self.strength, len(self)) for end in (self.u, self.v))
-        return at_u + at_v
+        return np.add(at_u, at_v, dtype=np.float64)
 
     @cached_property
     def adjacency(self) -> Adjacency:
