@@ -11,11 +11,12 @@ from explorer.drawing.picture import Positions, Viewport
 SAMPLED_MEMBERS = 100_000
 LEAST_RADIUS, LEAST_FINE_RADIUS = 6, 20  # pixels, for a name
 LOOSEST = 1.8  # times the radius that a fine community would have if nobody lay among its members
+LOOSEST_BROAD = 3  # layout units of radius, times the root of a broad community's size
 OPENS_FROM = 130  # pixels of radius, from which the communities inside one are named
 
 
 class Areas(NamedTuple):
-    """The broad communities, which have colours of their own, come first, and the larger first."""
+    """Communities, the largest first. Broad ones have their own colours, and hold fine ones."""
 
     community: IntegerArray
     centre: FloatArray
@@ -42,29 +43,25 @@ def areas_of(
     Left out are the communities that have no place of their own: one that is nearly all of the
     picture, a union of several broad ones, and one that is scattered.
     """
-    sizes, broad_sizes = np.bincount(community), np.bincount(primary)
-    stride = len(vertex) // SAMPLED_MEMBERS + 1
-    community, vertex = community[::stride], vertex[::stride]
-    points = pd.DataFrame(positions[vertex], community, dtype=float)
-    centres = points.groupby(level=0).median()
-    number = centres.index.to_numpy()
-    offsets = points.to_numpy() - centres.to_numpy()[number.searchsorted(community)]
-    radius = pd.Series(np.hypot(*offsets.T)).groupby(community).quantile(0.75).to_numpy() + 0.5
+    sample = slice(None, None, len(vertex) // SAMPLED_MEMBERS + 1)
+    members = pd.DataFrame(positions[vertex[sample]], community[sample], ["x", "y"], float)
+    members["primary"] = primary[vertex[sample]]
+    # If most members have one primary community, that is their median.
+    table = members.groupby(level=0).median()
+    offsets = members - table.loc[members.index].to_numpy()
+    radius = np.hypot(offsets["x"], offsets["y"]).groupby(level=0).quantile(0.75) + 0.5
+    has_one_home = (offsets["primary"] == 0).groupby(level=0).mean().to_numpy() > 0.5
 
-    # If most members have one primary community, it is their median.
-    own = pd.Series(primary[vertex]).groupby(community)
-    outer = own.quantile(0.5, interpolation="lower").to_numpy()
-    is_at_home = primary[vertex] == outer[number.searchsorted(community)]
-    has_place = pd.Series(is_at_home).groupby(community).mean().to_numpy() > 0.5
-    has_place &= (sizes[number] >= 3) & (sizes[number] < 0.9 * len(primary))
-    is_broad = outer == number
-    has_place &= is_broad | (sizes[number] < 0.8 * broad_sizes[outer])
-
-    outer_radius = pd.Series(radius, number).reindex(outer, fill_value=0).to_numpy()
-    outer_radius = np.where(is_broad, np.inf, outer_radius)
-    has_place &= is_broad | (
-        radius < LOOSEST * outer_radius * np.sqrt(sizes[number] / broad_sizes[outer])
+    number, home = table.index.to_numpy(), table["primary"].to_numpy(int)
+    size, is_broad = np.bincount(community)[number], home == number
+    share_of_home = size / np.bincount(primary)[home].clip(1)
+    home_radius = radius.reindex(home, fill_value=0).to_numpy()
+    is_compact = radius.to_numpy() < np.where(
+        is_broad, LOOSEST_BROAD * np.sqrt(size), LOOSEST * home_radius * np.sqrt(share_of_home)
     )
-    order = np.lexsort((-sizes[number], ~is_broad))
-    order = order[has_place[order]]
-    return Areas(number[order], centres.to_numpy()[order], radius[order], outer_radius[order])
+    is_distinct = (size >= 3) & (size < 0.9 * len(primary)) & (is_broad | (share_of_home < 0.8))
+
+    order = np.argsort(-size, kind="stable")
+    order = order[(has_one_home & is_compact & is_distinct)[order]]
+    centre, outer_radius = table[["x", "y"]].to_numpy(), np.where(is_broad, np.inf, home_radius)
+    return Areas(number[order], centre[order], radius.to_numpy()[order], outer_radius[order])

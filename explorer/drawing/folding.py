@@ -15,8 +15,7 @@ from explorer.drawing.paint import Paint
 from explorer.drawing.picture import Picture, SingleArray
 
 MOST_DISCS, MOST_BROKERS = 20, 12
-BANDS_KEPT = 2  # of each community, however light they are
-LIGHTEST_BAND = 0.08  # of the heaviest, for any other band
+BANDS_OF_EACH, BANDS_IN_ALL = 2, 15  # the heaviest of each community are kept, and those of all
 DISC_SHARE = 0.085  # of the picture's area, which all discs cover together
 BROKER_RADIUS, WIDEST_BAND = 5, 22  # pixels
 CONTRAST = Contrast(0, 0.25, 0.9)
@@ -130,13 +129,12 @@ def _bands(graph: Graph, disc_of: IntegerArray, all_ties: bool) -> pd.DataFrame:
     rows = rows.sort_values("carried", ascending=False, kind="stable")
     rows = rows.drop_duplicates(["own", "other"])  # a row for each end of each band
 
-    is_kept = rows.groupby("own")["strength"].rank("first", ascending=False) <= BANDS_KEPT
-    is_kept |= all_ties | (rows["strength"] >= LIGHTEST_BAND * rows["strength"].max())
-    band = np.minimum(rows["own"], rows["other"]) * MOST_DISCS + np.maximum(
-        rows["own"], rows["other"]
-    )
-    rows = rows[band.isin(band[is_kept]) & ~band.duplicated()]
-    return rows.sort_values("strength", ascending=False, kind="stable")
+    own, other = rows["own"], rows["other"]
+    band = np.minimum(own, other) * MOST_DISCS + np.maximum(own, other)
+    is_favourite = rows.groupby("own")["strength"].rank("first", ascending=False) <= BANDS_OF_EACH
+    rows = rows.assign(is_favourite=band.isin(band[is_favourite]))[~band.duplicated()]
+    rows = rows.sort_values("strength", ascending=False, kind="stable", ignore_index=True)
+    return rows[rows["is_favourite"] | (rows.index < BANDS_IN_ALL) | all_ties]
 
 
 def _spaced(centre: FloatArray, radius: FloatArray, bounds: list[float]) -> FloatArray:

@@ -19,6 +19,7 @@ SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (
 OUTWARD = SIDES / np.hypot(*SIDES.T)[:, None]
 LABEL_REACH = np.array([2.5, 14, 28, 44])  # pixels from its disc at which a label is tried
 NAME_REACH = np.array([0, 0.4, 0.75, 1.05, 1.35])  # likewise from a community's centre, in radii
+PICKED_RING = 5  # pixels around a picked vertex
 LEAST_GAP = np.array([9, 1])  # pixels across and down; two numbers that lie closer read as one
 ALL_SEEN_FROM = 6  # pixels per layout unit; further out, only large discs get a label
 
@@ -96,6 +97,7 @@ class Labeller:
         self._window = np.array([view.width, view.height])
         low, high = np.reshape(covered, (-1, 2, 2)).swapaxes(0, 1)
         self._centres, self._halves = (low + high) / 2, (high - low) / 2  # of the boxes taken
+        self._ring = 0 if paint.foreground is None else PICKED_RING
         self._coverage = Coverage(paint, view, self._points, self._radius)
 
     def add_communities(self, areas: Areas, names: list[str], colours: list[str]) -> None:
@@ -140,7 +142,7 @@ class Labeller:
             if turn >= insist and (is_speck or letters_left <= 0):
                 continue
             reach = LABEL_REACH if turn < insist else LABEL_REACH[:1]
-            spots = _around(point, half, radius + reach)
+            spots = _around(point, half, radius + reach + self._ring * (turn < insist))
             cost = self._coverage.under(spots, half) + reach.repeat(len(SIDES)) / 20
             if _fits(half, radius):
                 spots, cost = np.vstack([spots, point]), np.append(cost, -1)
@@ -151,7 +153,7 @@ class Labeller:
             x, y = spots[best].tolist()
             label = Label(text, x, y, size, int(self._level[vertex]), "", vertex)
             nearest = np.clip(point, spots[best] - half, spots[best] + half)
-            if np.hypot(*nearest - point) > radius + 8:
+            if np.hypot(*nearest - point) > radius + self._ring + 8:
                 label = label._replace(
                     line_start=tuple(point.tolist()), line_end=tuple(nearest.tolist())
                 )

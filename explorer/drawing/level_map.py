@@ -147,7 +147,7 @@ def _exposure(canvas: Canvas, scale: float) -> tuple[float, float]:
     fill = len(in_front) / strokes.size
     darkest = np.quantile(in_front, np.interp(fill, [0.1, 0.3], [0.9, 0.99])) if fill else 0
     # Once discs are large enough to tell apart, edges step back; the more so, the thicker they lie.
-    behind_discs = np.interp(fill, [0.1, 0.6], [0.8, 0.55])
+    behind_discs = np.interp(fill, [0.1, 0.8], [0.8, 0.45])
     return max(float(darkest), 1.0), float(np.interp(scale, [1.5, 6], [0.8, behind_discs]))
 
 

@@ -157,9 +157,10 @@ def legend_entries(view: View) -> list[LegendEntry]:
         which = f"the {shown} largest of {count:,} communities" if count > shown else "communities"
         bands = "bands" if view.state.all_ties else "heaviest bands"
         return [
-            LegendEntry(f"discs: {which}, with their {view.noun[1]}"),
+            LegendEntry(f"discs: {which}"),
+            LegendEntry(f"in a disc: its {view.noun[1]}"),
             LegendEntry(f"{bands}: {_strength_name(view)}"),
-            LegendEntry("on a band: who carries most of it"),
+            LegendEntry("on a band: its main broker"),
         ]
     entries = _colour_entries(view, paint)
     if view.analysis.chain.level_count > 1:

@@ -84,8 +84,10 @@ def _named_areas(view: View, viewport: Viewport, text_scale: float) -> Areas:
     def make() -> Areas:
         community, vertex = view.communities.memberships
         place = view.analysis.places_of(vertex.astype(np.int64))
+        is_mostly_here = 2 * np.bincount(community, place >= 0) > np.bincount(community)
+        kept = (place >= 0) & is_mostly_here[community]
         primary = view.communities.primary[view.analysis.vertices]
-        return areas_of(view.picture.positions, community[place >= 0], place[place >= 0], primary)
+        return areas_of(view.picture.positions, community[kept], place[kept], primary)
 
     areas = view.case.cache.get("areas", view.picture_key, make, view.progress)
     most = int(viewport.width * viewport.height / text_scale**2 / PIXELS_PER_NAME)

@@ -16,6 +16,7 @@ from explorer.progress import Progress
 
 LAYOUTS = {"network": "network", "rings": "rings by level"}
 MOST_EDGES_AWAITED = 250_000
+NEARLY_ALL = 0.8
 
 
 def placement(
@@ -51,6 +52,8 @@ def placement(
 
     def make() -> Placement:
         community = analysis.communities(progress).primary[analysis.vertices]
+        if state.scope and np.bincount(community).max() > NEARLY_ALL * len(community):
+            community = np.zeros_like(community)  # so that the groups inside it are drawn apart
         positions = (draft_layout if is_draft else network_layout)(
             graph,
             analysis.chain.level,

@@ -97,7 +97,7 @@ def test_colour_and_size_can_follow_other_things_and_the_view_menu_stays_open(ta
     assert largest() == CALL_CENTRE
     tab.choose_look("size", "centrality")
     assert largest() == tab.ids("#ranking")[0]
-    for colour, words in (("dominant set", "Dominant sets at level 5"), ("level", "Level:")):
+    for colour, words in (("dominant set", "dominant set at level 5"), ("level", "colour: level")):
         assert words in tab.choose_look("colour", colour).text("#legend")
 
 

@@ -54,9 +54,9 @@ def coarsen(finest: Bodies, most_bodies: int, progress: Progress) -> list[Bodies
 
 def _groups(bodies: Bodies, progress: Progress) -> IndexArray:
     """Merge joined bodies, ever more readily, until about half as many are left."""
-    (links, _), mass = bodies.springs.in_whole_units(), bodies.mass.astype(np.float64)
-    chance = float(links.strength.sum() / mass.sum() / mass.mean() / 16)
-    while (group := local_moving(links, mass, chance, progress)).max() >= 0.6 * len(group):
+    (matrix, _), mass = bodies.springs.in_whole_units(), bodies.mass.astype(np.float64)
+    chance = float(matrix.strength.sum() / mass.sum() / mass.mean() / 16)
+    while (group := local_moving(matrix, mass, chance, progress)).max() >= 0.6 * len(group):
         chance /= 4
     return group
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.community.links import TOTAL_STRENGTH, Links
+from explorer.community.matrix import TOTAL_STRENGTH, Matrix
 from explorer.core.arrays import IndexArray, IntegerArray
 from explorer.drawing.picture import SingleArray
 
@@ -30,14 +30,14 @@ class Springs(NamedTuple):
         start = self.start[first : end + 1] - arcs.start
         return Springs(start, self.neighbour[arcs] - np.int32(first), self.strength[arcs])
 
-    def in_whole_units(self) -> tuple[Links, np.float32]:
+    def in_whole_units(self) -> tuple[Matrix, np.float32]:
         """The springs as the community search takes them, and the strength of one unit."""
         unit = np.float32(self.strength.sum(dtype=np.float64) / TOTAL_STRENGTH)
         strength = np.ceil(self.strength / unit).astype(np.uint32)
-        return Links(self.start, self.neighbour.view(np.uint32), strength), unit
+        return Matrix(self.start, self.neighbour.view(np.uint32), strength), unit
 
     def contracted(self, group: IndexArray) -> "Springs":
         """One vertex for each group, with the summed strength of the springs between groups."""
-        links, unit = self.in_whole_units()
-        start, neighbour, strength = links.contracted(group)
+        matrix, unit = self.in_whole_units()
+        start, neighbour, strength = matrix.contracted(group)
         return Springs(start, neighbour.view(np.int32), strength.astype(np.float32) * unit)
