@@ -1,6 +1,7 @@
 """The order of ids, and the few ways in which their spelling is mended."""
 
 import re
+import unicodedata
 from contextlib import suppress
 
 import numpy as np
@@ -30,7 +31,7 @@ HIDDEN_NAMES = _BESIDE + pattern("<hidden>") + _BESIDE
 MISSING = pattern("<missing>")
 HIDDEN = rf"{HIDDEN_NAMES}|{MISSING}|[[:punct:]\s–—]*|\+?0+|-\d|x+"
 _CASELESS = r"[^@]+@[^@\s]+|0x[0-9a-f]+"
-_IBAN = r"[a-z]{2}\d\d(?:[\s\x{a0}]?[a-z0-9]){11,30}"
+_IBAN = r"[a-z]{2}\d\d(?: ?[a-z0-9]){11,30}"
 _PHONE = r"\(?\+?[\d\s().\-/\x{a0}]{7,25}"
 _TELLING_DIGITS = 8
 _NATIONAL_DIGITS = 10
@@ -75,11 +76,16 @@ def without_tags(ids: Text) -> Text:
 
 def canonical(ids: Text, has_phones: bool) -> Text:
     """What the spellings of one address, wallet, IBAN or phone number have in common."""
+    if (is_accented := ~mask(pc.string_is_ascii(ids))).any():  # é may be one sign or two
+        plain = (
+            unicodedata.normalize("NFKC", each) for each in ids.filter(is_accented).to_pylist()
+        )
+        ids = pc.replace_with_mask(ids, pa.array(is_accented), text_of(plain))
     if holds(ids, b"@", b"0x", b"0X"):
         ids = pc.if_else(matches(ids, _CASELESS), pc.utf8_lower(ids), ids)
-    if holds(ids, b" ", b"-", b"\xc2\xa0"):
+    if holds(ids, b" ", b"-"):
         is_spaced = matches(ids, _IBAN) | (has_phones and matches(ids, _PHONE))
-        joined = pc.replace_substring_regex(ids.filter(is_spaced), r"[\s\x{a0}()/-]", "")
+        joined = pc.replace_substring_regex(ids.filter(is_spaced), r"[\s()/-]", "")
         ids = pc.replace_with_mask(ids, pa.array(is_spaced), pc.utf8_upper(joined))
     return ids
 

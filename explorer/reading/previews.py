@@ -7,7 +7,6 @@ from typing import Any
 from explorer.core.errors import InputError
 from explorer.core.options import COLUMN_OPTIONS, EDGES, VERTICES, ReadOptions
 from explorer.reading.names import columns_called
-from explorer.reading.sniffing.columns import SEARCHED_COLUMNS
 from explorer.reading.sniffing.keys import key_and_label
 from explorer.reading.sniffing.questions import network_in_words, posed
 from explorer.reading.sniffing.survey import Entry, ids_in, survey
@@ -59,7 +58,7 @@ def previews(sources: Any, options: ReadOptions | None = None) -> list[Preview]:
 def _preview(entry: Entry, entries: list[Entry]) -> Preview:
     table, question = entry.table, entry.question and posed(entry, entries)
     columns = table.columns if table else question.columns if question else ()
-    kinds = {column.index: column.description for column in entry.columns[:SEARCHED_COLUMNS]}
+    kinds = {column.index: column.description for column in entry.searched}
     role_of: dict[Any, str] = {}
     if entry.schema and entry.layout == EDGES:
         role_of = entry.schema.by_column()

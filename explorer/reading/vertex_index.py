@@ -96,7 +96,7 @@ class VertexIndex:
             progress.report("Matching spellings")
             ids, number = spelling.unified(ids, region, self._has_phones, progress)
             if region or len(ids) < len(number):
-                merged = "phone numbers" if region else "addresses, accounts or phone numbers"
+                merged = "phone numbers" if region else "ids"
                 notes.append(f"Spellings of {merged} merged: {len(number) - len(ids):,}.")
         numbers, is_second = (number, number), None
         if side_names:

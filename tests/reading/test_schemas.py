@@ -183,3 +183,17 @@ def test_several_tables_of_names_are_all_joined(write):
     tables = [write("id,name\nora,Ora\n", "a.csv"), write("id,name,age\npim,Pim,5\n", "b.csv")]
     graph = load(write("source,target\nora,pim\n"), nodes=tables)
     assert graph.attributes["name"].tolist() == ["Ora", "Pim"]
+
+
+@pytest.mark.parametrize("place", ["{} Elm St, Ashby, UK", "Browser/{} (Desk; 64 bit; en)"])
+def test_a_value_with_commas_or_semicolons_is_no_list(write, place):
+    rows = "".join(f'p{n},"{place.format(n // 2)}"\n' for n in range(12))
+    assert load(write("user,via\n" + rows), shared="via").edge_count == 6
+
+
+def test_an_accent_may_be_a_sign_of_its_own(write):
+    assert list(load(write("source,target\nZo\u00eb,ora\nZoe\u0308,pim\n")).ids) == [
+        "Zoë",
+        "ora",
+        "pim",
+    ]

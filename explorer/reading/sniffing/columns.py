@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from explorer.core.arrays import FloatArray, IntegerArray
 from explorer.core.memo import cached_property
 from explorer.reading.ids import HIDDEN, PARTY_TAG
-from explorer.reading.names import has_word, is_named, topic
+from explorer.reading.names import has_word, is_named, named_like, topic
 from explorer.reading.numbers import CURRENCY, FLAG, flags_as_digits, parse_numbers
 from explorer.reading.table import Table
 from explorer.reading.text import Text, filled, is_blank, mask, matches
@@ -170,6 +170,11 @@ class Column:
 def columns_of(table: Table) -> list[Column]:
     names = table.columns if table.named else [""] * len(table.columns)
     return [Column(index, names[index], cells) for index, cells in enumerate(table.sample)]
+
+
+def named(role: str, columns: list[Column]) -> list[Column]:
+    """The columns whose names suggest the role, the likeliest first."""
+    return [columns[index] for index in named_like(role, [column.name for column in columns])]
 
 
 @lru_cache(maxsize=1 << 14)

@@ -51,7 +51,7 @@ _PAIR_EVIDENCE: list[tuple[float, str, Callable[["Pair"], object]]] = [
     (+3, "are named for a party and a thing", lambda p: p.topics == {"party", "thing"}),
     (+2, "are both named for parties", lambda p: p.topics == {"party"}),
     (-8, "are named as an id and its label", lambda p: p.are_id_and_label),
-    (-15, "are two of several numbered columns", lambda p: p.have_siblings),
+    (-20, "are two of several numbered columns", lambda p: p.have_siblings),
     # Their contents
     (+2, "draw on the same ids", lambda p: p.are_linked),
     (+1.5, "share ids that chance would not repeat", lambda p: p.are_linked and p.are_distinctive),

@@ -1,11 +1,13 @@
 """By which column a table of vertices is joined to the edges, and which one labels them."""
 
+from dataclasses import replace
+
 import pyarrow.compute as pc
 
 from explorer.core.errors import InputError, Reading
 from explorer.reading.ids import canonical, phone_endings, without_point_zero
 from explorer.reading.names import named_like
-from explorer.reading.sniffing.columns import NUMBERS, Column
+from explorer.reading.sniffing.columns import NUMBERS, named
 from explorer.reading.sniffing.roles import given_columns
 from explorer.reading.sniffing.survey import Entry
 from explorer.reading.text import Text, filled, mask
@@ -31,15 +33,15 @@ def _key(entry: Entry, cells: list[Text], known: Text) -> int:
         ids = canonical(without_point_zero(ids), has_phones=True)
         return phone_endings(ids) if entry.options.region else ids
 
-    titles, known = [column.name for column in entry.columns], loosely(filled(known))
-    columns = [Column(index, titles[index], loosely(own)) for index, own in enumerate(cells)]
-    named = [columns[index] for index in named_like("id", titles)]
-    found = {c: int(mask(pc.is_in(known, c.values)).sum()) for c in [*named, *columns]}
+    known = loosely(filled(known))
+    columns = [replace(column, cells=loosely(cells[column.index])) for column in entry.columns]
+    by_name = named("id", columns)
+    found = {c: int(mask(pc.is_in(known, c.values)).sum()) for c in [*by_name, *columns]}
     ranked = sorted(found, key=lambda column: -found[column])
     most = found[ranked[0]]
     for column in ranked:
         # Names and phone numbers do not match by chance, even if a person has several rows.
-        is_sure = column in named or not (column.kind in NUMBERS or column.is_few)
+        is_sure = column in by_name or not (column.kind in NUMBERS or column.is_few)
         if (column.is_unique or is_sure) and found[column] >= most / 2:
             return column.index
     assert entry.table is not None

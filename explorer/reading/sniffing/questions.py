@@ -1,5 +1,6 @@
 """A question's likely readings, each with the network that it would give."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -21,7 +22,7 @@ from explorer.core.options import (
 from explorer.reading.ids import without_tags
 from explorer.reading.lists import listed_values
 from explorer.reading.rows import RowReader
-from explorer.reading.sniffing.columns import CONTACTS, NUMBERS, SEARCHED_COLUMNS, Column, Kind
+from explorer.reading.sniffing.columns import CONTACTS, NUMBERS, Column, Kind
 from explorer.reading.sniffing.ends import (
     ENOUGH,
     Pair,
@@ -32,11 +33,11 @@ from explorer.reading.sniffing.ends import (
 )
 from explorer.reading.sniffing.roles import separator_of
 from explorer.reading.sniffing.survey import Entry
-from explorer.reading.table import SAMPLE_ROWS, SHOWN_ROWS
+from explorer.reading.table import SAMPLE_ROWS, SHOWN_ROWS, Table
 from explorer.reading.text import filled, is_blank, mask, text_of
 
 OFFERED_PAIRS = 4
-_NO_ENDS = (Kind.TIME, Kind.CLOCK, Kind.AMOUNT, Kind.FLAG, Kind.EMPTY)
+_NO_ENDS = {Kind.TIME, Kind.CLOCK, Kind.AMOUNT, Kind.FLAG, Kind.EMPTY}
 _LAYOUTS = {
     NEIGHBOURS: "Each row is a vertex and its neighbours",
     GROUPS: "Each row is a group whose members all know each other",
@@ -56,9 +57,10 @@ def posed(entry: Entry, entries: list[Entry]) -> InputError:
         message += _what_it_holds(entry) if entry.asks_for_ends else ""
         # Ties by sharing hold for all tables.
         is_alone = all(other.header == entry.header for other in entries if other.schema)
-        readings = [way for way in _ways_to_edges(entry) if is_alone or "shared" not in way.changes]
+        offers = sorted(_offers(entry, entry.table), key=lambda offer: -offer[0])
+        readings = [each for _, each in offers if is_alone or "shared" not in each.changes]
     elif asked.option == "layout":
-        readings = [Reading(_LAYOUTS[each], {"layout": each}) for each in asked.choices]
+        readings = list(map(_as_layout, asked.choices))
     readings = [
         each._replace(outcome=_outcome(entry, each, entries), table=_scope(entry, each, entries))
         for each in readings
@@ -79,7 +81,7 @@ def posed(entry: Entry, entries: list[Entry]) -> InputError:
 
 def _what_it_holds(entry: Entry) -> str:
     assert entry.table is not None
-    columns, hint = entry.columns[:SEARCHED_COLUMNS], ""
+    columns, hint = entry.searched, ""
     listed = ", ".join(f"{entry.table.columns[c.index]} ({c.description})" for c in columns[:12])
     if _may_be_points(entry) and Kind.AMOUNT in entry.kinds and not ranked_parties(columns):
         hint = " It looks like a table of points."
@@ -92,97 +94,72 @@ def _what_it_holds(entry: Entry) -> str:
 
 def _may_be_points(entry: Entry) -> bool:
     """Whether it has columns of measures, and no times or contacts."""
-    measures = [
-        c for c in entry.columns[:SEARCHED_COLUMNS] if c.kind in NUMBERS and c.topic != "party"
-    ]
-    return len(measures) > 1 and entry.kinds.isdisjoint((*CONTACTS, Kind.TIME))
+    measures = sum(c.kind in NUMBERS and c.topic != "party" for c in entry.searched)
+    return measures > 1 and entry.kinds.isdisjoint((*CONTACTS, Kind.TIME))
 
 
 def _may_have_an_owner(entry: Entry) -> bool:
-    parties = ranked_parties(entry.columns[:SEARCHED_COLUMNS])
+    parties = ranked_parties(entry.searched)
     contacts = sum(party.kind in CONTACTS for party in parties)
     is_log = Kind.TIME in entry.kinds or bool(entry.options.owner)
     return bool(parties) and (is_log or contacts == 1 or len(entry.columns) == 1)
 
 
-def _ways_to_edges(entry: Entry) -> list[Reading]:
-    """The readings of a table whose ends are in doubt, by their points."""
-    assert entry.table is not None
-    columns, titles = entry.columns[:SEARCHED_COLUMNS], entry.table.columns
-    if other_party := entry.table.stated.get("target"):
-        columns = [columns[titles.index(other_party)]]
-    offers: list[tuple[float, str, dict[str, Any]]] = []
-    pairs = [
-        pair for pair in ranked_pairs(columns) if all(c.kind not in _NO_ENDS for c in pair.columns)
-    ]
+def _offers(entry: Entry, table: Table) -> Iterator[tuple[float, Reading]]:
+    """The readings of a table whose ends are in doubt, each with its points."""
+    columns, titles, parties = entry.searched, table.columns, ranked_parties(entry.searched)
+    if entry.options.shared:
+        for title in (titles[party.index] for party in parties[:OFFERED_PAIRS]):
+            yield 0, Reading(f'"{title}" holds the people', {"source": title})
+        return
+    if "target" in table.stated or _may_have_an_owner(entry):
+        title = table.stated.get("target") or titles[parties[0].index]
+        label = f'The file is named after its owner, and "{title}" is the other party'
+        yield ENOUGH - 0.5, Reading(label, {"owner": FILE_NAME, "target": title})
+    if table.stated:
+        return
+
+    pairs = [p for p in ranked_pairs(columns) if _NO_ENDS.isdisjoint((p.one.kind, p.other.kind))]
     for pair in pairs[:OFFERED_PAIRS]:
-        one, other = (titles[column.index] for column in pair.columns)
-        if entry.options.shared:
-            continue
-        if pair is pairs[0] or pair.points > max(pairs[0].points - 2 * ENOUGH, 0):
-            offers.append(
-                (
-                    pair.points,
-                    f'"{one}" and "{other}" are the ends',
-                    {"source": one, "target": other},
-                )
-            )
-        if pair is pairs[0] and (changes := _sharing_of(pair, titles)):
-            label = 'Those in "{source}" are tied if they have the same "{shared}"'.format(
-                **changes
-            )
-            offers.append((pair.points - 0.1, label, changes))
-    parties = ranked_parties(columns)
-    for party in parties[:OFFERED_PAIRS] if entry.options.shared else ():
-        offers.append(
-            (0, f'"{titles[party.index]}" holds the people', {"source": titles[party.index]})
-        )
-    lists = [
-        [c] for c in columns if c.kind not in _NO_ENDS and c.topic != "detail" and _lists_people(c)
-    ]
-    lists += [
-        group
-        for group in siblings(columns)
-        if group[0].may_be_party
-        and not group[0].is_few
-        and Pair(group[0], group[1], columns).are_linked
-    ]
-    for group in sorted(lists, key=lambda group: -points_of(group[0]))[:2]:
-        people = "+".join(titles[column.index] for column in group)
-        label = f'"{people}" lists a group, whose members are all tied'
-        offers.append((ENOUGH + points_of(group[0]), label, {"source": people, "shared": ROW}))
-    if (other_party or _may_have_an_owner(entry)) and not entry.options.shared:
-        party = other_party or titles[parties[0].index]
-        label = f'The file is named after its owner, and "{party}" is the other party'
-        offers.append((ENOUGH - 0.5, label, {"owner": FILE_NAME, "target": party}))
-    layouts = {}
-    if sum(Pair(columns[0], other, columns).are_linked for other in columns[1:]) > max(
-        len(columns) / 2, 1
-    ):
-        layouts |= {NEIGHBOURS: ENOUGH, GROUPS: ENOUGH}
+        if pair is pairs[0] or pair.points > 0:
+            source, target = titles[pair.one.index], titles[pair.other.index]
+            label = f'"{source}" and "{target}" are the ends'
+            yield pair.points, Reading(label, {"source": source, "target": target})
+    for pair in pairs[:1]:
+        person, thing = sorted(pair.columns, key=lambda column: column.topic != "party")
+        if not (pair.are_linked or thing.is_unique or person.is_few or person.topic == "detail"):
+            source, shared = titles[person.index], titles[thing.index]
+            label = f'Those in "{source}" are tied if they have the same "{shared}"'
+            yield pair.points, Reading(label, {"source": source, "shared": shared})
+
+    for group in _lists_of_people(columns):
+        source = "+".join(titles[column.index] for column in group)
+        label = f'"{source}" lists a group, whose members are all tied'
+        yield ENOUGH + points_of(group[0]), Reading(label, {"source": source, "shared": ROW})
+    linked = sum(Pair(columns[0], other, columns).are_linked for other in columns[1:])
+    if linked > max(len(columns) / 2, 1):
+        yield from ((ENOUGH, _as_layout(layout)) for layout in (NEIGHBOURS, GROUPS))
     if len(columns) > 2 and all(column.kind in (*NUMBERS, Kind.FLAG) for column in columns[1:]):
-        layouts[MATRIX] = 0
+        yield 0, _as_layout(MATRIX)
     if _may_be_points(entry):
-        layouts[POINTS] = ENOUGH / 2 if Kind.AMOUNT in entry.kinds else 0
-    offers += [(points, _LAYOUTS[layout], {"layout": layout}) for layout, points in layouts.items()]
-    return [
-        Reading(label, changes) for _, label, changes in sorted(offers, key=lambda offer: -offer[0])
-    ]
+        yield (ENOUGH / 2 if Kind.AMOUNT in entry.kinds else 0), _as_layout(POINTS)
 
 
-def _sharing_of(pair: Pair, titles: tuple[str, ...]) -> dict[str, Any]:
-    """The options that tie the people of a two-mode table by their things, if it may be one."""
-    person, thing = sorted(pair.columns, key=lambda column: column.topic != "party")
-    if (pair.are_linked and pair.are_wordy) or thing.is_unique or person.topic == "detail":
-        return {}
-    return {"source": titles[person.index], "shared": titles[thing.index]}
+def _as_layout(layout: str) -> Reading:
+    return Reading(_LAYOUTS[layout], {"layout": layout})
 
 
-def _lists_people(column: Column) -> bool:
-    separator = separator_of(column, [])
-    return bool(separator) and len(listed_values(column.cells, separator)[0]) > 1.2 * len(
-        column.cells
-    )
+def _lists_of_people(columns: list[Column]) -> Iterator[list[Column]]:
+    """Single columns whose cells are lists, and numbered columns that draw on the same ids."""
+    for column in columns:
+        is_fit = column.kind not in _NO_ENDS and column.topic != "detail"
+        if separator := is_fit and separator_of(column, []):
+            listed = listed_values(column.cells, separator)[0]
+            yield from [[column]] if len(listed) > 1.2 * len(column.cells) else []
+    for group in siblings(columns):
+        pair = Pair(group[0], group[1], columns)
+        if pair.one.may_be_party and pair.are_linked and not pair.one.is_few:
+            yield group
 
 
 def _scope(entry: Entry, reading: Reading, entries: list[Entry]) -> str:
@@ -221,12 +198,8 @@ def network_in_words(entry: Entry) -> str:
     rows = len(table.head)
     part = f" in the first {rows:,} rows" if rows >= SAMPLE_ROWS / 5 else ""
     if not schema.target:
-        people = filled(source).unique()
-        return (
-            f"{len(people):,} vertices{part}, such as {people[0].as_py()[:40]}"
-            if len(people)
-            else ""
-        )
+        people = [person[:40] for person in filled(source).unique().to_pylist()]
+        return f"{len(people):,} vertices{part}, such as {people[0]}" if people else ""
     is_edge = ~is_blank(source) & ~is_blank(target)
     is_edge &= bool(schema.sides) | mask(pc.not_equal(source, target))
     ends = list(zip(*(end.filter(is_edge).to_pylist() for end in (source, target)), strict=True))

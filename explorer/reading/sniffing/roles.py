@@ -17,10 +17,10 @@ from explorer.reading.names import (
     columns_called,
     has_word,
     is_named,
-    named_like,
     said,
     squashed,
     stem,
+    topic,
     words,
 )
 from explorer.reading.numbers import is_numeric
@@ -30,16 +30,16 @@ from explorer.reading.sniffing.columns import (
     END_ROLES,
     NUMBERS,
     SEARCHED_COLUMNS,
-    TELLING_ROWS,
     Column,
     Kind,
+    named,
 )
 from explorer.reading.sniffing.ends import Pair, clear_pair, clear_party, nominations
-from explorer.reading.sniffing.spellings import epoch_axis, is_clock
+from explorer.reading.sniffing.spellings import is_clock
+from explorer.reading.sniffing.time_columns import clock_columns, is_period, time_columns
 from explorer.reading.strays import VALUE, StrayTest, word_counts
 from explorer.reading.table import Table
 from explorer.reading.text import filled, half_of, holds, mask, matches, text_of
-from explorer.reading.times import DAY, moments, parse_dates
 
 _TESTED_COLUMNS = 12  # by which a footer is told from a record
 
@@ -82,7 +82,7 @@ def sniff_schema(table: Table, columns: list[Column], options: ReadOptions) -> S
     weighing = [roles.get("weight"), roles.get("duration"), *tie_flags]
     unused = [c for c in free if c not in roles.values()]
     numeric = [c for c in columns if c in weighing or (c in unused and is_numeric(c.cells))]
-    is_listing = options.shared == (ROW,)
+    is_listing = options.shared == (ROW,) and len(source) == 1
     lists = {c.index: separator_of(c, ends, is_listing) for c in [*ends, *shared] if not is_graph}
     return Schema(
         columns=table.columns,
@@ -119,10 +119,6 @@ def _places(columns: list[Column]) -> tuple[int, ...]:
     return tuple(column.index for column in columns)
 
 
-def _named(role: str, columns: list[Column]) -> list[Column]:
-    return [columns[index] for index in named_like(role, [column.name for column in columns])]
-
-
 def _ends(
     table: Table,
     free: list[Column],
@@ -143,13 +139,13 @@ def _ends(
     if options.owner and given:
         return [], given
     if NONE not in (options.source, options.target):
-        if not given and (named := nominations(free)):
-            return [named[0]], named[1]
+        if not given and (found := nominations(free)):
+            return [found[0]], found[1]
         candidates = sorted(free + given[:1], key=lambda column: column.index)
         is_told = bool(given or options.two_mode is not None or options.layout == EDGES)
         if pair := clear_pair(candidates, given[0] if given else None, is_told):
-            found = [column for column in pair.columns if column not in given]
-            return source or found[:1], target or found[-1:]
+            others = [column for column in pair.columns if column not in given]
+            return source or others[:1], target or others[-1:]
     if options.owner and (party := clear_party(free)):
         return [], [party]
     message = f"{table.name}: it is not clear which two columns hold the ends of the edges."
@@ -177,76 +173,22 @@ def _other_roles(
         if role not in given and role not in roles and (column := next(unclaimed, None)):
             roles[role] = column
 
-    claim("weight", _named("weight", free))
-    claim("duration", _named("duration", free))
-    parts = [_named(part, free)[:1] for part in DATE_PARTS]
+    claim("weight", named("weight", free))
+    claim("duration", named("duration", free))
+    parts = [named(part, free)[:1] for part in DATE_PARTS]
     is_dated = "time" in given or any(column.kind == Kind.TIME for column in free)
     if "year" in roles or (all(parts) and parts[2][0].kind != Kind.NAME and not is_dated):
-        for part, named in zip(DATE_PARTS, parts, strict=True):
-            claim(part, named)
-        claim("time_of_day", (c for c in _named("time_of_day", free) if is_clock(c.cells)))
+        for part, candidates in zip(DATE_PARTS, parts, strict=True):
+            claim(part, candidates)
+        claim("time_of_day", (c for c in named("time_of_day", free) if is_clock(c.cells)))
     else:
-        claim("time", _time_columns(table, ends, free))
+        claim("time", time_columns(table, ends, free))
     if time := roles.get("time"):
-        claim("time_of_day", _clock_columns(time, free))
-        claim("end_time", (end for end in _named("end_time", free) if _lasts(time, end)))
+        claim("time_of_day", clock_columns(time, free))
+        claim("end_time", (end for end in named("end_time", free) if is_period(time, end)))
     if not table.named and _places(ends) == (0, 1):
-        claim(
-            "weight", (column for column in free if column.index == 2 and is_numeric(column.cells))
-        )
+        claim("weight", (c for c in free if c.index == 2 and is_numeric(c.cells)))
     return roles
-
-
-def _time_columns(table: Table, ends: list[Column], free: list[Column]) -> Iterator[Column]:
-    """The columns that may hold the time, the likeliest first."""
-    named = sorted(_named("time", free), key=lambda column: is_named(column.name, "time_of_day"))
-    yield from (column for column in [*named, *free] if column.kind == Kind.TIME)
-    yield from (column for column in named if half_of(matches(column.values, r".*\d.*")))
-    if table.named:
-        yield from (column for column in free if column.may_be_epoch and column.is_sorted)
-        return
-    # Phone numbers can look like seconds since 1970, but then they are linked to others.
-    yield from (c for c in free if epoch_axis(c.cells) and not any(map(c.shared, ends)))
-    if table.times_fourth:
-        yield from (column for column in free if column.index == 3)
-    elif len(ends) == 2 and free and free[0].kind == Kind.INTEGER and not free[0].is_few:
-        yield from _elapsed_time(table, ends, free[0])
-
-
-def _elapsed_time(table: Table, ends: list[Column], numbers: Column) -> Iterator[Column]:
-    """Where pairs recur, unnamed whole numbers may count seconds from the start, and not weigh."""
-    rows = list(zip(*(end.cells.to_pylist() for end in ends), strict=True))
-    if len(rows) < 2 * TELLING_ROWS or len(set(rows)) > 0.95 * len(rows):
-        return
-    if numbers.is_sorted:
-        yield numbers
-    elif numbers.index == 2 and np.nanmedian(numbers.numbers) > DAY / 10:
-        title = table.columns[numbers.index]
-        readings = [
-            Reading("They are times", {"time": title}),
-            Reading("They are weights", {"time": NONE}),
-        ]
-        message = f"{table.name}: the numbers in {title} may be times, or weights."
-        raise InputError(message, "time", readings=readings)
-
-
-def _clock_columns(time: Column, free: list[Column]) -> Iterator[Column]:
-    """The columns that may hold the time of day, if the dates have none but midnight."""
-    if time.kind == Kind.TIME and not (moments(time.cells, "dmy").time_of_day > 0).any():
-        yield from (column for column in _named("time_of_day", free) if is_clock(column.cells))
-        for beside in (column for column in free if column.index == time.index + 1):
-            if beside.kind == Kind.CLOCK or half_of(matches(beside.values, r"0\d[0-5]\d[0-5]\d")):
-                yield beside
-
-
-def _lasts(start: Column, end: Column) -> bool:
-    """Whether most rows stand for a period. A call, which ends on the same day, is a moment."""
-    if start.kind == Kind.TIME:
-        orders = ("dmy", "mdy", "ymd")
-        spans = [abs(parse_dates(end.cells, o) - parse_dates(start.cells, o)) for o in orders]
-        return end.kind == Kind.TIME and not half_of(np.fmin.reduce(spans) < DAY)
-    least = DAY if epoch_axis(start.cells) else 0
-    return is_numeric(end.cells) and not half_of(end.numbers - start.numbers <= least)
 
 
 def _holds_directions(column: Column, ends: list[Column]) -> bool:
@@ -263,9 +205,8 @@ def _holds_directions(column: Column, ends: list[Column]) -> bool:
     if matches(column.values, said("<incoming> <outgoing>")).any():
         return bool(known > 0.7)
     is_statement = not own_words and any(len(end.values) == 1 for end in ends)
-    return bool(
-        known > 0.95 and incoming.any() and outgoing.any() and (is_statement or len(ends) == 1)
-    )
+    has_both = incoming.any() and outgoing.any()
+    return bool(known > 0.95 and has_both and (is_statement or len(ends) == 1))
 
 
 def _is_watched(source: Column, target: Column, direction: Column) -> bool:
@@ -305,8 +246,8 @@ def _tie_flags(pair: Pair, free: list[Column]) -> list[Column]:
     """The columns that may say which of the listed pairs are tied."""
     numbers = [column for column in free if column.name and column.kind in (Kind.FLAG, *NUMBERS)]
     sparse = [column for column in numbers if 0.1 < (column.numbers == 0).mean() < 1]
-    if not sparse or (named := _named("tie", sparse)):
-        return sparse and named[:1]
+    if not sparse or named("tie", sparse):
+        return named("tie", sparse)[:1]
     pairs = len(set(zip(pair.one.cells.to_pylist(), pair.other.cells.to_pylist(), strict=True)))
     sources, targets = len(pair.one.values), len(pair.other.values)
     people = sources + targets - pair.shared
@@ -315,26 +256,26 @@ def _tie_flags(pair: Pair, free: list[Column]) -> list[Column]:
 
 
 def separator_of(column: Column, ends: list[Column], is_listing: bool = False) -> str | None:
-    """What separates the values in a column whose cells may list several."""
+    """What separates the values in a column whose cells list several. `is_listing` says they do."""
     values = column.values
     if column.kind == Kind.ADDRESS and holds(values, b"@"):
         return ADDRESSES
     if half_of(matches(values, r"\[.*\]")) and (is_listing or holds(values, b"',", b'",', b", ")):
         return BRACKETS
-    if column.kind == Kind.PHONE and not holds(values, b"\t"):
+    if column.kind == Kind.PHONE:
         return PHONES
     alone = pa.concat_arrays([values, *(end.values for end in ends)])
-    for separator in (";", "|", ",", " and "):
-        lists = values.filter(mask(pc.match_substring(values, separator)))
-        if not len(lists):
+    is_plural = any(word.endswith("s") and topic(word[:-1]) for word in words(column.name)[-1:])
+    is_bibtex = matches(values, ".* and .* and .*").any()
+    for separator in (";", "|", *[" and "] * int(is_bibtex), ","):
+        if not len(lists := values.filter(mask(pc.match_substring(values, separator)))):
             continue
-        parts, rows = listed_values(lists, separator)
-        distinct = parts.unique()
-        # A name may hold a comma too, but its two parts never stand alone.
-        stand_alone = mask(pc.is_in(distinct, alone)).mean() > 0.5
-        is_varied = separator in ";|" or len(set(np.bincount(rows))) > 1
-        recur = len(distinct) < 0.9 * len(parts) and len(lists) > len(values) / 4
-        if is_listing or stand_alone or (is_varied and recur):
+        parts = listed_values(lists, separator)[0]
+        # Names and postal addresses hold commas too, but their parts never stand alone.
+        stand_alone = mask(pc.is_in(parts.unique(), alone)).mean() > 0.5
+        recur = len(parts.unique()) < 0.9 * len(parts) and len(lists) > len(values) / 4
+        is_plain = separator in ";|" and not holds(values, b"(")
+        if is_listing or stand_alone or (recur and (is_plural or is_plain)):
             return separator
     return None
 
@@ -342,9 +283,8 @@ def separator_of(column: Column, ends: list[Column], is_listing: bool = False) -
 def _hidden(ends: list[Column], has_duration: bool) -> str | None:
     if any(end.kind in CONTACTS for end in ends):
         return HIDDEN
-    is_call_log = has_duration or any(
-        has_word(end.name, "<caller> <callee> <phone>") for end in ends
-    )
+    names = " ".join(end.name for end in ends)
+    is_call_log = has_duration or has_word(names, "<caller> <callee> <phone>")
     if all(end.kind in (Kind.INTEGER, Kind.ROW_ID, Kind.EMPTY) for end in ends):
         return f"{HIDDEN_NAMES}|{MISSING}" if is_call_log else MISSING
     if len(ends) > 2:  # in a row of nominations, those that were not used
@@ -361,10 +301,8 @@ def _sides(table: Table, pair: Pair, options: ReadOptions) -> tuple[str, str] | 
     if pair.topics == {"party", "thing"} and (are_numbered or not pair.shared):
         return names
     stems = {stem(name).removesuffix("id").strip().rpartition(" ")[2] for name in names}
-    are_related = any(
-        has_word(name, r"<relation> <first> <second> \d+") or is_named(name, *END_ROLES)
-        for name in names
-    )
+    are_related = has_word(" ".join(names), r"<relation> <first> <second> \d+")
+    are_related |= any(is_named(name, *END_ROLES) for name in names)
     if not (are_numbered and pair.shared) or len(stems) == 1 or "" in stems or are_related:
         return None
     smaller, larger = sorted(np.nanmax(column.numbers) for column in pair.columns)

@@ -108,8 +108,12 @@ class Entry:
         return self.table is not None and names_both_ends(self.table.columns)
 
     @property
+    def searched(self) -> list[Column]:
+        return self.columns[:SEARCHED_COLUMNS]
+
+    @property
     def kinds(self) -> set[Kind]:
-        return {column.kind for column in self.columns[:SEARCHED_COLUMNS]}
+        return {column.kind for column in self.searched}
 
     @property
     def header(self) -> tuple[str, ...]:
@@ -321,7 +325,7 @@ def _possible_keys(entry: Entry) -> list[Column]:
         return []
     if pair and not table.named:
         return [pair.one] if pair.one.is_unique and pair.one.count >= 10 else []
-    keys = [c for c in entry.columns[:SEARCHED_COLUMNS] if c.is_unique and c.is_full]
+    keys = [c for c in entry.searched if c.is_unique and c.is_full]
     if entry.asks_for_ends or (entry.question and entry.question.option == "two_mode"):
         return keys
     has_weak_edges = pair and not pair.are_linked and not entry.options.source
@@ -346,5 +350,5 @@ def _is_named_a_key(column: Column) -> bool:
 
 
 def _may_hold_edges(entry: Entry) -> bool:
-    parties = sum(column.may_be_party for column in entry.columns[:SEARCHED_COLUMNS])
+    parties = sum(column.may_be_party for column in entry.searched)
     return parties > 1 or (parties == 1 and not entry.kinds.isdisjoint((*CONTACTS, Kind.TIME)))
