@@ -65,7 +65,8 @@ function commit(field, next = null) {
   const control = field?.closest("[data-command]");
   if (!field || !(control instanceof HTMLElement) || control.querySelector("[type=submit]")) return;
   if (next instanceof Node && control.contains(next)) return;
-  if ([field, ...control.querySelectorAll(FIELDS)].some((each) => unsent.has(each))) submit(control);
+  if ([field, ...control.querySelectorAll(FIELDS)].some((each) => unsent.has(each)))
+    submit(control);
 }
 
 /** @param {Event} event */

@@ -7,7 +7,7 @@ import { complain, firstPicture, setWaiting } from "./status.js";
 
 const FOLLOWS_SLIDER = "scores";
 const PACE = 28; // least milliseconds between two rankings, which leaves the frames to the picture
-const TELLS_OF_LEVEL = "#details, #hierarchy, #drawer"; // these wait until the hand rests
+const TELL_OF_LEVEL = ["details", "hierarchy", "drawer"]; // these wait until the hand rests
 // These are scrolled into view when they appear.
 const SOUGHT = "#set-list, #shares-chart, :is(#communities, #drawer) tr[aria-current=true]";
 /** @param {Element} sought */
@@ -40,8 +40,7 @@ function markStale() {
   for (const name of slowParts) {
     const holder = element(name);
     const isOld = shownKeys.get(name) !== current.key;
-    const isLeftBehind = name !== FOLLOWS_SLIDER && holder.matches(TELLS_OF_LEVEL);
-    const isStale = String(hasMoved() ? isLeftBehind : isOld);
+    const isStale = String(hasMoved() ? TELL_OF_LEVEL.includes(name) : isOld);
     if (holder.ariaBusy !== isStale) holder.ariaBusy = isStale;
   }
 }
@@ -59,13 +58,14 @@ async function catchUp(name) {
   underWay.add(name);
   setWaiting(name, true);
   await firstPicture;
-  const need = () => `${replies} ${name === FOLLOWS_SLIDER && current.place.level}`;
+  const place = () => (name === FOLLOWS_SLIDER ? current.place : null);
+  const need = () => `${replies} ${place()?.level}`;
   let wanted;
   do {
     wanted = need();
     const askedAt = performance.now();
     try {
-      const { key, html } = await (await ask(`parts/${name}`, current.place)).json();
+      const { key, html } = await (await ask(`parts/${name}`, place())).json();
       if (!slowParts.includes(name)) break;
       fill(name, html, askedAt);
       shownKeys.set(name, key);

@@ -166,7 +166,8 @@ def casework(log: Path) -> Iterator[Measure]:
     social_network(edges_of(log) // FRIENDSHIPS_EACH).to_csv(path, index=False)
     with timed_tab() as (tab, measured):
         for file in (DEMO_DATA / "les_miserables.csv", path):  # the first loads the kernels
-            measures = [measured(feature) for feature in _follow(tab.open_anew(file).await_layout())]
+            tab.open_anew(file).await_layout()
+            measures = [measured(feature) for feature in _follow(tab)]
         yield from measures
 
 

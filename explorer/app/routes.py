@@ -97,8 +97,8 @@ def add_routes(server: Flask, sessions: Sessions) -> None:
     @server.post("/sessions/<key>/parts/<name>")
     def slow_part(key: str, name: str) -> dict[str, str]:
         session, part = sessions.snapshot(key), PARTS.get(name) or abort(404)
-        place = body_as(Place)
-        if session.case and place.revision == session.revision:  # a drag is ahead of the session
+        place = body_as(Place | None)  # type: ignore[arg-type]
+        if place and session.case and place.revision == session.revision:  # ahead, in a drag
             level = session.view.analysis.checked_level(place.level)
             session.state = session.state.changed(level=level)
         screen = screen_key(session)

@@ -10,7 +10,7 @@ from explorer.case.nouns import counted
 from explorer.core.arrays import IntegerArray
 from explorer.core.lookup import positions_in
 from explorer.core.options import Condition
-from explorer.viewmodel.frames import cluster_colour, community_swatch
+from explorer.viewmodel.frames import community_swatch
 from explorer.viewmodel.timeline import axis_of, period_fields
 from explorer.viewmodel.view import View
 
@@ -100,8 +100,7 @@ def cluster_rows(view: View, most: int) -> tuple[list[Row], int]:
     """The first `most` clusters at the level and the scored one; and how many there are."""
     table = view.analysis.hierarchy.clusters_at(view.state.level)
     is_listed = (np.arange(len(table)) < most) | (table["cluster"] == view.cluster)
-    rows = table[is_listed].to_dict("records")
-    return [row | {"colour": cluster_colour(view, row["cluster"])} for row in rows], len(table)
+    return table[is_listed].to_dict("records"), len(table)
 
 
 def community_rows(view: View, numbers: np.ndarray) -> list[Row]:

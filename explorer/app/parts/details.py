@@ -96,7 +96,7 @@ def _about_set(view: View, title: str, vertices: IntegerArray) -> str:
 
 
 def _pair(view: View, ids: list[str]) -> Row:
-    """Two ids that could be merged, with the evidence if the Filter tab has found any."""
+    """Two ids that could be merged, with the evidence if the findings have any."""
     if found := changes_at_hand(view):
         pairs = found.successors
         for pair in pairs[pairs["old"].isin(ids) & pairs["new"].isin(ids)].itertuples():

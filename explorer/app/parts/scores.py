@@ -11,7 +11,15 @@ from explorer.drawing.community_colours import COLOURS
 from explorer.drawing.figures import Figure, shares_figure
 from explorer.results.ranking import Ranking
 from explorer.viewmodel.frames import set_colour
-from explorer.viewmodel.listing import Page, Row, id_rows, page_of, score_rows, set_rows
+from explorer.viewmodel.listing import (
+    Page,
+    Row,
+    cluster_rows,
+    id_rows,
+    page_of,
+    score_rows,
+    set_rows,
+)
 from explorer.viewmodel.looks import chosen_colour
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.view import View
@@ -30,13 +38,12 @@ def scores(session: Session) -> str:
         ranking = ranking.where(sides.is_second[ranking.vertices] == side)
     page = page_of(view, "score_page", len(ranking.vertices), PAGE)
     joins_at = 0 if vertex is None else int(view.analysis.chain.level[vertex])
-    clusters = view.analysis.hierarchy.clusters_at(view.state.level)
-    is_listed = (np.arange(len(clusters)) < MOST_CLUSTERS) | (clusters["cluster"] == view.cluster)
+    clusters, cluster_count = cluster_rows(view, MOST_CLUSTERS)
     return render(
         "scores",
         view=view,
-        sizes=dict(clusters[["cluster", "vertices"]].to_numpy()[is_listed].tolist()),
-        cluster_count=len(clusters),
+        sizes={row["cluster"]: row["vertices"] for row in clusters},
+        cluster_count=cluster_count,
         joins_later=joins_at > view.state.level and joins_at,
         rows=_ranked_rows(view, ranking, side, page),
         page=page,
@@ -48,6 +55,7 @@ def scores(session: Session) -> str:
 def _ranked_rows(view: View, ranking: Ranking, side: int, page: Page) -> list[Row]:
     """The rows of the page, and that of the picked vertex even if it ranks on another."""
     picked = view.picked_vertex
+    vertices: np.ndarray
     if view.state.shows_sets:
         places = view.scores.ranking(view.cluster, view.state.sort == "set", side=side)
         rank = _index(places, view.scores.place_of(picked))

@@ -15,6 +15,7 @@ from explorer.core.options import CHOICES
 from explorer.export.report.naming import DiscreetView
 from explorer.results.findings import VertexRef, spelled
 from explorer.viewmodel.findings import findings_in
+from explorer.viewmodel.frames import cluster_colour
 from explorer.viewmodel.listing import (
     Row,
     cluster_rows,
@@ -54,6 +55,7 @@ def scored_clusters(view: View) -> tuple[list[Row], int]:
     clusters, count = cluster_rows(view, MOST_CLUSTERS)
     headings = list(enumerate(sides.names)) if sides else [(None, "name")]
     for row in clusters:
+        row["colour"] = cluster_colour(view, row["cluster"])
         row["rankings"] = [
             (heading, score_rows(view, scores.ranking(row["cluster"], side=side, most=MOST_ROWS)))
             for side, heading in headings
