@@ -9,6 +9,8 @@ import pytest
 import explorer
 from explorer.case.demos import demos
 from explorer.export.report.choices import groups_of
+from explorer.viewmodel.contrasting import around_break
+from explorer.viewmodel.findings import findings_in
 from explorer.viewmodel.view import View
 from tests.helpers import DEMOS
 
@@ -36,7 +38,7 @@ def lit(view):
 
 def test_the_tour_of_the_call_log_is_true():
     views, numbers = tour("Call log")
-    town, _, core, rings, joined, last = map(lit, views)
+    town, _, core, rings, joined, _, last = map(lit, views)
     busiest = max(town, key=town.degree)
     assert (views[1].picked.ids, views[1].name_of(busiest)) == ((busiest,), "Call centre")
     assert not town.subgraph(town[busiest]).size()
@@ -51,6 +53,7 @@ def test_the_tour_of_the_call_log_is_true():
         [len(core), core.size(), round(core.size() / len(core), 1), views[2].state.level],
         [views[3].state.level, *sizes],
         [len(joined) - len(rings)],
+        [],
         [],
     ]
 
@@ -76,13 +79,16 @@ def test_the_tour_of_the_swap_is_true():
     assert set(views[3].picked.ids) == outsiders <= nx.node_boundary(town, new)
     found = explorer.changes(DEMOS / "phone_swap.csv")
     pairs = set(zip(found.successors["old"], found.successors["new"], strict=True))
-    assert set(views[4].state.filter.merged) == pairs
+    assert set(views[5].state.filter.merged) == pairs
+    first = findings_in(views[6])[0]
+    assert views[4].state.contrast == around_break(views[6], first.time)
     assert [time.day for time in found.breaks["time"]] == [17]
     assert numbers == [
         [len(town), len(old)],
         [16, len(old), (ends(before, old) == 2).sum(), len(new)],
         [17, len(old), (ends(after, old) > 0).sum(), len(new), (ends(after, new) == 2).sum()],
         [len(outsiders)],
+        [],
         [len(pairs)],
         [],
     ]

@@ -27,7 +27,7 @@ from explorer.temporal.windows import window
 FAINT = 0.2  # edges that weigh less than this share of their other weight are as good as absent
 LEAST_EDGES = 8  # that must be absent, or it may be chance
 LEAST_GROWTH = 0.2  # the share of a community that must be new to it
-FRINGE = 0.4  # a member with less than this share of the usual edges inside is loosely tied
+FRINGE = 0.4  # a member with less than this share of a well-tied one's edges is only a contact
 MOST = 0.6  # "most of its members"
 
 # Each change is found once forwards and once backwards in time.
@@ -219,12 +219,10 @@ def _gains(own: Snapshot, other: Snapshot) -> Iterator[Gain]:
         if here.nnz < 2 * LEAST_EDGES:
             continue
         if there.sum() < FAINT * here.sum():
-            # Its loosely tied contacts, who are active in both graphs, are no part of the change.
             edges = np.diff(here.indptr)
-            is_fringe = edges < FRINGE * np.average(edges, weights=edges)
-            goes_on = other.share[members].sum(axis=1) >= FAINT * own.share[members].sum(axis=1)
+            is_fringe = edges < FRINGE * np.quantile(edges, 0.75)  # such as a ring's contacts
             lacking = here.nnz / 2 * (1 - there.sum() / here.sum())
-            yield Gain("whole", lacking, members[~(is_fringe & goes_on)], [])
+            yield Gain("whole", lacking, members[~is_fringe], [])
             continue
         entries = slice(*overlap.indptr[community : community + 2])
         others, shared = overlap.indices[entries], overlap.data[entries]

@@ -23,14 +23,16 @@ def swap(open_tab, swap_app):
     return open_tab(swap_app.address).open_panel("filter")
 
 
-def test_a_break_leads_to_the_new_ring_and_a_lead_to_a_merge(swap, tmp_path):
-    swap.click("#break-marks button").click("#changed-list button:has-text('formed')")
+def test_a_finding_leads_to_the_new_ring_and_a_pair_to_a_merge(swap, tmp_path):
+    title = swap.click("#break-marks button").text("#comparison-title")
+    swap.click("#end-comparison").open_panel("scores").click("#findings button")
+    assert swap.having("picked") == OLD | NEW and swap.text("#comparison-title") == title
+    swap.click("#changed-list button:has-text('formed')")
     assert swap.having("picked") == NEW
     swap.click("#all-fallers")
     fallers = pd.read_csv(swap.download("#drawer [data-suffix='.csv']", tmp_path), dtype=str)
     assert set(fallers["id"].head(8)) <= OLD
-    swap.click("#end-comparison").click("#successors summary")
-    swap.click("#successor-table button.plain")
+    swap.click("#close-drawer").click("#successor-table button.plain")
     old, new = sorted(swap.having("picked"))
     assert old in OLD and new in NEW
     swap.click("#successor-table button:text-is('Merge')")
@@ -60,6 +62,12 @@ def test_time_plays_with_nobody_moving_and_stops_on_a_period(swap):
     assert not swap.page.is_visible("#window-caption")
 
 
+def test_a_first_and_a_last_day_are_one_change(swap):
+    swap.type("#since", "2031-03-10", then="Tab").type("#until", "2031-03-12")
+    assert "2031-03-10 to 2031-03-12" in swap.text("#filters .chip")
+    assert not swap.click("#undo").page.is_visible("#filters .chip")
+
+
 def test_a_ticked_value_filters_and_its_chip_unticks_it(swap):
     swap.choose("#column-select", "district").click("#value-list label:has-text('Harbour')")
     assert swap.text("#filters .chip") == "Only district: Harbour ×"
@@ -72,7 +80,7 @@ def test_a_ticked_value_filters_and_its_chip_unticks_it(swap):
 def test_arrows_show_their_totals_and_are_in_the_snapshot(swap, tmp_path):
     rows = tmp_path / "transfers.csv"
     rows.write_text("sender,receiver,amount\nora,pim,9500\npim,ora,20\npim,quill,180\n")
-    tab = swap.drop(rows).open_panel("filter").choose("#weight-select", "amount")
+    tab = swap.open_anew(rows).open_panel("filter").choose("#weight-select", "amount")
     (x, y), (end_x, end_y) = tab.point_of("ora"), tab.point_of("pim")
     tab.page.mouse.move((x + end_x) / 2, (y + end_y) / 2)
     tab.page.wait_for_selector("#tip:visible")
