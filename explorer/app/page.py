@@ -109,7 +109,10 @@ def build_page(prefix: str) -> Dash:
         id="top",
     )
     offer = html.Section(id="offer", **named(aria_live="polite"))
-    drawers = html.Section(id="drawer"), html.Section(id="comparison")
+    drawers = (
+        html.Section(id="drawer"),
+        html.Section([html.Div(id="comparison-heading"), html.Div(id="comparison")], id="compared"),
+    )
     app.layout = html.Div([toolbar, offer, stage(), *drawers, _levels(), _side()], id="page")
 
     @cache  # not before the first request, since `csp_hashes` claims the scripts of all Dash apps

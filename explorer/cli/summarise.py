@@ -44,7 +44,7 @@ def summarise(
         )
         write_csv_folder(tables, out, progress)
     log = None
-    if _may_show_changes(graph) and community is None and not options["scheduler"]:
+    if _may_show_changes(graph) and not (community or options["scheduler"] or options["shared"]):
         log = load_log(list(files), progress=progress, **options)
     findings = analysis.findings_table(log, noun_of(log.records) if log else VERTICES, progress)
     if as_json:

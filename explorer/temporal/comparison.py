@@ -15,7 +15,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from explorer.community import communities
-from explorer.core.arrays import IntegerArray
+from explorer.core.arrays import BoolArray, IntegerArray
 from explorer.core.display import notebook_html
 from explorer.core.errors import InputError
 from explorer.core.graph import Graph
@@ -219,10 +219,8 @@ def _gains(own: Snapshot, other: Snapshot) -> Iterator[Gain]:
         if here.nnz < 2 * LEAST_EDGES:
             continue
         if there.sum() < FAINT * here.sum():
-            edges = np.diff(here.indptr)
-            is_fringe = edges < FRINGE * np.quantile(edges, 0.75)  # such as a ring's contacts
             lacking = here.nnz / 2 * (1 - there.sum() / here.sum())
-            yield Gain("whole", lacking, members[~is_fringe], [])
+            yield Gain("whole", lacking, members[_well_tied(here)], [])
             continue
         entries = slice(*overlap.indptr[community : community + 2])
         others, shared = overlap.indices[entries], overlap.data[entries]
@@ -232,6 +230,15 @@ def _gains(own: Snapshot, other: Snapshot) -> Iterator[Gain]:
         ]
         if gain := _joined(members, groups, here, there) or _grown(members, here, there):
             yield gain
+
+
+def _well_tied(inside: csr_array) -> BoolArray:
+    """Which members of a community are more than its contacts. If none is, all count."""
+    has_edge, is_kept = (inside > 0).astype(np.int32), np.ones(inside.shape[0], bool)
+    least = FRINGE * np.quantile(np.diff(inside.indptr), 0.75)
+    while (is_fringe := is_kept & (has_edge @ is_kept < least)).any():
+        is_kept &= ~is_fringe
+    return is_kept if is_kept.any() else ~is_kept
 
 
 def _joined(

@@ -22,9 +22,10 @@ def findings_in(view: View) -> list[Finding]:
 
 
 def changes_in(view: View) -> Changes | None:
-    """None inside a scope, and without times."""
-    has_times = not view.state.scope and axis_of(view) and len(full_log_of(view).time)
-    return changes_of(view) if has_times else None
+    """None inside a scope, without times, and where the edges come from shared things."""
+    if view.state.scope or view.records.sharing or not axis_of(view):
+        return None
+    return changes_of(view) if len(full_log_of(view).time) else None
 
 
 def name_on_page(view: View, reference: Reference) -> str:

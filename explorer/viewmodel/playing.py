@@ -65,7 +65,8 @@ def playback_of(view: View) -> Playback:
         assert axis
         first, end = axis.bounds[[0, -1]].tolist()
         if log.has_whole_periods:
-            first, end = math.floor(first), math.floor(end) + (end in log.time[-1:])
+            last = log.time[log.time.searchsorted(end, "right") - 1]  # of the rows on the axis
+            first, end = math.floor(first), max(end, math.floor(last) + 1)
         else:
             end += (end - first) / MOST_WINDOWS  # so that the last row lies before the end
         step, length = _pace(end - first, log.has_whole_periods)

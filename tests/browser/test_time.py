@@ -50,7 +50,7 @@ def test_time_plays_with_nobody_moving_and_stops_on_a_period(swap):
     swap.page.route("**/window", lambda r: r.request.post_data_json["number"] > 8 or r.continue_())
     with swap.page.expect_request(lambda r: (r.post_data or "").startswith('{"number":9,')):
         swap.page.click("#play-time")
-    swap.page.wait_for_selector("#window-caption:text-matches('^[3-9] Mar')")
+    swap.page.wait_for_selector("#window-caption:text-matches('^[0-9:]+ on [3-9] Mar')")
     assert swap.having("highlighted") >= OLD and not swap.having("highlighted") & NEW
     assert sum(url.endswith("command") for url in swap.requests) == commands
     swap.press("Escape")
@@ -65,7 +65,7 @@ def test_time_plays_with_nobody_moving_and_stops_on_a_period(swap):
 def test_a_first_and_a_last_day_are_one_change(swap):
     swap.type("#since", "2031-03-10", then="Tab").type("#until", "2031-03-12")
     assert "2031-03-10 to 2031-03-12" in swap.text("#filters .chip")
-    assert not swap.click("#undo").page.is_visible("#filters .chip")
+    assert not swap.click("#undo-button").page.is_visible("#filters .chip")
 
 
 def test_a_ticked_value_filters_and_its_chip_unticks_it(swap):

@@ -11,7 +11,7 @@ from explorer.app.parts.picking import pick_set
 from explorer.app.registry import command, part
 from explorer.app.session import Session
 from explorer.case import VertexSet
-from explorer.case.state import Contrast
+from explorer.case.state import Contrast, PageState
 from explorer.case.stored import StoredCase
 from explorer.core.errors import InputError, in_words
 from explorer.drawing.time_figure import time_figure
@@ -56,9 +56,19 @@ def break_marks(session: Session) -> str:
     return render("break_marks", marks=marks)
 
 
-@part("comparison", is_slow=True, is_shown=lambda state: state.contrast and not state.table)
-def comparison(session: Session) -> str:
+def _shows_comparison(state: PageState) -> bool:
     """It has the drawer's place, while no table is open there."""
+    return bool(state.contrast and not state.table)
+
+
+@part("comparison-heading", is_shown=_shows_comparison)
+def comparison_heading(session: Session) -> str:
+    """It comes at once, so that the camera knows what room is left for the picture."""
+    return render("comparison_heading", view=session.view)
+
+
+@part("comparison", is_slow=True, is_shown=_shows_comparison)
+def comparison(session: Session) -> str:
     view = session.view
     try:
         found = comparison_of(view)

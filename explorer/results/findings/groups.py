@@ -149,11 +149,7 @@ def closed_groups(chain: Chain, found: Communities, noun: Noun) -> Iterator[Find
         words = "A tight group of ", *sizes, f" {noun[1]} keeps to itself."
     else:
         words = "Tight groups of ", *sizes, f" {noun[1]} keep to themselves."
-    evidence = (
-        f"They have {closed['edges'].sum():,} ties inside, and {leaving[closed.index].sum():,.0f} "
-        "that lead out: ",
-        *listed(map(CommunityRef, closed["community"])),
-        ".",
-    )
+    inside, out = closed["edges"].sum(), leaving[closed.index].sum()
+    evidence = (f"They have {inside:,} ties inside, and {out:,.0f} that lead out.",)
     is_densest = bool((chain.level[members] == 1).any())
     yield Finding("group", words, ids_of(graph, members), evidence, is_densest)

@@ -59,7 +59,7 @@ def network_findings(
     progress.report("Looking for findings")
 
     def in_time() -> Iterable[Finding]:
-        if log is None or not len(log.time) or log.records.time_fault:
+        if log is None or not len(log.time) or log.records.time_fault or log.records.sharing:
             return []
         return changes_in(log, changes or find_changes(log, progress), noun)
 
