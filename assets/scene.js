@@ -13,7 +13,6 @@ const ON_DISC = "#0d1118"; // the colour of text that lies on its vertex
  * @property {{x: number, y: number}} [position] Only a vertex has one.
  * @property {string[]} marks The classes that hold at every level.
  * @property {any} [element]
- * @property {string} [content]
  * @property {string} [look] */
 
 /** @type {(point: Point, viewport: Viewport) => Point} */
@@ -24,12 +23,12 @@ const discSize = ({ radius, isSquare }) => 2 * radius * UNIT * (isSquare ? SQUAR
 /** @param {number} zoom */
 const ringWidth = (zoom) => Math.min(2, Math.max(0.8, zoom * UNIT * 0.11)) / zoom;
 
-/** Sizes are given in screen pixels, and so hold for one zoom.
- * @param {number} zoom
+/** Sizes are given in screen pixels, at the zoom that was when the element was last styled.
  * @param {number} textScale */
-function styleSheet(zoom, textScale) {
+function styleSheet(textScale) {
   const { stage, text, muted, font } = theme;
-  const px = (/** @type {number} */ pixels) => pixels / zoom;
+  /** @type {(pixels: number) => (node: any) => number} */
+  const px = (pixels) => (node) => pixels / node.cy().zoom();
   const size = (/** @type {any} */ node) => discSize(node.data());
   const rules = {
     core: { "active-bg-opacity": 0, "outside-texture-bg-opacity": 0 },
@@ -55,7 +54,7 @@ function styleSheet(zoom, textScale) {
     "node.inscribed[?isBright]": { color: ON_DISC },
     "node.inscribed[!isBright]": { color: "#ffffff" },
     "node[?isSquare]": { shape: "rectangle" },
-    "node.layer": { "border-width": ringWidth(zoom) },
+    "node.layer": { "border-width": (/** @type {any} */ node) => ringWidth(node.cy().zoom()) },
     "node.background": { "border-width": 0 },
     "node.ringed": { "outline-width": px(2), "outline-offset": px(3), "outline-color": text },
   };
@@ -221,9 +220,8 @@ export class Scene {
   load(frame) {
     const [wanted, old] = [itemsOf(frame.scene), this.#items];
     this.cy.batch(() => {
-      this.cy.remove(
-        this.cy.elements().filter((/** @type {any} */ each) => !wanted.has(each.id())),
-      );
+      const gone = [...old].filter(([id]) => !wanted.has(id));
+      this.cy.collection(gone.map(([, item]) => item.element)).remove();
       const fresh = [...wanted].filter(([id]) => !old.has(id));
       this.cy.add(
         fresh.map(([id, { data, position }]) => ({
@@ -233,11 +231,12 @@ export class Scene {
       );
       for (const [id, item] of wanted) {
         item.element = this.cy.getElementById(id);
-        item.content = JSON.stringify([item.data, item.position]);
-        if (old.get(id)?.content === item.content) item.look = old.get(id)?.look;
-        else if (old.has(id)) {
-          Object.assign(item.element.data(), item.data);
-          if (item.position) item.element.position(item.position);
+        Object.assign(item.element.data(), item.data);
+        const [here, was] = [item.position, old.get(id)];
+        if (!here)
+          item.look = was?.look; // only a vertex needs styling anew for this zoom
+        else if (here.x !== was?.position?.x || here.y !== was.position.y) {
+          item.element.position(here);
         }
       }
     });
@@ -246,8 +245,8 @@ export class Scene {
 
   /** @param {number} textScale */
   restyle(textScale) {
-    const key = [this.cy.zoom(), theme.name, textScale].join();
-    if (key !== this.#styleKey) this.cy.style(styleSheet(this.cy.zoom(), textScale));
+    const key = theme.name + textScale;
+    if (key !== this.#styleKey) this.cy.style(styleSheet(textScale));
     this.#styleKey = key;
   }
 
