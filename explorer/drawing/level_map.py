@@ -20,6 +20,7 @@ STROKE_BUDGET = 8e6  # pixels of line in one map; past it, faint edges are sampl
 MEASURED_EDGES = 10_000  # to estimate those pixels
 SHORT_EDGE = 8.0  # in layout units; longer edges are fainter, so that communities show
 CROSSING, BEHIND = 0.6, 0.3  # what is left of an edge between colours, or behind a picked set
+PASSING = 0.25  # likewise of one that has neither end in view
 FEW_PICKED_EDGES = 60  # so few are drawn wider
 FRINGE = 0.28  # a pixel that a disc covers less than this stays with the edges under it
 OUTLINED_FROM = 3  # pixels of radius; such a disc clears a line around itself
@@ -63,6 +64,7 @@ class Pen(NamedTuple):
     widest: float
     picked_width: float  # the least, in the foreground
     short: float  # pixels; longer edges are fainter
+    height: int  # of the window
     front_styles: int  # the styles from here on are behind a picked set
     sure_styles: int  # every edge with a style below this is drawn,
     threshold: float = 0.0  # but of the others that are fainter than this, only a sample
@@ -86,7 +88,7 @@ def draw_level_map(picture: Picture, paint: Paint, view: Viewport, ratio: float)
     )
     edges = slice(graph.edge_count if view.overlaps(picture.bounds) else 0)
     u, v, (opacity, heaviness) = graph.u[edges], graph.v[edges], paint.edge_looks(picture)
-    pen = _pen(picture, paint, view.scale / ratio, ratio)
+    pen = _pen(picture, paint, view, ratio)
     threshold, drawn_share = _sampling(u, v, opacity, marks, pen, shape, STROKE_BUDGET * ratio)
     pen = pen._replace(threshold=threshold)
 
@@ -103,16 +105,17 @@ def draw_level_map(picture: Picture, paint: Paint, view: Viewport, ratio: float)
     return LevelMap(used, np.append(start[used], start[-1]), pixels[: start[-1]], drawn_share)
 
 
-def _pen(picture: Picture, paint: Paint, scale: float, ratio: float) -> Pen:
+def _pen(picture: Picture, paint: Paint, view: Viewport, ratio: float) -> Pen:
     styles, thinnest = paint.styles, max(float(ratio), 1.0)
     is_sure, picked_edges = ~styles.is_behind, paint.picked_edges(picture)
     if picked_edges > SURE_EDGES:
         is_sure &= styles.level <= picture.sure_level
     return Pen(
         thinnest,
-        widest=thinnest * paint.widest_edge(scale),
+        widest=thinnest * paint.widest_edge(view.scale / ratio),
         picked_width=thinnest * (2.0 if picked_edges <= FEW_PICKED_EDGES else 1.0),
-        short=np.inf if paint.all_ties else SHORT_EDGE * scale * ratio,
+        short=np.inf if paint.all_ties else SHORT_EDGE * view.scale,
+        height=int(view.height),
         front_styles=int(np.count_nonzero(~styles.is_behind)),
         sure_styles=int(is_sure.sum()),
     )
@@ -175,6 +178,9 @@ def _edge_in_window(
         return enter, leave, 0, 0.0
     style = max(marks.style[tail], marks.style[head])
     opacity *= min(1.0, np.sqrt(pen.short / np.sqrt(dx * dx + dy * dy)))
+    has_tail = 0 <= x < width and 0 <= y < pen.height
+    if not (has_tail or (0 <= x + dx < width and 0 <= y + dy < pen.height)):
+        opacity *= PASSING
     if marks.entry[marks.style[tail]] != marks.entry[marks.style[head]]:
         style = max(marks.crossing_style[tail], marks.crossing_style[head])
         opacity *= CROSSING
