@@ -3,7 +3,6 @@
 Nothing here decides a level. A poor guess costs time later, and that is all.
 """
 
-import itertools
 import math
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -11,20 +10,24 @@ from itertools import chain
 import numpy as np
 
 from explorer.core.arrays import IntegerArray
-from explorer.core.kernels import Result, kernel
-from explorer.density.edges import RoughArray, UnsignedArray, for_each
+from explorer.core.kernels import Result, in_parallel, kernel
+from explorer.density.edges import RoughArray, UnsignedArray
 from explorer.density.tiles import Phases, Tile
 from explorer.progress import Progress
 
 # The rounds after which edges are fixed, and the least relative margin by which the end that
 # carries an edge must then be lighter than the other.
-MARGINS = {1: 0.2, 3: 0.04, 19: 0.002, 51: 0.0005}
-LAST_MARGIN = 1e-5  # well above the rounding errors of the loads
+MARGINS = {1: 0.17, 3: 0.035, 19: 0.002, 51: 0.0005}
+# After the last round. The more edges there are, the likelier it is that one is fixed wrongly.
+LAST_MARGIN, LAST_MARGIN_PER_EDGE = 1e-5, 1e-10
 MARGIN_PER_UNREST = 0.005  # loads that still move need a wider margin
 FEW = 0.05  # fixing a smaller share of the edges is not worth the loss of momentum
 MOST_ROUNDS = 120
 TREE_ROUNDS = 11  # long paths never calm down, but one pass along a tree settles them
 CALM = 0.025  # the unrest at which balancing ends
+# Flows cost the most in small graphs, for Python's overhead, and in large ones, which outgrow the
+# cache. So these spend some more rounds on reaching a deeper calm.
+DEEP_CALM, DEEP_ROUNDS, MIDDLE_SIZE = 0.008, 40, range(20_000, 1_500_000)
 PATIENCE = 6  # rounds to gather momentum, and rounds to wait for the loads to slow down
 
 
@@ -32,45 +35,51 @@ def balance(count: int, phases: Phases, progress: Progress) -> IntegerArray:
     """Sweep the tiles and fix their edges. Return what each vertex carries of the fixed ones."""
     load = np.zeros(count, np.float32)
     _on_tiles(phases, lambda tile: _share_greedily(*tile.free, load))
-    is_treelike = sum(len(tile.free.u) for tile in chain(*phases)) <= count
-    rounds = _rounds(phases, load, 0)
-    for done in range(1, (TREE_ROUNDS if is_treelike else MOST_ROUNDS) + 1):
+    edges = sum(len(tile.free.u) for tile in chain(*phases))
+    deep_rounds = 0 if edges in MIDDLE_SIZE else DEEP_ROUNDS
+    rounds, restarted, slowest, slowest_round = _rounds(phases, load, 0), 0, math.inf, 0
+    for done in range(1, (TREE_ROUNDS if edges <= count else MOST_ROUNDS) + 1):
         progress.report("Balancing the edges")
-        unrest, is_finished = next(rounds)
-        if is_finished:
+        speed = next(rounds)
+        unrest = speed * (done + 7) ** 2  # what was slow to calm down has far to go at any speed
+        has_momentum = done - restarted >= PATIENCE
+        if speed < slowest or not has_momentum:
+            slowest, slowest_round = speed, done
+        is_calm = unrest < (DEEP_CALM if done < deep_rounds else CALM)
+        if has_momentum and (is_calm or done - slowest_round >= PATIENCE):
             break
         if done in MARGINS:
             margin = max(MARGINS[done], MARGIN_PER_UNREST * unrest)
             if _fix(phases, load, margin, FEW):
                 if done > PATIENCE:  # the loads are now much better than at the first fixings
                     _review(phases, load, margin)
-                rounds = _rounds(phases, load, done)
-    margin = max(LAST_MARGIN, MARGIN_PER_UNREST * unrest)
+                rounds, restarted = _rounds(phases, load, done), done
+    margin = max(LAST_MARGIN + LAST_MARGIN_PER_EDGE * min(edges, 10**7), MARGIN_PER_UNREST * unrest)
     _fix(phases, load, margin, 0)
     return _review(phases, load, margin)
 
 
-def _rounds(phases: Phases, load: RoughArray, done_before: int) -> Iterator[tuple[float, bool]]:
-    """Sweep the free edges, with Nesterov's momentum from round to round.
+def _rounds(phases: Phases, load: RoughArray, done: int) -> Iterator[float]:
+    """Sweep the free edges with Nesterov's momentum, and yield the loads' speed in each round."""
+    previous_load = load.copy()
+    previous_share = {tile: tile.free.share.copy() for tile in chain(*phases)}
+    momentum = 0.0
 
-    After each round, yield the unrest that is left, and whether more rounds would be of no use.
-    """
-    moving = [load, *(tile.free.share for tile in chain(*phases))]
-    previous = [values.copy() for values in moving]
-    slowest, slowest_round = math.inf, done_before
-    for done in itertools.count(done_before + 1):
+    def sweep(tile: Tile) -> None:
         # Overstepping makes dense parts swing, but helps the sparse ones, which need more rounds.
-        step = min(0.525 + 0.003 * done, 0.625)
-        # With one sweep a round, momentum would make the loads swing too.
-        _on_tiles(2 * phases, lambda tile, step=step: _sweep(*tile.free, load, step))
-        speed = _relative_speed(load, previous[0])
-        unrest = speed * (done + 7) ** 2  # what was slow to calm down has far to go at any speed
-        has_momentum = done - done_before >= PATIENCE
-        if speed < slowest or not has_momentum:
-            slowest, slowest_round = speed, done
-        yield unrest, has_momentum and (unrest < CALM or done - slowest_round >= PATIENCE)
-        for values, before in zip(moving, previous, strict=True):
-            _coast(values, before, done / (done + 3))
+        _sweep(*tile.free, load, min(0.528 + 0.003 * done, 0.625))
+
+    def coast_and_sweep(tile: Tile) -> None:
+        _coast(tile.free.share, previous_share[tile], momentum)
+        sweep(tile)
+
+    while True:
+        _coast(load, previous_load, momentum)
+        _on_tiles(phases, coast_and_sweep)
+        _on_tiles(phases, sweep)  # with one sweep a round, momentum would make the loads swing
+        yield _relative_speed(load, previous_load)
+        done += 1
+        momentum = done / (done + 3)
 
 
 def _fix(phases: Phases, load: RoughArray, margin: float, least_share: float) -> bool:
@@ -100,11 +109,13 @@ def _review(phases: Phases, load: RoughArray, margin: float) -> IntegerArray:
 
 
 def _on_tiles(phases: Phases, work: Callable[[Tile], Result]) -> dict[Tile, Result]:
-    results: dict[Tile, Result] = {}
-    for tiles in phases:
-        edges = sum(len(tile.free.u) for tile in tiles)
-        results.update(zip(tiles, for_each(work, tiles, edges), strict=True))
-    return results
+    if len(phases) == 1:  # most graphs are one tile, and their rounds take mere microseconds
+        return {tile: work(tile) for tile in phases[0]}
+    return {
+        tile: result
+        for tiles in phases
+        for tile, result in zip(tiles, in_parallel(work, tiles), strict=True)
+    }
 
 
 @kernel(_nrt=False, fastmath=True)

@@ -17,15 +17,16 @@ class Block(NamedTuple):
     edges: Edges
 
 
-def restrict(block: Block, kept: BoolArray, rank: IndexArray) -> Block:
+def restrict(block: Block, kept: BoolArray, rank: IndexArray, in_place: bool = True) -> Block:
     """The kept vertices, and the edges whose two ends have the same rank.
 
     Each other edge goes to its end of higher rank. A kept vertex must not be adjacent to one of
-    the same rank that is not kept.
+    the same rank that is not kept. `in_place` overwrites the block's edges, which saves memory.
     """
     listed = np.empty(len(block.edges.u), np.uint32)
     listed = listed[: _list_edges_at(kept, block.edges, listed)]
-    base, inner, chosen = block.base.copy(), blank_edges(len(listed)), np.flatnonzero(kept)
+    inner = block.edges if in_place else blank_edges(len(listed))
+    base, chosen = block.base.copy(), np.flatnonzero(kept)
     number = np.empty(len(kept), np.uint32)
     number[chosen] = np.arange(len(chosen))
     count = _copy_or_assign(block.edges, listed, rank, number, inner, base)
@@ -56,7 +57,7 @@ def _copy_or_assign(
     for edge in listed:
         one, other = u[edge], v[edge]
         step = rank[one] - rank[other]
-        base[one if step > 0 else other] += weight[edge] * (step != 0)
+        base[other if step < 0 else one] += weight[edge] * (step != 0)
         inner.u[count], inner.v[count] = number[one], number[other]
         inner.weight[count], inner.share[count] = weight[edge], share[edge]
         count += np.uint64(step == 0)

@@ -1,19 +1,16 @@
 """The working copy of the edges: whole weights, and how each is shared so far."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from explorer.core.arrays import IntegerArray
-from explorer.core.kernels import Item, Result, in_parallel
 
 # Numba tests every signed index for being negative, which doubles the time of a tight loop.
 UnsignedArray = NDArray[np.uint32]
 RoughArray = NDArray[np.float32]  # only ever a hint: no level depends on these values
-
-THREADED_EDGES = 1_000_000  # on one pass over fewer, starting threads costs what they save
 
 
 class Edges(NamedTuple):
@@ -36,11 +33,5 @@ def span(edges: Edges, begin: int, end: int | None) -> Edges:
 
 
 def joined(parts: Sequence[Edges]) -> Edges:
-    return parts[0] if len(parts) == 1 else Edges(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def for_each(work: Callable[[Item], Result], items: Sequence[Item], edges: int) -> list[Result]:
-    """Work on items that do not interfere, on threads if they have enough edges in all."""
-    if len(items) > 1 and edges >= THREADED_EDGES:
-        return in_parallel(work, items)
-    return [work(item) for item in items]
+    """A copy of all the parts' edges."""
+    return Edges(*map(np.concatenate, zip(*parts, strict=True)))

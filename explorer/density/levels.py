@@ -68,8 +68,10 @@ def _even_out_or_cut(block: Block, loads: Loads, progress: Progress) -> list[Blo
     if not sharing.excess.any():
         return []
     cut, rank = uneven(sharing), lighter.astype(np.int32)
-    parts = [cut] if len(block.edges.u) < PARTED_EDGES else [cut & lighter, cut & ~lighter]
-    return [restrict(block, part, rank) for part in parts]
+    if len(block.edges.u) < PARTED_EDGES:
+        return [restrict(block, cut, rank)]
+    smaller, larger = sorted([cut & lighter, cut & ~lighter], key=np.count_nonzero)
+    return [restrict(block, smaller, rank, in_place=False), restrict(block, larger, rank)]
 
 
 @kernel(_nrt=False)

@@ -16,7 +16,7 @@ from explorer.progress import Progress
 
 NONE = -1
 EXCESS, LACK = 0, 1  # the two sides of a search
-LEAST_STEPS, STEPS_PER_EDGE = 30_000, 1  # after so many, push-relabel is the better bet
+LEAST_STEPS = 30_000
 STEPS_PER_STUCK = 1000  # what to expect in a large piece
 MOST_EDGES = 2**30  # their arcs must have numbers of 31 bits
 NARROWING = 16  # paths of wide arcs come first, since narrow ones carry next to nothing
@@ -40,7 +40,7 @@ def augment(edges: Edges, sharing: ExactShares, progress: Progress) -> BoolArray
 
     Return None if that takes too many steps. The excess that has moved by then stays moved.
     """
-    excess, steps = sharing.excess, LEAST_STEPS + STEPS_PER_EDGE * len(edges.u)
+    excess, steps = sharing.excess, _most_steps(len(edges.u))
     stuck = np.flatnonzero(excess != 0)
     if np.minimum(sharing.size[stuck], STEPS_PER_STUCK).sum() > steps or len(edges.u) > MOST_EDGES:
         return None
@@ -56,6 +56,11 @@ def augment(edges: Edges, sharing: ExactShares, progress: Progress) -> BoolArray
             width = max(width // NARROWING, 1)
         mark += 2
     return None
+
+
+def _most_steps(edges: int) -> int:
+    """When push-relabel becomes the better bet. It slows down as its network outgrows the cache."""
+    return LEAST_STEPS + int(edges * min(1 + edges / 500_000, 8))
 
 
 def _new_search(edges: Edges, count: int) -> Search:

@@ -37,7 +37,7 @@ def even_out_along_trees(block: Block, largest_scale: int) -> ExactShares:
     room, pruned = np.empty(2 * len(edges.u), np.int64), np.empty(count + 1, np.uint32)
     sharing = ExactShares(piece, total, size, excess, room, singletons(count), pruned)
     _share_exactly(edges, block.base, largest_scale, scale, sharing)
-    in_trees = _route(edges, tree, sharing, np.zeros((count, 2), np.uint32))
+    in_trees = _route(edges, tree, sharing, np.zeros((count, 3), np.uint32))
     return sharing._replace(pruned=pruned[:in_trees])
 
 
@@ -137,14 +137,16 @@ def _share_exactly(
 def _route(edges: Edges, tree: UnsignedArray, sharing: ExactShares, left: UnsignedArray) -> int:
     """Prune leaf after leaf; each passes its excess or lack on, as far as its edge allows.
 
-    `left` counts a vertex's tree edges and holds their XOR, which for a leaf is its one edge.
+    `left` counts a vertex's tree arcs. It also holds the XOR of these arcs and that of their heads,
+    which for a leaf are its one arc and its parent.
     """
     u, v = edges.u, edges.v
     excess, room, parents, leaves = sharing.excess, sharing.room, sharing.parent, sharing.pruned
     for edge in tree:
-        for end in (u[edge], v[edge]):
+        for backward, end in enumerate((u[edge], v[edge])):
             left[end, 0] += 1
-            left[end, 1] ^= edge
+            left[end, 1] ^= 2 * edge + backward
+            left[end, 2] ^= u[edge] ^ v[edge] ^ end
     place = count = 0
     for vertex in range(len(excess)):
         leaves[count] = vertex
@@ -154,15 +156,15 @@ def _route(edges: Edges, tree: UnsignedArray, sharing: ExactShares, left: Unsign
         place += 1
         if left[leaf, 0] == 0:  # the last vertex of its tree
             continue
-        edge = left[leaf, 1]
-        upward = 2 * edge + (u[edge] != leaf)
-        leaves[count] = parents[leaf] = parent = u[edge] ^ v[edge] ^ leaf
+        upward, parent = left[leaf, 1], left[leaf, 2]
         moved = min(max(excess[leaf], -room[upward ^ 1]), room[upward])
         room[upward] -= moved
         room[upward ^ 1] += moved
         excess[leaf] -= moved
         excess[parent] += moved
         left[parent, 0] -= 1
-        left[parent, 1] ^= edge
+        left[parent, 1] ^= upward ^ 1
+        left[parent, 2] ^= leaf
+        leaves[count] = parents[leaf] = parent
         count += left[parent, 0] == 1
     return count

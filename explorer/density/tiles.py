@@ -12,8 +12,7 @@ from explorer.density.edges import Edges, RoughArray, UnsignedArray, blank_edges
 TILED_EDGES = 4_000_000  # fewer are one tile
 BATCH = 64_000  # shuffled at a time, so that the loads of their first ends stay in the cache
 LANES = 8  # consecutive edges, which share a cache line and mostly a vertex
-COLOURS = 4  # classes of vertices, a power of two; a tile holds the edges between two of them
-COLOUR_BITS = 8  # vertices that share a cache line share a colour
+COLOURS = 8  # classes of vertices; a tile holds the edges between two of them
 
 
 class Tile:
@@ -59,19 +58,20 @@ def shuffle_into_tiles(
             shuffle(begin, span(edges, begin, begin + BATCH))
         return edges, [[Tile(edges)]]
 
-    # A tile holds its edges of the first batch, then those of the second, and so on.
-    sizes = np.zeros((len(batches), COLOURS**2), np.int64)
+    # Each half of a tile holds its edges of the first batch, then those of the second, and so on.
+    sizes = np.zeros((len(batches), 2 * COLOURS**2), np.int64)
     _count_by_tile(u, v, BATCH, sizes)
-    tile_start = np.append(0, sizes.sum(axis=0).cumsum())
-    cursors = tile_start[:-1] + sizes.cumsum(axis=0) - sizes
+    start = np.append(0, sizes.sum(axis=0).cumsum())
+    cursors = start[:-1] + sizes.cumsum(axis=0) - sizes
 
     def deal(begin: int) -> None:
         shuffle(begin, shuffled := blank_edges(min(BATCH, len(u) - begin)))
         _deal(shuffled, cursors[begin // BATCH].copy(), edges)
 
     in_parallel(deal, batches)
-    tiles = [Tile(span(edges, begin, end)) for begin, end in pairwise(tile_start.tolist())]
-    return edges, [tiles[first : first + COLOURS] for first in range(0, len(tiles), COLOURS)]
+    tiles = [Tile(span(edges, begin, end)) for begin, end in pairwise(start[::2].tolist())]
+    phases = (tiles[first : first + COLOURS] for first in range(0, len(tiles), COLOURS))
+    return edges, [[tile for tile in phase if len(tile.free.u)] for phase in phases]
 
 
 def _golden_stride(count: int) -> int:
@@ -83,17 +83,22 @@ def _golden_stride(count: int) -> int:
 
 
 @kernel(_nrt=False, no_cpython_wrapper=True)
-def _tile(u: int, v: int) -> np.uint64:
-    """The XOR of the ends' colours is the phase, and the lower colour tells the pair in it."""
-    one, other = (u >> COLOUR_BITS) % COLOURS, (v >> COLOUR_BITS) % COLOURS
-    return np.uint64((one ^ other) * COLOURS + min(one, other))
+def _half_tile(u: int, v: int) -> np.uint64:
+    """The XOR of the ends' colours is the phase, and the lower colour tells the tile in it.
+
+    In each half of a tile the ends `v` have one colour, so their loads fit a core's own cache.
+    """
+    # Runs of 256 vertices share a colour. Without the higher bits, a colour's loads would all
+    # compete for the same few places in the cache.
+    one, other = (u >> 8 ^ u >> 14) % COLOURS, (v >> 8 ^ v >> 14) % COLOURS
+    return np.uint64(2 * ((one ^ other) * COLOURS + min(one, other)) + (one > other))
 
 
 @kernel(_nrt=False)
 def _count_by_tile(u: IndexArray, v: IndexArray, batch: int, sizes: IntegerArray) -> None:
     for number in range(len(sizes)):
         for edge in range(number * batch, min((number + 1) * batch, len(u))):
-            sizes[number, _tile(u[edge], v[edge])] += 1
+            sizes[number, _half_tile(u[edge], v[edge])] += 1
 
 
 @kernel(_nrt=False)
@@ -101,9 +106,9 @@ def _deal(batch: Edges, cursor: IntegerArray, edges: Edges) -> None:
     """Append each edge of the batch to its tile."""
     u, v, weight, _ = batch
     for old in range(len(u)):
-        tile = _tile(u[old], v[old])
-        new = np.uint64(cursor[tile])
-        cursor[tile] += 1
+        half = _half_tile(u[old], v[old])
+        new = np.uint64(cursor[half])
+        cursor[half] += 1
         edges.u[new], edges.v[new], edges.weight[new] = u[old], v[old], weight[old]
 
 

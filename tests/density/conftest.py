@@ -1,23 +1,32 @@
 from fractions import Fraction
-from itertools import combinations
+from itertools import product
 
 import pytest
 
 
 def loads_by_brute_force(count, edges):
     """Peel off the largest set that adds the most weight per vertex, trying every set."""
-    load = {}
+    edges = [(1 << u | 1 << v, Fraction(w)) for u, v, w in edges]
+    weight = [Fraction(0)] * (1 << count)  # of each set of vertices, written as bits
+    for ends, edge_weight in edges:
+        weight[ends] += edge_weight
+    for vertex, subset in product(range(count), range(1 << count)):
+        if subset >> vertex & 1:
+            weight[subset] += weight[subset ^ 1 << vertex]
 
-    def added(layer):
-        inside = {*layer, *load}
-        new = (w for u, v, w in edges if {u, v} <= inside and not {u, v} <= load.keys())
-        return sum(map(Fraction, new), Fraction(0)) / len(layer)
-
-    while rest := [vertex for vertex in range(count) if vertex not in load]:
-        layers = (layer for size in range(len(rest), 0, -1) for layer in combinations(rest, size))
-        layer = max(layers, key=added)
-        load |= dict.fromkeys(layer, added(layer))
-    return [load[vertex] for vertex in range(count)]
+    load, peeled = [None] * count, 0
+    while layers := [layer for layer in range(1, 1 << count) if not layer & peeled]:
+        added, _, layer = max(
+            (
+                (weight[peeled | layer] - weight[peeled]) / layer.bit_count(),
+                layer.bit_count(),
+                layer,
+            )
+            for layer in layers
+        )
+        peeled |= layer
+        load = [added if layer >> vertex & 1 else load[vertex] for vertex in range(count)]
+    return load
 
 
 @pytest.fixture(scope="session")

@@ -60,8 +60,7 @@ def test_poor_balancing_changes_no_level(monkeypatch, name, rounds, margin):
 @pytest.mark.parametrize("steps", [0, 300, 10**9], ids=["push-relabel", "both", "paths"])
 def test_paths_and_push_relabel_find_the_same_levels(monkeypatch, steps):
     monkeypatch.setattr(balance, "MOST_ROUNDS", 3)
-    monkeypatch.setattr(paths, "LEAST_STEPS", steps)
-    monkeypatch.setattr(paths, "STEPS_PER_EDGE", 0)
+    monkeypatch.setattr(paths, "_most_steps", lambda edges: steps)
     monkeypatch.setattr(paths, "STEPS_PER_STUCK", 0)
     for name in WHOLE_SHAPES:
         graph = SHAPES[name](2000)
@@ -83,7 +82,6 @@ def test_tiles_and_threads_change_no_level(monkeypatch, shape, cores):
     graph = shape(20_000)
     expected = decompose(graph)
     monkeypatch.setattr(kernels, "CORES", cores)
-    monkeypatch.setattr(edges, "THREADED_EDGES", 2000)
     monkeypatch.setattr(levels, "PARTED_EDGES", 500)
     monkeypatch.setattr(tiles, "TILED_EDGES", 0)
     monkeypatch.setattr(tiles, "BATCH", 3000)
@@ -102,7 +100,7 @@ def test_tiles_hold_every_edge_once_and_those_of_a_phase_share_no_vertex(monkeyp
         zip(graph.u, graph.v, graph.weight, strict=True)
     )
     for phase in phases:
-        touched = [{*tile.free.u, *tile.free.v} for tile in phase if len(tile.free.u)]
+        touched = [{*tile.free.u, *tile.free.v} for tile in phase]
         assert len(touched) > 1
         assert sum(map(len, touched)) == len(set().union(*touched))
 
