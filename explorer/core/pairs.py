@@ -79,7 +79,11 @@ class Pairs:
         keys = self.source.astype(np.int64)
         keys <<= 32
         keys |= self.target
-        keys, order = sort_keys(keys, with_order=bool(self.totals))
+        order = np.empty(0, np.uint32)
+        if self.totals:
+            keys, order = sort_keys(keys)
+        else:
+            keys.view(np.uint64).sort()  # twice as fast, where no order is needed
         is_first = np.ones(len(keys) + 1, np.bool_)
         np.not_equal(keys[1:], keys[:-1], out=is_first[1:-1])
         keys = keys[is_first[:-1]]

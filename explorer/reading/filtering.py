@@ -56,7 +56,7 @@ def dropped_rows(records: Records, row_filter: RowFilter) -> dict[str, IntegerAr
         is_idle[records.things.visits.row] = False
         if records.sharing.within is not None and records.time is not None:
             dropped[BAD_TIME] = np.flatnonzero(~np.isfinite(records.time))
-        dropped[CROWDED] = np.unique(crowded[is_idle[crowded]]).astype(np.int64)
+        dropped[CROWDED] = np.union1d(dropped.get(CROWDED, crowded[:0]), crowded[is_idle[crowded]])
         dropped["nothing to share"] = np.flatnonzero(is_idle)
     fails = failing(records, row_filter, OF_ROWS)
     if row_filter.words:

@@ -109,7 +109,7 @@ class Records:
             pd.Series(self.origin) if name == ROW else self.columns[name]
             for name in self.sharing.columns
         ]
-        return things_in(columns, person, self.time, self.sharing)
+        return things_in(columns, person, self.time, self.sharing, self.phone_region)
 
     def name_things(self, visits: Visits) -> pd.DataFrame:
         """The `column` and the `thing` of each visit, as they are written."""

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 from numba.cpython.unsafe.numbers import trailing_zeros
 
@@ -17,7 +18,9 @@ from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.kernels import CORES, in_parallel, kernel
 from explorer.core.pairs import ROWS, Pairs
-from explorer.reading.text import mask, matches, text_of
+from explorer.reading.ids import unified
+from explorer.reading.numbering import Numbering
+from explorer.reading.text import as_text, mask, matches
 
 SHARED = "shared"
 LARGEST_GROUP = 1000  # people, who make half a million edges
@@ -87,16 +90,19 @@ class Things(NamedTuple):
 
 
 def things_in(
-    columns: list[pd.Series], person: IndexArray, time: FloatArray | None, sharing: Sharing
+    columns: list[pd.Series],
+    person: IndexArray,
+    time: FloatArray | None,
+    sharing: Sharing,
+    phone_region: str | None,
 ) -> Things:
     """Find the things in some columns. A row whose person is -1 has none."""
     counts, rows, things = list[int](), [], []
     for cells in columns:
-        codes, distinct = pd.factorize(cells)
-        is_thing = np.append(_are_things(distinct), False)  # a missing cell has the code -1
+        codes, is_thing = _numbered(cells, phone_region)
         rows.append(np.flatnonzero(is_thing[codes] & (person >= 0)))
         things.append(codes[rows[-1]] + sum(counts))
-        counts.append(len(distinct))
+        counts.append(len(is_thing))
     row, thing = (np.concatenate(parts, dtype=np.int32) for parts in (rows, things))
     times = np.zeros(len(row)) if time is None else time[row]
     visits = Visits(row, thing, person[row], times, sharing.within)
@@ -104,13 +110,18 @@ def things_in(
     return Things(column, *_split_off_crowds(visits, sharing.largest_group))
 
 
-def _are_things(labels: pd.Index) -> BoolArray:
-    if labels.dtype.kind in "iuf":
-        return np.ones(len(labels), np.bool_)
-    texts = text_of(labels.astype("str"))
+def _numbered(cells: pd.Series, phone_region: str | None) -> tuple[np.ndarray, BoolArray]:
+    """A number for each cell, one for all spellings of a thing, and which numbers are things."""
+    if cells.dtype.kind == "i":
+        codes, distinct = pd.factorize(cells)
+        return codes, np.ones(len(distinct), np.bool_)
+    numbering, written = Numbering(), pa.table({"cells": cells})["cells"]
+    pieces = [as_text(chunk) for chunk in written.chunks]
+    codes = np.concatenate([numbering.numbers(piece) for piece in pieces])
+    texts, number = unified(numbering.texts, phone_region, has_phones=False)
     is_thing = mask(pc.greater(pc.binary_length(texts), len("(unknown)")))
     is_thing[~is_thing] = ~matches(texts.filter(~is_thing), _NO_THING)
-    return is_thing
+    return number[codes], is_thing
 
 
 def _split_off_crowds(visits: Visits, largest_group: int) -> tuple[Visits, Visits]:

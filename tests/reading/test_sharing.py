@@ -101,6 +101,12 @@ def test_a_value_that_is_not_known_is_not_shared():
     assert graph.account.skipped == {"nothing to share": 8}
 
 
+def test_the_spellings_of_an_address_are_one_thing():
+    addresses = ["ora@x.org", "Ora@X.org", "x.org/Ab", "x.org/ab"]
+    graph = load(pd.DataFrame({"account": list("abcd"), "device": addresses, "time": 0}))
+    assert edges_of(graph) == {"a-b": 1}
+
+
 def test_a_thing_that_too_many_share_is_left_out_and_named():
     crowd = pd.DataFrame({"account": [f"p{n}" for n in range(1001)], "device": "all", "time": 0})
     rows = pd.concat([crowd, crowd[:2].assign(device="x"), crowd[:1].assign(device="x")])
