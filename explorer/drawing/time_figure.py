@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from explorer.core.arrays import FloatArray, IntegerArray
-from explorer.drawing.figures import Figure, plain_figure
 from explorer.drawing.colours import PALETTE
+from explorer.drawing.figures import Figure, plain_figure
 from explorer.temporal.clock import DAY, Clock
 
 MARGIN = {"l": 36, "r": 10, "t": 6, "b": 32}  # `assets/time.css` lays its marks out to match

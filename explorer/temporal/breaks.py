@@ -49,7 +49,7 @@ class Events(NamedTuple):
     is_lasting: BoolArray  # whether the silence beside it is more than a usual pause
 
     def take(self, which: np.ndarray | slice) -> "Events":
-        return Events(*(column[which] for column in self))
+        return Events(self.row[which], self.owner[which], self.cause[which], self.is_lasting[which])
 
     def lasting_in(self, since: int, until: int) -> "Events":
         return self.take(self.is_lasting & (self.row >= since) & (self.row < until))
@@ -209,15 +209,16 @@ def _series(log: Log, cells: Cells, spans: Lifespans, cause: np.ndarray) -> tupl
     time, periods = log.time, _periods(log)
     period = max(periods, default=0.0)
     owner = np.flatnonzero(spans.occasions)
-    first, last, occasions, pause, missed_before, missed_after = (each[owner] for each in spans)
+    first, last, occasions = spans.first[owner], spans.last[owner], spans.occasions[owner]
 
     def is_lasting(silence: FloatArray, missed: IntegerArray) -> BoolArray:
         """A weekend's silence says nothing about colleagues: it must cover their usual times."""
-        covers_usual_times = 2 * missed / occasions * period >= np.minimum(silence, period)
-        return (silence > pause) & covers_usual_times
+        covers_usual_times = 2 * missed[owner] / occasions * period >= np.minimum(silence, period)
+        return (silence > spans.longest_pause[owner]) & covers_usual_times
 
-    stops = Events(last, owner, cause[owner], is_lasting(time[-1] - time[last], missed_after))
-    starts = Events(first, owner, cause[owner], is_lasting(time[first] - time[0], missed_before))
+    after, before = time[-1] - time[last], time[first] - time[0]
+    stops = Events(last, owner, cause[owner], is_lasting(after, spans.missed_after))
+    starts = Events(first, owner, cause[owner], is_lasting(before, spans.missed_before))
 
     # Occasions at a steady rate all fall into a share s of the rows with a chance of sⁿ.
     origin = np.minimum(np.interp(time[first] - period, cells.time, cells.row), first)

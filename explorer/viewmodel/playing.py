@@ -109,7 +109,7 @@ def window_frame(view: View, number: int, viewport: Viewport, map_ratio: float) 
     steady = view.with_state(replace(at_all_times(view.state), chosen_set=None)).clamped()
     graph, ends = playback.graph(number), playback.ends(number)
     frame = activity_frame(steady, graph, viewport, map_ratio)
-    active = np.count_nonzero(np.bincount(np.append(graph.u, graph.v)))
+    active = int(np.count_nonzero(np.bincount(np.append(graph.u, graph.v))))
     when = playback.axis.span_in_words(*ends, playback.step)
     frame.header["window"] = {
         "slider": ACTIVITY_SLIDER,

@@ -34,7 +34,7 @@ def divides(graph: Graph, found: Communities) -> bool:
     """Whether most of the network lies in two or more communities."""
     sizes = np.bincount(found.primary)[1:]
     tied = np.count_nonzero(np.diff(graph.adjacency.start))
-    return np.count_nonzero(sizes) >= 2 and 2 * sizes.sum() > tied
+    return bool(np.count_nonzero(sizes) >= 2 and 2 * sizes.sum() > tied)
 
 
 def division(graph: Graph, found: Communities, noun: Noun) -> Iterator[Finding]:

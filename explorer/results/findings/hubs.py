@@ -65,14 +65,14 @@ def brokers(graph: Graph, primary: IndexArray, progress: Progress) -> Iterator[F
     start, neighbour, _ = graph.adjacency
     sources = max(LEAST_SOURCES, BROKER_BUDGET // len(neighbour))
     score, is_estimate = betweenness_scores(graph, progress, sources)
-    tied = np.count_nonzero(np.diff(start))
+    tied = int(np.count_nonzero(np.diff(start)))
     share = score / ((tied - 1) * (tied - 2) / 2)
     ranking = np.argsort(-share, kind="stable")
     ordinary = share[ranking[min(10, tied // 4)]]
     least = max(LEAST_SHARE, 2 * ordinary, share[ranking[0]] / 5)
 
     def communities_reached(vertex: int) -> int:
-        return np.count_nonzero(np.unique(primary[neighbour[start[vertex] : start[vertex + 1]]]))
+        return len(np.setdiff1d(primary[neighbour[start[vertex] : start[vertex + 1]]], 0))
 
     chosen = []
     for vertex in ranking[:FEW]:

@@ -11,7 +11,7 @@ from explorer.core.kernels import in_parallel
 from explorer.core.lookup import names_of, positions_in
 from explorer.density import Chain
 from explorer.progress import Progress
-from explorer.results.facts import SetFacts
+from explorer.results.facts import SetFacts, set_facts
 from explorer.results.findings.changes import changes_in
 from explorer.results.findings.doubts import doubts
 from explorer.results.findings.finding import (
@@ -25,7 +25,7 @@ from explorer.results.findings.finding import (
 from explorer.results.findings.groups import closed_groups, core, divides, division, first_groups
 from explorer.results.findings.hubs import brokers, most_central
 from explorer.results.findings.rings import rings
-from explorer.results.wording import Noun, about_set
+from explorer.results.wording import Noun, about_set, percentage
 from explorer.temporal import Changes, Log, find_changes
 
 # The striking findings come first, and then the others, each in this order of kinds.
@@ -85,7 +85,10 @@ def network_findings(
         # Hubs are part of chance here, so only those who dominate are worth a word.
         findings = [each for each in findings if each.is_striking or each.kind != "central"]
         sentence = f"No group of {noun[1]} was found that is tighter than chance would make it."
-        evidence = "A small or faint group can escape the search."
+        whole = percentage(set_facts(graph, np.arange(len(graph))).share_of_ties)
+        evidence = (
+            f"The network has {whole} of its possible ties. A faint group can escape the search."
+        )
         findings.append(Finding("nothing", (sentence,), (), (evidence,)))
     return findings[:MOST_FINDINGS]
 
