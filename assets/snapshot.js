@@ -76,7 +76,7 @@ function addOverlays(svg) {
     const box = boxOf(part);
     add(svg, "rect", {
       ...box,
-      rx: part.matches(".square") ? 0 : Math.min(box.height / 2, 10),
+      rx: Math.min(box.height / 2, parseFloat(style.borderRadius)),
       fill: part.matches("#key, #names > div") ? `${theme.stage}cc` : style.backgroundColor,
       stroke: style.borderColor,
       "stroke-width": parseFloat(style.borderWidth),

@@ -115,7 +115,7 @@ def _shades(colours: tuple[str, ...], contrast: Contrast, theme: Theme) -> list[
     """The colours when lit and unlit, and both again behind a picked set."""
     _, toward_text, unlit = contrast
     if theme == THEMES["light"]:  # darkened colours turn muddy, so the rest pales a little more
-        toward_text, unlit = 0.65 * toward_text, unlit - 0.2 * toward_text
+        toward_text, unlit = 0.65 * toward_text, unlit - 0.1 * toward_text
     shares = unlit, LIT_BEHIND, UNLIT_BEHIND
     lit = [mix(colour, theme.text, toward_text) for colour in colours]
     return [lit, *([mix(theme.stage, colour, share) for colour in colours] for share in shares)]

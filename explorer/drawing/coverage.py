@@ -8,7 +8,7 @@ from explorer.drawing.picture import Positions, SingleArray, Viewport
 
 CELL, MOST_CELLS = 2, 1000  # pixels; and cells along a side, past which they grow
 SMALLEST_SEEN = 2.5  # pixels of radius
-EARLY = 0.1  # of the vertices: those that are lit first
+EARLY = 0.06  # of the vertices: those that are lit first
 MOST_COUNTED = 30_000  # discs
 SLIGHT, HEAVIEST = 0.002, 4
 
@@ -16,7 +16,7 @@ SLIGHT, HEAVIEST = 0.002, 4
 class Coverage:
     """A summed-area table of the cells that discs cover.
 
-    A cell counts from 1 to `HEAVIEST` under a disc that is large or is lit early. Under any other,
+    A cell counts more the larger its disc is, and most if that is lit early. Under a tiny disc,
     and behind a picked set, it counts only enough to break a tie.
     """
 
@@ -28,13 +28,13 @@ class Coverage:
         vertices = np.flatnonzero(view.contains(points))
         vertices = vertices[:: len(vertices) // MOST_COUNTED + 1]
         points, radius = points[vertices], radius[vertices]
-        matters = (radius >= SMALLEST_SEEN) | (paint.lit_share[paint.level[vertices]] < EARLY)
+        weight = np.where(radius >= SMALLEST_SEEN, np.clip(radius / 4, 1, HEAVIEST), SLIGHT)
+        weight[paint.lit_share[paint.level[vertices]] < EARLY] = HEAVIEST
         if paint.foreground is not None:
-            matters &= paint.foreground[vertices]
-        weight = np.where(matters, np.clip(radius / 4, 1, HEAVIEST), SLIGHT)
+            weight[~paint.foreground[vertices]] = SLIGHT
 
         # A weight at each corner of a disc's box, summed along both axes, fills that box.
-        (left, top), (right, bottom) = self._cells(points, 0.85 * radius[:, None])
+        (left, top), (right, bottom) = self._cells(points, radius[:, None])
         corners = np.zeros((self._window[::-1] // self._cell + 3).astype(int))
         for rows, sign in ((top, 1), (bottom, -1)):
             np.add.at(corners, (rows + 1, left + 1), sign * weight)

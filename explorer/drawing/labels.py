@@ -25,7 +25,7 @@ ALL_SEEN_FROM = 6  # pixels per layout unit; further out, only large discs get a
 
 # By the pixels per layout unit: an overview gets fewer labels, further apart.
 TRIED_LABELS = {3: 16, 8: 26, 20: 56, 30: 120}
-LETTERS = {3: 60, 8: 130, 20: 240, 30: 600}  # of all labels together, so that long ones are fewer
+LETTERS = {3: 60, 8: 130, 20: 220, 60: 700}  # of all labels together, so that long ones are fewer
 GAP = {8: 16, 24: 2}
 
 
@@ -60,7 +60,7 @@ def _short_name(name: str) -> str:
 
 
 def _shortened(name: str, longest: int) -> str:
-    text = " ".join(re.sub(r"(?<=\w)@[\w.-]+", "", name).split())
+    text = " ".join(re.sub(r"(?<=\S)@[\w.-]+", "", name).split())
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
@@ -104,8 +104,11 @@ class Labeller:
         """A name lies on its community or beside it, wherever it hides least."""
         centres, radii = self._view.project(areas.centre), areas.radius * self._view.scale
         size = TEXT_SIZE * self._text_scale
+        names, is_fine = list(map(_short_name, names)), np.isfinite(areas.outer_radius)
         for own, name in enumerate(names):
-            text = f"{areas.community[own]} {_short_name(name)}".strip()
+            if is_fine[own] and name in names[:own]:
+                continue
+            text = f"{areas.community[own]} {name}".strip()
             half = half_size(text, size) * (1.12, 1.25) + (size / 2, 0)  # bold, and with a badge
             beside = _around(centres[own], half, 3 + NAME_REACH * radii[own])
             spots = np.vstack([centres[own], beside])
@@ -115,9 +118,8 @@ class Labeller:
             is_misleading = to_rim[own] > np.maximum(to_rim.min(axis=0), 0)
             cost = np.sqrt(self._coverage.under(spots, half)) / 2.5 + reach**2 + 2.5 * is_misleading
             cost += np.maximum(to_rim[own], 0) / half[0]
-            if np.isfinite(
-                areas.outer_radius[own]
-            ):  # a fine one has no colour of its own to show it
+            cost += 4 * (1 - reach).clip(0) * half.prod() / radii[own] ** 2  # on a small one
+            if is_fine[own]:  # with no colour of its own, it is known only by its place
                 cost[reach > 0.5] = np.inf
             if (best := self._take_best(spots, half, cost, gap=3)) is not None:
                 x, y = spots[best].tolist()

@@ -74,6 +74,16 @@ def test_labels_keep_apart_and_names_lie_by_their_members(real):
         assert np.hypot(*(points[members] - (name.x, name.y)).T).min() < 110
 
 
+def test_labels_hide_hardly_any_of_the_first_level(real):
+    points = window(real).project(real.picture.positions[real.picture.level == 1])
+    is_hidden = np.zeros(len(points), bool)
+    for label in frames.labels_of(real, window(real)):
+        is_under = (abs(points - (label.x, label.y)) < half_size(label.text, 12)).all(axis=1)
+        is_its_own = np.hypot(*(points - (label.x, label.y)).T) < 1
+        is_hidden |= is_under & ~is_its_own
+    assert is_hidden.mean() < 0.03
+
+
 def test_finer_communities_are_named_only_after_zooming_in(networks):
     view = View.of(Case(file_source([networks / REAL[2]])), PageState())
     broad = set(view.communities.primary.tolist())
