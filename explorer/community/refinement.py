@@ -14,7 +14,7 @@ from explorer.core.kernels import kernel
 from explorer.progress import Progress
 
 LEAST_SIZE = 4
-GROWTH, LEEWAY = 2, 24  # a seed of s vertices may grow to GROWTH · s + LEEWAY
+GROWTH, LEEWAY = 3, 24  # a seed of s vertices may grow to GROWTH · s + LEEWAY
 MOST_EDGES_PER_EDGE_INSIDE = 32  # of a vertex that joins; else a hub would be in every set
 FILL, BROAD, RING = range(3)  # what a sweep does: take the seed in, or fit a model
 AS_IT_IS, RING_ONLY = -1.0, 0.0  # in place of a resolution

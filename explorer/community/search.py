@@ -33,7 +33,6 @@ from explorer.progress import Progress
 RING_SEED_SHARE = 0.2  # of the possible edges
 MOST_HEAVY = 1 / 8  # of the possible edges; where most pairs count, no set can stand out
 NEARLY_ALL = 0.9
-HALF_STEPS = (1.4, 0.7)  # resolutions that the division needs, but whose seeds add little
 
 
 def search(
@@ -187,7 +186,6 @@ def _group_seeds(partitions: Partitions) -> Iterator[tuple[Callable[[], Sets], f
     for level in reversed(range(len(partitions.groups))):
         size, order = partitions.sizes[level], partitions.group_orders[level]
         is_new = (size >= LEAST_SIZE) & (size < NEAR_COPY * seed_size)
-        is_new &= partitions.resolutions[level] not in HALF_STEPS
         seed_size = np.where(is_new, size, seed_size).take(partitions.groups[level])
         size, is_new = size.take(order), is_new.take(order)
         if is_new.any():
