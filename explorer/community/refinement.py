@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.community.evidence import LEAST_RING_SHARE, MARGIN, ONE_MODE, evidence, log_choose
+from explorer.community.evidence import MARGIN, ONE_MODE, evidence, log_choose
 from explorer.community.hints import short_loop
 from explorer.community.matrix import Matrix, UnsignedArray
 from explorer.community.sets import Sets
@@ -18,6 +18,7 @@ GROWTH, LEEWAY = 3, 24  # a seed of s vertices may grow to GROWTH · s + LEEWAY
 MOST_EDGES_PER_EDGE_INSIDE = 32  # of a vertex that joins; else a hub would be in every set
 FILL, BROAD, RING = range(3)  # what a sweep does: take the seed in, or fit a model
 AS_IT_IS, RING_ONLY = -1.0, 0.0  # in place of a resolution
+RING_IN_FRINGE = 0.15  # of the possible edges; from here on, a set may shrink to a ring
 SETTLED = 0.03  # a fit ends with the sweep that changes no more than this share of the set
 SWEEPS = (1, 3, 2)  # of each kind, at most
 
@@ -174,7 +175,7 @@ def _sweep(layer: Layer, fit: Fit, kind: int, resolution: float, most: int) -> i
     if kind != FILL:
         count, volume, inner = sums.count, sums.volume, sums.inner
         pairs = count * (count - 1) / 2 if one_mode else sums.second * (count - sums.second)
-        if inner < 2 or volume == ends or (kind == RING and inner < LEAST_RING_SHARE * pairs):
+        if inner < 2 or volume == ends or (kind == RING and inner < RING_IN_FRINGE * pairs):
             return 0
         entry_cost = math.log((at_least[1] - count + 1) / count)
         if kind == RING:
