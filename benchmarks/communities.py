@@ -1,4 +1,4 @@
-"""Time `communities` beside one run of igraph's Leiden and of NetworKit's PLM, and at scale.
+"""Time `communities` beside one run of igraph's Leiden and of NetworKit's PLM.
 
     python -m benchmarks.communities [reference] [scale] [--edges N]
 
@@ -8,14 +8,14 @@ return one partition; ours is the whole ranked list with its figures.
 
 import argparse
 import tracemalloc
-from collections.abc import Callable
 from functools import partial
 from statistics import geometric_mean
 
 import networkit
 import numpy as np
 
-from benchmarks.inputs import REFERENCE_FOLDER, as_igraph, heavy_tailed, reference_graph
+from benchmarks.inputs import REFERENCE_FOLDER, as_igraph, circles, reference_graph
+from benchmarks.shapes import SOCIAL_SHAPES
 from benchmarks.timing import best_times, print_table
 from explorer.community import communities
 from explorer.core.graph import Graph
@@ -23,16 +23,20 @@ from explorer.core.graph import Graph
 PEERS = ("Leiden", "PLM")
 
 
+def plm_seconds(graph: Graph, rounds: int) -> float:
+    """PLM runs apart from the others, since its threads keep the cores busy for a while after."""
+    network = networkit.Graph(graph.vertex_count)
+    network.addEdges((graph.u.astype(np.uint64), graph.v.astype(np.uint64)))
+    return best_times(lambda: networkit.community.PLM(network).run(), rounds=rounds)[0]
+
+
 def compare(name: str) -> dict:
     graph = reference_graph(name)
-    for_plm = networkit.Graph(graph.vertex_count)
-    for_plm.addEdges((graph.u.astype(np.uint64), graph.v.astype(np.uint64)))
     row = {"graph": name, "edges": graph.edge_count, "listed": len(communities(graph))}
     ours, leiden = best_times(
         partial(communities, graph), partial(as_igraph(graph).community_leiden, "modularity")
     )
-    # PLM runs apart, since its threads keep the cores busy for a while after it ends.
-    (plm,) = best_times(lambda: networkit.community.PLM(for_plm).run())
+    plm = plm_seconds(graph, rounds=5)
     return row | {"ms": 1e3 * ours, "Leiden ÷ ours": leiden / ours, "PLM ÷ ours": plm / ours}
 
 
@@ -47,45 +51,17 @@ def reference() -> None:
         print(f"{peer} takes {ratio:.2f} times as long (geometric mean).")
 
 
-def circles(edges: int, hub_share: float = 0) -> Graph:
-    """An invented network of mean degree 16, with 70% of its ties inside circles of 40.
-
-    One vertex holds `hub_share` of the edges.
-    """
-    random, count = np.random.default_rng(0), edges // 320 * 40
-    hub_ties = int(hub_share * edges)
-    u, anyone = random.integers(count, size=(2, edges - hub_ties))
-    v = np.where(random.random(len(u)) < 0.7, u // 40 * 40 + anyone % 40, anyone)
-    u, v = np.append(u, np.zeros(hub_ties, int)), np.append(v, np.arange(hub_ties))
-    number = random.permutation(count)
-    return Graph.from_edges(number[u], number[v])
-
-
 def scale(edges: int) -> None:
-    shapes: dict[str, Callable[[int], Graph]] = {
-        "heavy-tailed noise": heavy_tailed,
-        "circles": circles,
-        "circles and a hub": partial(circles, hub_share=0.1),
-    }
     rows = []
-    for name, make in shapes.items():
-        for size in (edges // 10, edges):
-            graph = make(size)
-            tracemalloc.start()
-            listed = len(communities(graph))  # this run also builds the adjacency
-            peak = tracemalloc.get_traced_memory()[1]
-            tracemalloc.stop()
-            (seconds,) = best_times(partial(communities, graph), rounds=2)
-            rows.append(
-                {
-                    "graph": name,
-                    "edges": graph.edge_count,
-                    "listed": listed,
-                    "s": seconds,
-                    "ns an edge": 1e9 * seconds / graph.edge_count,
-                    "bytes an edge": peak / graph.edge_count,
-                }
-            )
+    for name, make in SOCIAL_SHAPES.items():
+        graph = make(edges)
+        tracemalloc.start()
+        row = {"graph": name, "edges": graph.edge_count, "listed": len(communities(graph))}
+        peak = tracemalloc.get_traced_memory()[1]  # with the adjacency, which that run built
+        tracemalloc.stop()
+        (ours,) = best_times(partial(communities, graph), rounds=1)
+        row |= {"s": ours, "PLM ÷ ours": plm_seconds(graph, rounds=1) / ours}
+        rows.append(row | {"bytes an edge": peak / graph.edge_count})
     print_table(rows)
 
 

@@ -10,6 +10,7 @@ from explorer.community.traits import Trait
 from explorer.core.arrays import IndexArray
 from explorer.core.graph import Graph
 from explorer.core.lookup import names_of
+from explorer.core.memo import cached_property
 from explorer.progress import Progress
 
 NEARLY_ALL = 0.8
@@ -36,13 +37,14 @@ class CommunityName(NamedTuple):
 
 
 class Namer:
-    """Names communities from the root down, so that none is called as one that it lies in."""
+    """Names communities from the root down, so that none is called as a larger one."""
 
     def __init__(
         self, graph: Graph, sets: Sets, parent: IndexArray, traits: dict[int, list[Trait]]
     ) -> None:
         """Communities count from 1, and their places in the arguments from 0."""
         self._graph, self._sets, self._parent, self._traits = graph, sets, parent, traits
+        self._sizes = sets.sizes
         self._paths: dict[int, list[CommunityName]] = {0: []}
 
     def path(self, number: int) -> list[CommunityName]:
@@ -61,13 +63,25 @@ class Namer:
             is_new = all(name.label != other.label for other in above)
             if is_new and 2 * trait.holders > trait.all_holders:
                 return name
-        first, *others = _leading_members(self._graph, members)[: len(above) + 2]
-        taken = [set(other.ids) for other in above]
+        leading = _leading_members(self._graph, members)
+        taken = [set(self.path(other)[-1].ids) for other in self._larger_with(leading[0], number)]
+        first, *others = leading[: len(taken) + 2]
         for second in others:
             ids = tuple(self._graph.ids[[first, second]])
             if set(ids) not in taken:
                 break
         return name._replace(ids=ids, members=tuple(names_of(self._graph, [first, second])))
+
+    def _larger_with(self, vertex: int, number: int) -> list[int]:
+        """The communities that hold the vertex and are larger, or as large and better."""
+        others, sizes = self._holders.members(vertex), self._sizes
+        own = sizes[number - 1]
+        comes_first = (sizes[others] > own) | ((sizes[others] == own) & (others < number - 1))
+        return (others[comes_first] + 1).tolist()
+
+    @cached_property
+    def _holders(self) -> Sets:
+        return self._sets.transposed()
 
 
 def _shared_trait(traits: list[Trait], size: int) -> Trait | None:

@@ -12,8 +12,8 @@ from explorer.community.sets import Sets
 from explorer.core.arrays import BoolArray, FloatArray, IntegerArray
 from explorer.progress import Progress
 
-MANY_COMMUNITIES = 100  # more than a few rings in noise
-FEWEST_EDGES, MOST_EDGES = 10, 50_000  # that are rewired; in a larger network, groups pass alone
+MANY_COMMUNITIES, MANY_MEMBERS = 10, 1000  # more than a few rings in noise
+FEWEST_EDGES, MOST_EDGES = 10, 50_000  # that are rewired; more would delay the picture
 OWN_RUNS, FEWEST_COPIES, MOST_COPIES = 2, 3, 20
 LEAST_SPREAD = 0.005  # of the modularity; a smaller difference tells nothing of groups
 SWAPS = 2  # of each edge, on average
@@ -28,7 +28,8 @@ def divides_beyond_chance(
     is_member[found.vertex] = True
     counts = (matrix.degrees > 0) & ~is_core
     share = is_member[counts].mean() if counts.any() else 0
-    if share > 1 / 2 or (share > 1 / 10 and len(found.sizes) >= MANY_COMMUNITIES):
+    are_many = len(found.sizes) >= MANY_COMMUNITIES and is_member.sum() >= MANY_MEMBERS
+    if share > (1 / 10 if are_many else 1 / 2):
         return True
     if len(matrix.neighbour) > 2 * MOST_EDGES:
         return False
