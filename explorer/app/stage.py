@@ -32,7 +32,7 @@ def stage() -> html.Main:
         html.P(id="notice-text", className="grows"),
         html.Button("Close", **named(data_action="dismiss")),
     ]
-    drawing = html.Div(id="drawing", role="status")
+    drawing = html.Div(id="drawing")
     key = [drawing, html.Div(id="legend"), html.Div(id="sampling", className="words")]
     return html.Main(
         [

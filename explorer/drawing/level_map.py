@@ -21,6 +21,7 @@ MEASURED_EDGES = 10_000  # to estimate those pixels
 SHORT_EDGE = 8.0  # in layout units; longer edges are fainter, so that communities show
 CROSSING, BEHIND = 0.6, 0.3  # what is left of an edge between colours, or behind a picked set
 PASSING = 0.25  # likewise of one that has neither end in view
+LONGEST_EDGE = 1e9  # pixels
 FEW_PICKED_EDGES = 60  # so few are drawn wider
 FRINGE = 0.28  # a pixel that a disc covers less than this stays with the edges under it
 OUTLINED_FROM = 3  # pixels of radius; such a disc clears a line around itself
@@ -171,13 +172,14 @@ def _edge_in_window(
     """The part of an edge that is in view, from 0 to 1; its style; and its opacity as drawn."""
     x, y = marks.points[tail, 0], marks.points[tail, 1]
     dx, dy = marks.points[head, 0] - x, marks.points[head, 1] - y
-    enter_x, leave_x = _clip(x, dx, 0, width)
-    enter_y, leave_y = _clip(y, dy, top, bottom)
+    enter_x, leave_x = _clip(x, dx, 0.0, float(width))
+    enter_y, leave_y = _clip(y, dy, float(top), float(bottom))
     enter, leave = max(enter_x, enter_y), min(leave_x, leave_y)
-    if enter >= leave:
-        return enter, leave, 0, 0.0
+    length = np.sqrt(dx * dx + dy * dy)
+    if not (enter < leave and 0 < length < LONGEST_EDGE):  # any other would have no valid pixels
+        return 1.0, 0.0, 0, 0.0
     style = max(marks.style[tail], marks.style[head])
-    opacity *= min(1.0, np.sqrt(pen.short / np.sqrt(dx * dx + dy * dy)))
+    opacity *= min(1.0, np.sqrt(pen.short / length))
     has_tail = 0 <= x < width and 0 <= y < pen.height
     if not (has_tail or (0 <= x + dx < width and 0 <= y + dy < pen.height)):
         opacity *= PASSING
@@ -277,6 +279,9 @@ def _draw_discs(canvas: Canvas, top: int, bottom: int, marks: Marks, pen: Pen) -
     width = canvas.owner.shape[1]
     for vertex in range(len(marks.points)):
         x, y, radius = marks.points[vertex, 0], marks.points[vertex, 1], marks.radius[vertex]
+        margin = radius + pen.thinnest + 1
+        if not (top - margin < y < bottom + margin and -margin < x < width + margin):
+            continue
         style = marks.style[vertex]
         owner = style if style < pen.front_styles else 32 << STYLE_BITS | style
         outline = pen.thinnest if radius >= OUTLINED_FROM * pen.thinnest else 0.0

@@ -57,6 +57,12 @@ def test_a_line_through_the_window_is_drawn_along_its_whole_course_and_nowhere_e
     assert level[distance < 0.5].all() and not level[distance > 1.1].any()
 
 
+@pytest.mark.parametrize("dragged_to", [(5, 5), (1e30, -1e30), (np.inf, 5)])
+def test_a_vertex_on_top_of_its_neighbour_or_far_away_does_no_harm(dragged_to):
+    level, _, _ = levels_drawn(explorer.Graph.from_edges([0], [1]), [1, 2], [(5, 5), dragged_to])
+    assert level[50, 50] == 1 and np.count_nonzero(level) < 100
+
+
 def test_the_number_of_cores_changes_nothing_and_sampling_is_reported(monkeypatch):
     random = np.random.default_rng(0)
     graph = explorer.Graph.from_edges(*random.integers(300, size=(2, 2000)))
