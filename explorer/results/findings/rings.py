@@ -26,6 +26,7 @@ LEAST_FAINT_SIZE = 7  # of a ring whose score is not clear
 LEAST_SHARE = 0.35  # of the possible edges
 FRINGE = 0.4  # a member with less than this share of the usual edges inside is left out
 SHORTLIST = 120
+MOST_WALKED = 50_000  # edges of a set's contacts; beyond that, only some contacts are followed
 LEAST_EVIDENCE = 2.5  # the logarithm of the odds that the members are strangers
 ENOUGH_PARTNERS = 16  # beyond this size a ring's score grows no more
 CLEAR_SCORE = 1.0
@@ -184,11 +185,14 @@ def _evidence_of_strangers(matrix: csr_array, members: IntegerArray) -> float:
         affinity = walks.toarray()[by_chance > 0] / 2 / by_chance[by_chance > 0]
         return float(-np.log((1 + affinity) / 2).sum())
 
-    steps = outside.multiply(1 / (matrix.indptr[contacts + 1] - matrix.indptr[contacts])).tocsr()
+    contact_degree = matrix.indptr[contacts + 1] - matrix.indptr[contacts]
+    steps = outside.multiply(1 / contact_degree).tocsr()
     two_steps = steps @ outside.T
     if evidence(two_steps) < LEAST_EVIDENCE:  # the costly longer walks could only lower it
         return 0.0
-    return evidence(two_steps + steps @ matrix[contacts][:, contacts] @ steps.T)
+    stride = int(contact_degree.sum()) // MOST_WALKED + 1
+    onward = stride * steps[:, ::stride] @ matrix[contacts[::stride]][:, contacts]
+    return evidence(two_steps + onward @ steps.T)
 
 
 def _described(
