@@ -16,7 +16,15 @@ from sklearn import datasets
 from sklearn.cluster import HDBSCAN
 from sklearn.metrics import adjusted_rand_score
 
-from benchmarks.inputs import REFERENCE_FOLDER, as_igraph, heavy_tailed, reference_graph
+from benchmarks.inputs import (
+    REFERENCE_FOLDER,
+    as_igraph,
+    circles,
+    heavy_tailed,
+    reference_graph,
+    reviews,
+)
+from benchmarks.shapes import call_counts
 from benchmarks.timing import best_times, print_table
 from explorer.core.arrays import FloatArray, IntegerArray
 from explorer.core.graph import Graph
@@ -183,15 +191,6 @@ def against_hdbscan(name: str, tables: list[tuple[FloatArray, IntegerArray]]) ->
     }
 
 
-def in_groups(edges: int) -> Graph:
-    """An invented graph with mean degree about 15, four fifths of it within groups of 64."""
-    random, count = np.random.default_rng(0), edges // 512 * 64
-    u, anyone = random.integers(count, size=(2, edges))
-    v = np.where(random.random(edges) < 0.8, u // 64 * 64 + anyone % 64, anyone)
-    number = random.permutation(count)
-    return Graph.from_edges(number[u], number[v])
-
-
 def first_page(name: str, graph: Graph) -> dict[str, object]:
     """From a finished chain to the best sets and the fifty most central of a level."""
     chain = decompose(graph)
@@ -202,15 +201,11 @@ def first_page(name: str, graph: Graph) -> dict[str, object]:
 
     levels = [1, int(np.quantile(chain.level, 0.5)), int(np.quantile(chain.level, 0.9))]
     seconds = best_times(*(partial(show, k) for k in [*levels, chain.level_count]), rounds=2)
-    began = time.process_time()
-    show(levels[-1])
-    work = time.process_time() - began
     names = ("level 1 s", "half the vertices s", "nine tenths s", "last level s")
     return {
         "first page of": name,
         "edges": graph.edge_count,
         **dict(zip(names, seconds, strict=True)),
-        "nine tenths, CPU s": work,
     }
 
 
@@ -239,11 +234,11 @@ def clustering() -> None:
 
 def page() -> None:
     hubs = heavy_tailed(PAGE_EDGES)
-    calls = np.random.default_rng(0).geometric(0.2, hubs.edge_count).astype(np.float64)
     networks = {
         "hubs": hubs,
-        "groups": in_groups(PAGE_EDGES),
-        "hubs, weighted": replace(hubs, weight=calls),
+        "circles": circles(PAGE_EDGES),
+        "hubs, weighted": call_counts(hubs),
+        "two-mode": reviews(PAGE_EDGES),
     }
     print_table([first_page(name, graph) for name, graph in networks.items()])
 

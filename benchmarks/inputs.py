@@ -1,13 +1,14 @@
 """The networks that benchmarks run on: reference files, and invented ones of any size."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import igraph
 import numpy as np
 import pandas as pd
 
-from explorer.core.graph import Graph
+from explorer.core.graph import Graph, Sides
 
 NETWORKS = Path(os.environ.get("DENSITY_EXPLORER_NETWORKS", "networks")).resolve()
 REFERENCE_FOLDER = NETWORKS / "graphs"
@@ -47,6 +48,17 @@ def circles(
     v = np.where(random.random(edges) < outside, anyone, fellow)
     number = random.permutation(vertices)
     return Graph.from_edges(number[u], number[v])
+
+
+def reviews(edges: int) -> Graph:
+    """An invented two-mode graph, with hubs on both sides and five users for each product."""
+    random, users, products = np.random.default_rng(0), edges // 8, edges // 40
+    user, product = (
+        random.permutation(count)[(count * random.random(edges) ** skew).astype(np.int64)]
+        for count, skew in ((users, 2), (products, 3))
+    )
+    graph = Graph.from_edges(user, users + product)
+    return replace(graph, sides=Sides(("user", "product"), np.arange(graph.vertex_count) >= users))
 
 
 def as_igraph(graph: Graph) -> igraph.Graph:

@@ -1,3 +1,4 @@
+import igraph
 import networkx as nx
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ def assert_cliques(network, sets):
         members = set(sets.members(label).tolist())
         assert set.intersection(*({vertex, *left[vertex]} for vertex in members)) == members
         if proved:
-            assert len(members) == nx.max_weight_clique(left, weight=None)[1]
+            assert len(members) == igraph.Graph.from_networkx(left).clique_number()
         left.remove_nodes_from(members)
     assert (np.diff(sets.sizes) <= 0).all()
     assert nx.is_empty(left) or not sets.complete

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.inputs import reviews
 from explorer.core.graph import Graph, Sides
 from explorer.dominant import centrality, circle, dominant_sets
 
@@ -30,6 +31,13 @@ def test_the_first_set_is_the_block_and_not_the_star_of_a_hub(gang):
     assert sets.members(1).tolist() == [*range(200, 206), 300, *range(350, 355)]
     assert sets.alpha == 0.5
     assert len(circle(gang, 200).members) > 2
+
+
+def test_a_block_that_loses_a_member_to_a_better_one_does_not_become_a_star():
+    graph = reviews(300_000)
+    sets = dominant_sets(graph)
+    products = np.bincount(sets.labels, graph.sides.is_second)[1:]
+    assert np.minimum(products, sets.sizes - products)[:20].min() > 1
 
 
 def test_alpha_0_still_gives_pairs(gang):
