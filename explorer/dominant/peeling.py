@@ -57,6 +57,7 @@ class Replay(NamedTuple):
 def enter_seeds(
     matrix: Matrix,
     largest: float,
+    is_two_mode: bool,
     state: SearchState,
     start: FloatArray,
     seeds: Tournament,
@@ -69,9 +70,17 @@ def enter_seeds(
             state.gain[i] = row[i] / largest
             count += row[i] > 0
         degree[vertex] = count
-        if count:
-            key = start[vertex] if len(start) else ceiling(state, len(row))
-            set_key(seeds, vertex, as_key(key))
+        if count == 0:
+            continue
+        if len(start):
+            key = start[vertex]
+        elif is_two_mode:  # there is no triangle, so the best clique is the heaviest pair
+            key = 0.0
+            for i in range(len(row)):
+                key = max(key, state.gain[i] / 2)
+        else:
+            key = ceiling(state, len(row))
+        set_key(seeds, vertex, as_key(key))
 
 
 @kernel(_nrt=False)

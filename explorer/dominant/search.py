@@ -27,7 +27,7 @@ def find_sets(
     progress: Progress,
 ) -> tuple[Peeled, int]:
     """The sets, and how many of the first are proved to be the best of what remained."""
-    source, count, stop = affinities.source, affinities.vertex_count, progress.stop
+    sides, count, stop = affinities.sides, affinities.vertex_count, progress.stop
     first, proved = Peeled.empty(count, 0), 0
     if not len(start) and _sets_are_cliques(affinities, settings):
         labels, proved, finished = _cliques(count, *affinities.edges(), most_sets, stop)
@@ -35,8 +35,8 @@ def find_sets(
         first = _with_equal_shares(labels, affinities.largest, converged=True)
         if finished:
             return first, proved
-    elif not len(start) and settings.alpha > 0 and isinstance(source, Graph) and source.sides:
-        labels = disjoint_bicliques(affinities.matrix, source.sides.is_second, most_sets, stop)
+    elif not len(start) and settings.alpha > 0 and sides:
+        labels = disjoint_bicliques(affinities.matrix, sides.is_second, most_sets, stop)
         first = _with_equal_shares(labels, affinities.largest, converged=False)
     return _peel_in_rounds(affinities, settings, start, first, most_sets, progress), proved
 
@@ -85,7 +85,7 @@ def _peel_in_rounds(
     matrix, count = affinities.matrix, affinities.vertex_count
     state, scratch = initial_state(count, progress.stop), scratch_for(matrix)
     seeds, degree = empty_tournament(count), np.zeros(count, np.int32)
-    enter_seeds(matrix, settings.largest, state, start, seeds, degree)
+    enter_seeds(matrix, settings.largest, affinities.sides is not None, state, start, seeds, degree)
     for _ in range(MOST_ROUNDS):
         state.remaining[:] = True
         replay, sets = Replay.of(sets), Peeled.empty(count, most_sets)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from explorer.core.arrays import FloatArray, IndexArray, IntegerArray
 from explorer.core.errors import InputError
-from explorer.core.graph import Graph
+from explorer.core.graph import Graph, Sides
 from explorer.dominant.matrix import Matrix, degrees
 
 DYNAMICS = ("infection", "replicator", "exponential")
@@ -35,6 +35,10 @@ class Affinities(NamedTuple):
     @property
     def ids(self) -> pd.Index | None:
         return self.source.ids if isinstance(self.source, Graph) else None
+
+    @property
+    def sides(self) -> Sides | None:
+        return self.source.sides if isinstance(self.source, Graph) else None
 
     @property
     def vertex_count(self) -> int:
@@ -84,10 +88,10 @@ def checked_affinities(source: Any) -> Affinities:
 
 def default_alpha(affinities: Affinities) -> float:
     """0, except in a two-mode graph. That has no triangle, so at 0 every set would be a pair."""
-    graph = affinities.source
-    if not (isinstance(graph, Graph) and graph.sides and graph.edge_count):
+    weight = affinities.source.weight
+    if not (affinities.sides and len(weight)):
         return 0.0
-    return BLOCK_ALPHA * float(np.mean(graph.weight / affinities.largest))
+    return BLOCK_ALPHA * float(np.mean(weight / affinities.largest))
 
 
 def checked_settings(
