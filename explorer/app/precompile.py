@@ -44,6 +44,7 @@ def help_with_compiling() -> None:
 
 
 def _run_later_steps() -> None:
+    """In the order in which the first page needs them."""
     u, v = np.triu_indices(8, 1)
     graph = Graph.from_edges([*u, *u + 8, 0], [*v, *v + 8, 8])
     communities(graph)
@@ -51,8 +52,9 @@ def _run_later_steps() -> None:
     picture = Picture(graph, level, np.zeros((graph.vertex_count, 2), np.float32))
     paint = Paint(by_level(level, 1), level, np.ones(graph.vertex_count))
     draw_level_map(picture, paint, picture.fitted(10, 10), 1)
-    dominant_sets(graph)
     centrality(graph)
+    explorer.findings(graph)
+    dominant_sets(graph)
 
 
 if __name__ == "__main__":
