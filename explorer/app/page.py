@@ -56,7 +56,7 @@ def _levels() -> html.Footer:
     chart = html.Div([*curves, marker], id="level-chart")
     return html.Footer(
         [
-            html.Div(id="finding"),
+            html.Div(id="caption-bar"),
             action("", "play", "Play the levels", id="play"),
             html.Div([chart, html.Div(id="track")], id="level-controls"),  # and the slider
             html.Div(id="bounds"),

@@ -126,6 +126,7 @@ def test_work_can_go_on_from_a_view_with_its_table_and_its_comparison(page):
     page.run("lift", names=["since"])
     page.run("exclude_typed", text="Sage Moth")
     page.run("present", number=len(page.view.notes.views) - 1)
+    assert "595 phones" in page.part("caption-bar")  # which is composed, since it has no caption
     page.run("end_talk", adopts=True)
     assert shown.contrast and (page.state.contrast, page.state.table) == (
         shown.contrast,

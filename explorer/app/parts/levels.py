@@ -17,12 +17,6 @@ SCORED_EDGES, LEAST_LEVELS, MOST_LEVELS = 10_000_000, 12, 120
 THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
-@part("finding", is_shown=lambda state: state.step is not None)
-def caption(session: Session) -> str:
-    view, step = session.view, session.state.step or 0
-    return render("talk", view=view, step=step) if step < len(view.notes.views) else ""
-
-
 @part("density-chart")
 def density_chart(session: Session) -> str:
     density = session.view.analysis.chain.levels["density"].to_numpy()

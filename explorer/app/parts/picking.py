@@ -78,8 +78,9 @@ def pick_words(session: Session, words: str) -> None:
     """Pick those named in the rows that hold the words, and list these rows."""
     view = session.view
     if ids := view.records.ids[word_matches(view, words).vertices].tolist():
-        pick_set(session, VertexSet.of(ids, f"In rows with “{words.strip()}”"))
-        session.change(table=TableView("words", (words,)))
+        picked = VertexSet.of(ids, f"In rows with “{words.strip()}”")
+        session.change(picked=picked, chosen_set=None, table=TableView("words", (words,)))
+        session.reveals = True
 
 
 @command

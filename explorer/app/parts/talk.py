@@ -1,12 +1,25 @@
 """Saved views, and showing them over the user's own state as the steps of a talk."""
 
 from dataclasses import replace
+from functools import partial
 
-from explorer.app.registry import command
+from explorer.app.registry import command, part
 from explorer.app.session import Session
 from explorer.case import SavedView
 from explorer.case.state import parse_settings
 from explorer.core.errors import InputError
+from explorer.viewmodel.captions import composed_caption
+from explorer.viewmodel.findings import name_on_page
+from explorer.viewmodel.markup import render
+
+
+@part("caption-bar", is_shown=lambda state: state.step is not None)
+def caption_bar(session: Session) -> str:
+    view, step = session.view, session.state.step or 0
+    if step >= len(view.notes.views):  # another tab has deleted it
+        return render("talk", view=view, step=step, caption="")
+    caption = view.notes.views[step].caption or composed_caption(view, partial(name_on_page, view))
+    return render("talk", view=view, step=step, caption=caption)
 
 
 def _number_of(session: Session, view: str) -> int:
