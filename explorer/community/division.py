@@ -17,6 +17,7 @@ from explorer.progress import Progress
 
 LEAST_RESOLUTION = 0.5
 LABEL_COST = 1.5  # times what it takes to write the labels down; at 1, subgroups often win
+MOST_FRINGE_DENSITY = 1.5  # edges for each further member of a group that a ring may leave out
 MOST_BY_CHANCE = 0.75  # above it, one group is nearly the whole network
 
 
@@ -62,7 +63,8 @@ def reconcile(
     edges, group_edges = found.edges[number], groups.edges[group]
     is_copy = shared >= NEAR_COPY * (size + group_size - shared)
 
-    falls_off = 2 * (group_edges - edges) * size <= edges * (group_size - size)
+    fringe_density = np.minimum(edges / size / 2, MOST_FRINGE_DENSITY)
+    falls_off = group_edges - edges <= fringe_density * (group_size - size)
     is_ring = np.where(size <= group_size, falls_off, is_copy & (shared == group_size))
     is_ring &= edges >= LEAST_RING_SHARE * possible_pairs(sets, side)[number]
     is_ring &= found.score[number] > groups.score[group]

@@ -32,7 +32,7 @@ from explorer.progress import Progress
 
 RING_SEED_SHARE = 0.2  # of the possible edges
 MOST_HEAVY = 1 / 8  # of the possible edges; where most pairs count, no set can stand out
-NEARLY_ALL = 0.9
+MOST, NEARLY_ALL = 0.75, 0.9  # of the vertices
 
 
 def search(
@@ -50,6 +50,10 @@ def search(
         is_listed, is_coloured = reconcile(found, groups, network.side)
         found = Candidates.joined([found, groups])
         is_coloured |= np.isin(found.score, cores.score)
+        # A union of nearly all groups says no more than that the others are apart.
+        is_listed &= is_coloured | (
+            found.sets.sizes <= MOST * np.count_nonzero(network.matrix.degrees)
+        )
     else:
         is_listed, is_coloured = np.ones(len(found.score), bool), parents(found.sets) == 0
     ranked = found.ranking()
