@@ -110,12 +110,10 @@ def featured_rows(view: View, ids: list[str]) -> list[Row]:
 def notes(view: DiscreetView) -> Iterator[tuple[str, Note]]:
     """Those on the named, and on sets that reach into the scope, each with a title."""
     for note in view.notes.entries:
-        ids = note.members.ids
+        ids, has_words = note.members.ids, note.alias or note.tag or note.text
         if len(ids) == 1 and ids[0] in view.allowed.everyone and (note.tag or note.text):
             yield view.name_of(ids[0]), note
-        elif (
-            len(ids) > 1 and view.analysis.graph.ids.isin(ids).any() and note != Note(note.members)
-        ):
+        elif len(ids) > 1 and has_words and view.analysis.graph.ids.isin(ids).any():
             yield f"{note.alias or 'A set'} ({counted(len(ids), view.noun)})", note
 
 
