@@ -10,7 +10,6 @@ from explorer.api.loading import load
 from explorer.api.logs import load_log
 from explorer.case.nouns import VERTICES, noun_of
 from explorer.cli.inputs import input_paths
-from explorer.core.graph import Graph
 from explorer.export.files import refuse_to_overwrite
 from explorer.export.tables import as_valid_json, write_csv_folder
 from explorer.progress import Progress
@@ -19,7 +18,7 @@ from explorer.results import Analysis, analyze
 TABLES = ("vertices", "levels", "clusters", "dominant_sets", "communities", "memberships")
 SHOWN_LEVELS = SHOWN_COMMUNITIES = 10
 COMMUNITY_COLUMNS = ["community", "parent", "vertices", "share_of_ties", "times_chance", "leader"]
-MOST_ROWS = 3_000_000  # that are held in memory to look for changes
+MOST_BYTES = 50_000_000
 
 
 def summarise(
@@ -35,7 +34,10 @@ def summarise(
 ) -> None:
     if out:
         refuse_to_overwrite(input_paths(files, options), [out / f"{name}.csv" for name in TABLES])
-    graph = load(list(files), progress=progress, **options)
+    log = None
+    if _keeps_rows(files, options):
+        log = load_log(list(files), progress=progress, **options)
+    graph = log.graph if log else load(list(files), progress=progress, **options)
     analysis = analyze(graph, progress, community=community)
     level = analysis.checked_level(level)
     if out:
@@ -43,9 +45,6 @@ def summarise(
             level, dynamics=dynamics or "infection", alpha=alpha, progress=progress
         )
         write_csv_folder(tables, out, progress)
-    log = None
-    if _may_show_changes(graph) and not (community or options["scheduler"] or options["shared"]):
-        log = load_log(list(files), progress=progress, **options)
     findings = analysis.findings_table(log, noun_of(log.records) if log else VERTICES, progress)
     if as_json:
         print(as_valid_json(analysis.summary(findings)))
@@ -53,9 +52,11 @@ def summarise(
         print(_in_words(analysis, findings, level))
 
 
-def _may_show_changes(graph: Graph) -> bool:
-    """Whether the rows are worth a second reading. A list with each edge once or twice is not."""
-    return graph.account.merged not in (0, graph.edge_count) and graph.account.read <= MOST_ROWS
+def _keeps_rows(files: Sequence[Path], options: dict[str, Any]) -> bool:
+    """Rows let the findings tell of changes, but a large input must be reduced as it is read."""
+    paths = (path for each in files for path in (each, *each.rglob("*")) if path.is_file())
+    is_small = sum(path.stat().st_size for path in paths) <= MOST_BYTES
+    return is_small and not options["scheduler"] and not options["shared"]
 
 
 def _in_words(analysis: Analysis, findings: pd.DataFrame, level: int) -> str:
