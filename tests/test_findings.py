@@ -159,3 +159,10 @@ def test_the_command_leads_with_the_findings():
     assert run("analyze", DEMOS / "phone_swap.csv").stdout.startswith(wanted["sentence"][0])
     printed = json.loads(run("analyze", DEMOS / "phone_swap.csv", "--json").stdout)
     assert printed["findings"] == wanted.to_dict("records")
+
+
+def test_dates_that_could_be_read_in_two_ways_do_not_stop_the_command(tmp_path):
+    (tmp_path / "rows.csv").write_text("caller,callee,date\na,b,31-03-01\nb,c,30-03-02\n")
+    with pytest.raises(explorer.InputError, match="first"):
+        explorer.load_log(tmp_path / "rows.csv")
+    assert "3 vertices, 2 edges" in run("analyze", tmp_path / "rows.csv").stdout

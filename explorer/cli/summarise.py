@@ -1,6 +1,7 @@
 """`density-explorer analyze`."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from explorer.api.loading import load
 from explorer.api.logs import load_log
 from explorer.case.nouns import VERTICES, noun_of
 from explorer.cli.inputs import input_paths
+from explorer.core.errors import InputError
 from explorer.export.files import refuse_to_overwrite
 from explorer.export.tables import as_valid_json, write_csv_folder
 from explorer.progress import Progress
@@ -36,7 +38,8 @@ def summarise(
         refuse_to_overwrite(input_paths(files, options), [out / f"{name}.csv" for name in TABLES])
     log = None
     if _keeps_rows(files, options):
-        log = load_log(list(files), progress=progress, **options)
+        with suppress(InputError):  # a doubt about the dates need not stop the analysis
+            log = load_log(list(files), progress=progress, **options)
     graph = log.graph if log else load(list(files), progress=progress, **options)
     analysis = analyze(graph, progress, community=community)
     level = analysis.checked_level(level)
