@@ -10,7 +10,7 @@ from explorer.core.errors import InputError
 TIES = "ties"
 COUNT = "count"
 ALL_SHEETS = "*"  # which Excel forbids in a sheet's name
-FILE_NAME = "{file}"  # as the owner of a log
+FILE_NAME, SHEET_NAME = "{file}", "{sheet}"  # as the owner of a log
 ROW = "{row}"  # as the thing that is shared: the people whom one row lists are tied
 NONE = "none"  # as a column or a phone region: there is none, whatever would be guessed
 LAYOUTS = EDGES, MATRIX, NEIGHBOURS, GROUPS, VERTICES, POINTS, SKIP = (

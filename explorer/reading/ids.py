@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -77,9 +78,7 @@ def without_tags(ids: Text) -> Text:
 def canonical(ids: Text, has_phones: bool) -> Text:
     """What the spellings of one address, wallet, IBAN or phone number have in common."""
     if (is_accented := ~mask(pc.string_is_ascii(ids))).any():  # é may be one sign or two
-        plain = (
-            unicodedata.normalize("NFKC", each) for each in ids.filter(is_accented).to_pylist()
-        )
+        plain = map(partial(unicodedata.normalize, "NFKC"), ids.filter(is_accented).to_pylist())
         ids = pc.replace_with_mask(ids, pa.array(is_accented), text_of(plain))
     if holds(ids, b"@", b"0x", b"0X"):
         ids = pc.if_else(matches(ids, _CASELESS), pc.utf8_lower(ids), ids)

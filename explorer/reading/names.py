@@ -57,17 +57,24 @@ def has_word(name: str, alternatives: str) -> bool:
     return any(re.fullmatch(f"{pattern(alternatives)}s?", word) for word in words(name))
 
 
+@lru_cache(maxsize=_REMEMBERED_NAMES)
 def topic(name: str) -> str:
     """Whether a column is named for a "party", a "thing" that parties join, or a "detail"."""
-    if re.fullmatch(pattern("<detail>"), squashed(name)):
-        return "detail"
-    return next((each for each in ("detail", "thing", "party") if has_word(name, f"<{each}>")), "")
+    for spelling in (squashed(name), name):  # whole first, since "message id" is no message
+        for each in ("detail", "thing", "party"):
+            if has_word(spelling, f"<{each}>"):
+                return each
+    return ""
 
 
 @lru_cache(maxsize=_REMEMBERED_NAMES)
 def stem(name: str) -> str:
     """A name without the words that tell one end from the other: "bank" for "From Bank"."""
     return " ".join(word for word in words(name) if not has_word(word, r"<first> <second> \d+"))
+
+
+def is_plural(name: str) -> bool:
+    return bool(re.search(r"[a-z]{2}[^sui\W]s$", name.lower())) and not has_word(name, "id")
 
 
 def is_column_name(cell: str) -> bool:

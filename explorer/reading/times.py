@@ -33,7 +33,7 @@ from explorer.reading.text import (
 
 DAY = SECONDS["days"]
 _LAST_MOMENT = 253_402_300_800  # the end of the year 9999
-_LONGEST_DATE = 70  # bytes
+_LONGEST_DATE = 80  # bytes
 _FIELDS = ("y", "m", "d", "century", "hour", "minute", "second", "half", "offset")
 _MONTH_STARTS = np.arange("1000-01", "10000-02", dtype="M8[M]").astype("M8[D]").astype(np.int32)
 _ZONES = {
@@ -47,7 +47,7 @@ _CHICAGO = -6
 _AFTER_CLOCK = (
     r"(?:[.,](?P<fraction>0+))?[\s\x80-\xff]*(?:(?P<half>[ap])\.?m\b\.?)?\s*\(?"
     rf"(?:(?P<zone>{'|'.join(_ZONES)}|cst)(?![a-z]))?\s?"
-    r"(?:(?P<sign>[-+])(?P<zone_hours>00?):?(?P<zone_minutes>00)?(?!0))?"
+    r"(?:(?P<sign>[-+])(?P<zone_hours>00?):?(?P<zone_minutes>00)?(?!0))?(?:\s*\([a-z ]*\))?"
 )
 _CLOCK = r"(?<!0)(?P<hour>00?):(?P<minute>00)(?::(?P<second>00))?(?!0)"
 _PACKED_CLOCK = r"(?P<hour>00?)[.h]?(?P<minute>00)(?:\.?(?P<second>00))?(?!0)"  # 2105, 21.05.33
@@ -256,7 +256,8 @@ def _date_parts(shape: str, order: str | None) -> tuple[dict[str, tuple[int, int
     """Where a shape has "y", "m" and "d", and the month if it is a word. Empty if it is no date."""
     spans = [found.span() for found in re.finditer("0+", shape)]
     lengths = [end - start for start, end in spans]
-    names = re.findall(r"[^\W\d_]{3,}", shape.encode("latin-1").decode(errors="ignore"))
+    text = shape.encode("latin-1").decode(errors="ignore")
+    names = re.findall(r"[^\W\d_]{3,}", text)
     month = next(filter(None, map(_month, names[::-1])), 0)
     if len(names) > 3 or (re.match("[a-z]+0", shape) and not month):
         return {}, 0

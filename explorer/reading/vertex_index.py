@@ -22,7 +22,6 @@ from explorer.reading.text import (
     Text,
     as_text,
     filled,
-    floats,
     holds,
     is_blank,
     mask,
@@ -76,9 +75,7 @@ class VertexIndex:
     def add_if_complete(self, described: pd.DataFrame) -> None:
         """A table that numbers all vertices is the graph's own list, so its others are isolated."""
         listed = _ids_of(described)
-        is_numbered = (
-            matches(listed, r"\d{1,9}").all() and (np.diff(np.sort(floats(listed))) == 1).all()
-        )
+        is_numbered = matches(listed, r"\d{1,9}").all()  # and no directory of phones or names
         if is_numbered and mask(pc.is_in(filled(self.known), listed)).all():
             self._numbering.numbers(listed)
 

@@ -37,6 +37,7 @@ def question_about(sources, **options):
         ("%Y年%m月%d日 %H:%M:%S", None),
         ("%d/%b/%Y:%H:%M:%S +0000", None),
         ("%Y%m%d%H%M%S", None),
+        ("%a %b %d %Y %H:%M:%S GMT+0000 (Coordinated Universal Time)", None),
     ],
 )
 def test_random_moments_are_read_as_they_were_written(spelling, order):
@@ -197,3 +198,27 @@ def test_an_accent_may_be_a_sign_of_its_own(write):
         "ora",
         "pim",
     ]
+
+
+def test_nominations_may_be_lettered_or_have_names_of_their_own(write):
+    rows = "ora,f,pim,vex\npim,m,vex,rusk\nvex,f,ora,wren\nrusk,m,wren,pim\nwren,f,ora,rusk\n"
+    assert load(write("name,sex,choice A,choice B\n" + rows)).edge_count == 7
+    path = write("name,sex,likes,trusts\n" + rows)
+    assert load(path, **question_about(path).readings[0].changes).edge_count == 7
+
+
+def test_each_sheet_may_be_the_log_of_the_phone_that_it_is_named_after(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "logs.xlsx") as writer:
+        for owner, other in (("07700900001", "07700900002"), ("07700900003", "07700900001")):
+            log = pd.DataFrame({"number": [other], "date": ["2031-03-14"]})
+            log.to_excel(writer, sheet_name=owner, index=False)
+    assert load(path, **question_about(path).readings[0].changes).vertex_count == 3
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["Origin,,Destination,\nId,Name,Id,Name", "Left,Name,Reached,2031\nLeft,Name,Reached,Movers"],
+)
+def test_a_header_may_have_two_rows(write, header):
+    path = write(f"{header}\nA1,Ash,B2,5\nB2,Elm,C3,6\nC3,Oak,A1,7\n")
+    assert list(load(path, source="1", target="3").ids) == ["A1", "B2", "C3"]

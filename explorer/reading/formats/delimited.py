@@ -126,7 +126,7 @@ def _split_best(name: str, head: bytes, braces: bool, given: str | None) -> tupl
         if separator != " " and any(sum(map(is_column_name, row)) > 2 for row in first_rows):
             share *= 2
         has_header = separator != " " and any(map(names_both_ends, first_rows))
-        is_even = separator != " " and len(grid) > 2 and grid.width.min() == grid.width.max() > 2
+        is_even = separator != " " and len(grid) > 2 and grid.width.min() == grid.width.max() > 1
         return has_header, bool(is_even), share
 
     best = max(grids, key=merit)

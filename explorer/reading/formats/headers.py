@@ -54,7 +54,9 @@ def find_layout(
     has_header = options.header
     lower = body[0] if len(body) > 1 and _continues_a_header(first, *body[:2]) else []
     body = body[bool(lower) :]
-    if has_header is None and (_names_the_ends(first, options) or _heads_a_matrix(first, body)):
+    if has_header is None and (
+        lower or _names_the_ends(first, options) or _heads_a_matrix(first, body)
+    ):
         has_header = True
     elif has_header is None and any(map(is_value, first)):
         has_header = _counts_columns(first) and not any(is_value(row[0]) for row in body or [first])
@@ -76,13 +78,14 @@ def find_layout(
 
 
 def _continues_a_header(upper: Row, lower: Row, below: Row) -> bool:
-    """Whether a header has a second row, which repeats the cells that are merged down."""
-    is_merged = any(one and one == other for one, other in zip(upper[:2], lower, strict=False))
-    heads_values = (
+    """Whether a header has a second row, as cells that are merged down or across show."""
+    is_merged_down = any(one and one == other for one, other in zip(upper[:2], lower, strict=False))
+    heads_values = any(
         cell and not is_value(cell) and is_value(own)
         for cell, own in zip(lower, below, strict=False)
     )
-    return is_merged and any(heads_values) and not any(map(is_value, lower))
+    is_merged_across = "" in upper[1:] and all(lower) and sum(map(is_column_name, lower)) > 1
+    return ((is_merged_down and heads_values) or is_merged_across) and not any(map(is_value, lower))
 
 
 def _is_header_in_a_comment(remark: Row, rows: list[Row]) -> bool:

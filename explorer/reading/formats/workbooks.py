@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import cache, partial
-from itertools import chain, takewhile
+from itertools import chain
 from string import ascii_letters, digits
 from typing import Any
 
@@ -92,7 +92,9 @@ def _grid(name: str, sheet: Any) -> Grid:
     for (first, column), (last, _) in sheet.merged_cell_ranges or []:
         first, column = first - top, column - left
         if 0 <= first < len(rows) and 0 <= column < sheet.width and rows[first][column] != "":
-            for below in takewhile(lambda row: row[column] == "", rows[first + 1 : last - top + 1]):
+            for below in rows[first + 1 : last - top + 1]:
+                if below[column] != "":
+                    break
                 below[column] = rows[first][column] if any(below) else ""
     height, width = len(rows), len(rows[0])
     columns = [_column_text([row[column] for row in rows]) for column in range(width)]

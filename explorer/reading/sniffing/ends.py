@@ -4,6 +4,7 @@ Every pair of columns collects points from the tables of evidence below. The bes
 it has enough points, and a clear lead over every pair that would give another network.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,12 +14,13 @@ import numpy as np
 import pyarrow.compute as pc
 
 from explorer.core.memo import cached_property
-from explorer.reading.names import has_word, is_named, stem, words
+from explorer.reading.names import has_word, is_named, is_plural, stem, words
 from explorer.reading.sniffing.columns import CONTACTS, END_ROLES, IDS, TELLING_ROWS, Column, Kind
 from explorer.reading.text import is_blank, mask
 
 ENOUGH, CLEAR_LEAD = 4, 2
 _PAIRED_COLUMNS = 20
+_ORDINAL = r"\d+|[a-e]|st|nd|rd|th|first|second|third|fourth|fifth|one|two|three"
 
 _KIND_POINTS = {
     Kind.PHONE: 1.5,
@@ -40,8 +42,17 @@ _COLUMN_EVIDENCE: list[tuple[float, str, Callable[[Column], object]]] = [
     (+1, "is named like an end", lambda c: is_named(c.name, *END_ROLES)),
     (-2.5, "is named for a detail", lambda c: c.topic == "detail"),
     (-4, "is named for a measure", lambda c: is_named(c.name, "weight", "duration", "time")),
+    (
+        -3,
+        "counts something, as 'posts' does",
+        lambda c: c.kind == Kind.INTEGER and is_plural(c.name),
+    ),
     (-0.5, "is named for a label", lambda c: has_word(c.name, "name label")),
-    (-2.5, "holds a few categories", lambda c: c.is_few and c.topic != "party"),
+    (
+        -2.5,
+        "holds a few categories",
+        lambda c: c.is_few and (c.topic != "party" or c.kind == Kind.FLAG),
+    ),
     (-4, "is mostly blank", lambda c: not (c.is_full or has_word(c.name, "<relation>"))),
 ]
 _PAIR_EVIDENCE: list[tuple[float, str, Callable[["Pair"], object]]] = [
@@ -191,7 +202,7 @@ class Pair:
 
     @property
     def are_distinctive(self) -> bool:
-        """Whether the ids are words, or numbers that are scattered thinly and yet mostly the same."""
+        """Whether the ids are words, or thinly scattered numbers that are mostly the same."""
         if self.are_wordy or self.likeness < 0.4 or self.one.kind != Kind.INTEGER:
             return self.are_wordy
         return bool(np.nanmax(self.one.numbers) > 20 * len(self.one.values)) and not self.has_few
@@ -331,12 +342,13 @@ def clear_party(columns: list[Column]) -> Column | None:
 
 
 def siblings(columns: list[Column]) -> list[list[Column]]:
-    """The groups of columns that are named like "Friend 1", "Friend 2" and so on."""
+    """The groups of columns that are named like "Friend 1" and "Friend 2", or "second choice"."""
     groups = defaultdict(list)
     for column in columns:
-        *named, last = words(column.name) or [""]
-        if last.isdecimal() and named != ["column"]:
-            groups[tuple(named)].append(column)
+        own = words(column.name)
+        common = tuple(word for word in own if not re.fullmatch(_ORDINAL, word))
+        if common not in ((), ("column",), tuple(own)):
+            groups[common].append(column)
     return [group for group in groups.values() if len(group) > 1]
 
 

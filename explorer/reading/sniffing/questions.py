@@ -16,6 +16,7 @@ from explorer.core.options import (
     NEIGHBOURS,
     POINTS,
     ROW,
+    SHEET_NAME,
     SKIP,
     VERTICES,
 )
@@ -57,7 +58,7 @@ def posed(entry: Entry, entries: list[Entry]) -> InputError:
         message += _what_it_holds(entry) if entry.asks_for_ends else ""
         # Ties by sharing hold for all tables.
         is_alone = all(other.header == entry.header for other in entries if other.schema)
-        offers = sorted(_offers(entry, entry.table), key=lambda offer: -offer[0])
+        offers = sorted(_offers(entry, entry.table, entries), key=lambda offer: -offer[0])
         readings = [each for _, each in offers if is_alone or "shared" not in each.changes]
     elif asked.option == "layout":
         readings = list(map(_as_layout, asked.choices))
@@ -105,7 +106,7 @@ def _may_have_an_owner(entry: Entry) -> bool:
     return bool(parties) and (is_log or contacts == 1 or len(entry.columns) == 1)
 
 
-def _offers(entry: Entry, table: Table) -> Iterator[tuple[float, Reading]]:
+def _offers(entry: Entry, table: Table, entries: list[Entry]) -> Iterator[tuple[float, Reading]]:
     """The readings of a table whose ends are in doubt, each with its points."""
     columns, titles, parties = entry.searched, table.columns, ranked_parties(entry.searched)
     if entry.options.shared:
@@ -114,8 +115,10 @@ def _offers(entry: Entry, table: Table) -> Iterator[tuple[float, Reading]]:
         return
     if "target" in table.stated or _may_have_an_owner(entry):
         title = table.stated.get("target") or titles[parties[0].index]
-        label = f'The file is named after its owner, and "{title}" is the other party'
-        yield ENOUGH - 0.5, Reading(label, {"owner": FILE_NAME, "target": title})
+        has_twins = sum((e.file, e.header) == (entry.file, entry.header) for e in entries) > 1
+        for owner in [SHEET_NAME, FILE_NAME] if has_twins else [FILE_NAME]:
+            label = f'The {owner[1:-1]} is named after its owner, and "{title}" is the other party'
+            yield ENOUGH - 0.5, Reading(label, {"owner": owner, "target": title})
     if table.stated:
         return
 
@@ -136,8 +139,15 @@ def _offers(entry: Entry, table: Table) -> Iterator[tuple[float, Reading]]:
         source = "+".join(titles[column.index] for column in group)
         label = f'"{source}" lists a group, whose members are all tied'
         yield ENOUGH + points_of(group[0]), Reading(label, {"source": source, "shared": ROW})
-    linked = sum(Pair(columns[0], other, columns).are_linked for other in columns[1:])
-    if linked > max(len(columns) / 2, 1):
+    linked = [c for c in columns[1:] if Pair(columns[0], c, columns).are_linked and not c.is_few]
+    if len(linked) > 1 and table.named and columns[0].is_unique:
+        target = "+".join(titles[column.index] for column in linked)
+        label = f'"{titles[0]}" is tied to each of "{target}"'
+        yield (
+            pairs[0].points + 1 if pairs else 0,
+            Reading(label, {"source": titles[0], "target": target}),
+        )
+    elif len(linked) > max(len(columns) / 2, 1):
         yield from ((ENOUGH, _as_layout(layout)) for layout in (NEIGHBOURS, GROUPS))
     if len(columns) > 2 and all(column.kind in (*NUMBERS, Kind.FLAG) for column in columns[1:]):
         yield 0, _as_layout(MATRIX)

@@ -8,7 +8,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.core.errors import InputError, Reading
-from explorer.core.options import COLUMN_OPTIONS, EDGES, FILE_NAME, NONE, ROW, ReadOptions
+from explorer.core.options import (
+    COLUMN_OPTIONS,
+    EDGES,
+    FILE_NAME,
+    NONE,
+    ROW,
+    SHEET_NAME,
+    ReadOptions,
+)
 from explorer.reading.ids import HIDDEN, HIDDEN_NAMES, MISSING
 from explorer.reading.lists import ADDRESSES, BRACKETS, PHONES, listed_values
 from explorer.reading.names import (
@@ -17,10 +25,10 @@ from explorer.reading.names import (
     columns_called,
     has_word,
     is_named,
+    is_plural,
     said,
     squashed,
     stem,
-    topic,
     words,
 )
 from explorer.reading.numbers import is_numeric
@@ -176,8 +184,9 @@ def _other_roles(
     claim("weight", named("weight", free))
     claim("duration", named("duration", free))
     parts = [named(part, free)[:1] for part in DATE_PARTS]
+    parts[2] = [day for day in parts[2] if day.kind != Kind.NAME]  # and no day of the week
     is_dated = "time" in given or any(column.kind == Kind.TIME for column in free)
-    if "year" in roles or (all(parts) and parts[2][0].kind != Kind.NAME and not is_dated):
+    if "year" in roles or (parts[0] and parts[1] and not is_dated):
         for part, candidates in zip(DATE_PARTS, parts, strict=True):
             claim(part, candidates)
         claim("time_of_day", (c for c in named("time_of_day", free) if is_clock(c.cells)))
@@ -238,8 +247,9 @@ def _is_directed(
 
 
 def _owner(table: Table, owner: str) -> str:
-    file = PurePosixPath(table.name.partition(", sheet ")[0].removesuffix(".gz"))
-    return owner.replace(FILE_NAME, file.stem).strip()
+    file, _, sheet = table.name.partition(", sheet ")
+    owner = owner.replace(FILE_NAME, PurePosixPath(file.removesuffix(".gz")).stem)
+    return owner.replace(SHEET_NAME, sheet.strip('"')).strip()
 
 
 def _tie_flags(pair: Pair, free: list[Column]) -> list[Column]:
@@ -265,7 +275,6 @@ def separator_of(column: Column, ends: list[Column], is_listing: bool = False) -
     if column.kind == Kind.PHONE:
         return PHONES
     alone = pa.concat_arrays([values, *(end.values for end in ends)])
-    is_plural = any(word.endswith("s") and topic(word[:-1]) for word in words(column.name)[-1:])
     is_bibtex = matches(values, ".* and .* and .*").any()
     for separator in (";", "|", *[" and "] * int(is_bibtex), ","):
         if not len(lists := values.filter(mask(pc.match_substring(values, separator)))):
@@ -275,7 +284,11 @@ def separator_of(column: Column, ends: list[Column], is_listing: bool = False) -
         stand_alone = mask(pc.is_in(parts.unique(), alone)).mean() > 0.5
         recur = len(parts.unique()) < 0.9 * len(parts) and len(lists) > len(values) / 4
         is_plain = separator in ";|" and not holds(values, b"(")
-        if is_listing or stand_alone or (recur and (is_plural or is_plain)):
+        if (
+            is_listing
+            or stand_alone
+            or (recur and (is_plain or (is_plural(column.name) and column.topic)))
+        ):
             return separator
     return None
 

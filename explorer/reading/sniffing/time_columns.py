@@ -21,7 +21,8 @@ def time_columns(table: Table, ends: list[Column], free: list[Column]) -> Iterat
     yield from (column for column in [*by_name, *free] if column.kind == Kind.TIME)
     yield from (column for column in by_name if half_of(matches(column.values, r".*\d.*")))
     if table.named:
-        yield from (column for column in free if column.may_be_epoch and column.is_sorted)
+        epochs = (column for column in free if column.may_be_epoch)
+        yield from (c for c in epochs if c.is_sorted or has_word(c.name, "date time timestamp at"))
         return
     # Phone numbers can look like seconds since 1970, but then they recur at the ends.
     yield from (c for c in free if epoch_axis(c.cells) and not any(map(c.shared, ends)))
