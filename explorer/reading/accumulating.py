@@ -15,21 +15,21 @@ from explorer.reading.table import no_edges
 from explorer.reading.tally import Job, Tally
 from explorer.reading.vertex_index import VertexIndex
 from explorer.reading.vertex_tables import vertex_frame
-from explorer.reading.weighing import Scale
+from explorer.reading.weighing import Weigher
 from explorer.reading.workers import Workers
 
 COMPARED_ROWS = 2_000_000  # identical rows are pointed out in inputs of up to this many
 
 
 class PairAccumulator:
-    """With a scale the rows are weighed and merged; without one each stays, with its `values`."""
+    """With a weigher the rows are weighed and merged; without one each stays, with its `values`."""
 
     def __init__(
-        self, options: ReadOptions, scale: Scale | None, workers: Workers, progress: Progress
+        self, options: ReadOptions, weigher: Weigher | None, workers: Workers, progress: Progress
     ) -> None:
         self.skipped = Counter[str]()
         self.values: list[list[Values]] = []  # by table and piece
-        self._options, self._scale = options, scale
+        self._options, self._weigher = options, weigher
         self._workers, self._progress = workers, progress
         self._index = VertexIndex(options)
         self._read = 0
@@ -44,7 +44,7 @@ class PairAccumulator:
             inputs, readers, self._options, self._workers, self._progress
         )
         self._lists_tables = len(inputs.entries) > 1
-        tally = Tally(merging=self._scale is not None)
+        tally = Tally(merging=self._weigher is not None)
         for each, reader in zip(inputs.edges, readers, strict=True):
             tally.add(self._table_pairs(each, reader))
         if not self._read:
@@ -69,9 +69,7 @@ class PairAccumulator:
         )
         sides = None if options.two_mode is False else sides
         notes = (*self._notes, *notes, *inputs.notes())
-        network = Network(
-            inputs.name, ids, attributes, notes, options.mirrored, options.region, sides
-        )
+        network = Network(inputs.name, ids, attributes, notes, options.mirrored, sides)
         tally.add(pairs.renumbered(*numbers))
         return network, tally
 
@@ -88,7 +86,7 @@ class PairAccumulator:
 
     def _table_pairs(self, each: EdgeTable, reader: RowReader) -> Pairs:
         table, stage = each.table, f"Reading {each.table.name}"
-        numbering, tally, ignored = Numbering(), Tally(merging=self._scale is not None), 0
+        numbering, tally, ignored = Numbering(), Tally(merging=self._weigher is not None), 0
         self.values.append([])
         self._progress.report(stage)
         before = self._read
@@ -113,4 +111,4 @@ class PairAccumulator:
 
     def _job(self, reader: RowReader) -> Job:
         repeats = next(self._repeats, {})
-        return Job(reader, self._scale, self._compares_rows, repeats, self._workers.remote)
+        return Job(reader, self._weigher, self._compares_rows, repeats, self._workers.remote)

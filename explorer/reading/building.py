@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
+from explorer.core.arrays import BoolArray, FloatArray, IndexArray
 from explorer.core.errors import InputError
 from explorer.core.graph import Account, Graph, Sides, repeats_of
 from explorer.core.options import COUNT, OF_VERTICES, TIES, RowFilter
@@ -16,7 +16,7 @@ from explorer.reading.inputs import chosen_weight, joint_name
 from explorer.reading.records import Records
 from explorer.reading.sharing import Visits, meetings, shared_pairs
 from explorer.reading.table import no_edges
-from explorer.reading.weighing import EMPTY, SIGNATURE, Scale, period_of, scrambled
+from explorer.reading.weighing import EMPTY, SIGNATURE, Weigher, period_of, scrambled
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,8 @@ class Network:
     attributes: pd.DataFrame
     notes: tuple[str, ...]
     mirrored: str | None
-    phone_region: str | None
     sides: Sides | None
+    filtered_out: BoolArray | bool = False  # the vertices that fail a condition
 
 
 def build_graph(records: Records, selection: RowFilter | None = None) -> Graph:
@@ -38,27 +38,20 @@ def build_graph(records: Records, selection: RowFilter | None = None) -> Graph:
     name = joint_name(records.files)
     weight = chosen_weight(selection.weight or records.default_weight, records.weight_choices, name)
     records.raise_fault(weight, selection)
-    left_out = np.flatnonzero(failing(records, selection, OF_VERTICES))
+    fails = failing(records, selection, OF_VERTICES)
     network = Network(
-        name,
-        records.ids,
-        records.attributes,
-        records.notes,
-        records.mirrored,
-        records.phone_region,
-        records.sides,
+        name, records.ids, records.attributes, records.notes, records.mirrored, records.sides, fails
     )
     if records.sharing:
-        return _sharing_graph(records, network, weight, selection, left_out)
-    pairs, skipped = _weighed(records, weight, selection)
-    return assemble(network, pairs, skipped, weight, selection, left_out)
+        return _sharing_graph(records, network, weight, selection)
+    return assemble(network, *_weighed(records, weight, selection), weight, selection)
 
 
 def _weighed(records: Records, weight: str, selection: RowFilter) -> tuple[Pairs, Counter[str]]:
     tests_mirrors = records.time is None and records.mirrored is None
-    scale = Scale(period_of(selection, records.calendar), tests_mirrors)
+    weigher = Weigher(period_of(selection, records.calendar), tests_mirrors)
     rows, dropped = Pairs(records.source, records.target, {}), dropped_rows(records, selection)
-    return scale.weigh(rows, records.numbers.get(weight), records.time, dropped, records.until)
+    return weigher.weigh(rows, records.numbers.get(weight), records.time, dropped, records.until)
 
 
 def lists_both_directions(records: Records) -> bool:
@@ -67,14 +60,9 @@ def lists_both_directions(records: Records) -> bool:
 
 
 def assemble(
-    network: Network,
-    pairs: Pairs,
-    skipped: Counter[str],
-    weight: str,
-    selection: RowFilter,
-    left_out: IntegerArray | None = None,
+    network: Network, pairs: Pairs, skipped: Counter[str], weight: str, selection: RowFilter
 ) -> Graph:
-    """Make the graph of weighed pairs, in which -1 is an empty end. `left_out` lists vertices."""
+    """Make the graph of weighed pairs, in which -1 is an empty end."""
     read, notes = int(pairs.total(ROWS).sum()) + skipped.total(), list(network.notes)
 
     def without(reason: str, unwanted: BoolArray) -> Pairs:
@@ -97,11 +85,10 @@ def assemble(
     pairs.totals.pop(SIGNATURE, None)
     if ROWS in pairs.totals:
         pairs = pairs.where(pairs.totals[ROWS] > 0)
-    person = persons(network, selection, network.sides)
+    person, excluded = _people(network, selection)
     if selection.merged:
         pairs = pairs.renumbered(person, person)
         pairs = without("loop", pairs.source == pairs.target)
-    excluded = _excluded(network, selection, person, left_out)
     if excluded.any():
         pairs = without("excluded vertex", excluded[pairs.source] | excluded[pairs.target])
     heavier = _heavier_direction(pairs, weight) if once else None
@@ -115,13 +102,10 @@ def assemble(
     return _graph(network, pairs, total, weight, selection, excluded, account)
 
 
-def _sharing_graph(
-    records: Records, network: Network, weight: str, selection: RowFilter, left_out: IntegerArray
-) -> Graph:
-    person = persons(network, selection)
-    excluded = _excluded(network, selection, person, left_out)
+def _sharing_graph(records: Records, network: Network, weight: str, selection: RowFilter) -> Graph:
+    person, excluded = _people(network, selection)
     is_kept, skipped = selected(records, selection)
-    person_of_row = np.where(is_kept, np.append(person, np.int32(-1))[records.source], -1)
+    person_of_row = np.where(is_kept, person[records.source], -1)
     is_excluded = is_kept & excluded[person_of_row]
     person_of_row[is_excluded] = -1
     skipped["excluded vertex"] += int(is_excluded.sum())
@@ -165,15 +149,12 @@ def _crowd_notes(records: Records) -> list[str]:
     ]
 
 
-def _excluded(
-    network: Network, selection: RowFilter, person: IndexArray, left_out: IntegerArray | None
-) -> BoolArray:
-    """The vertices that leave the graph, with those that were merged into others."""
-    excluded = person != np.arange(len(person))
+def _people(network: Network, selection: RowFilter) -> tuple[IndexArray, BoolArray]:
+    """Who stands for each vertex, and which vertices leave: the excluded and the merged."""
+    person = persons(network, selection, network.sides)
+    excluded = (person != np.arange(len(person))) | network.filtered_out
     excluded[person[excluded_vertices(network, selection)]] = True
-    if left_out is not None:
-        excluded[left_out] = True
-    return excluded
+    return person, excluded
 
 
 def _graph(

@@ -14,13 +14,12 @@ from explorer.core.options import COUNT, TIES, ReadOptions, RowFilter
 from explorer.progress import Progress
 from explorer.reading.accumulating import PairAccumulator
 from explorer.reading.building import assemble, build_graph
-from explorer.reading.ids import unified
 from explorer.reading.inputs import Inputs, chosen_weight
 from explorer.reading.records import NO_WEIGHT, Records
 from explorer.reading.regrouping import regrouped
 from explorer.reading.rows import RowReader, Values
 from explorer.reading.times import TimeFormat
-from explorer.reading.weighing import CROWDED, DROPS, Scale, has_period, period_of
+from explorer.reading.weighing import CROWDED, DROPS, Weigher, has_period, period_of
 from explorer.reading.workers import cluster, current_client, threads
 
 
@@ -54,8 +53,8 @@ def read_graph(
         period = period_of(
             selection, calendar=any(time.calendar for time in _time_formats(readers))
         )
-        scale = Scale(period, tests_mirrors=not inputs.are_timed and reading.mirrored is None)
-        accumulator = PairAccumulator(reading, scale, workers, progress or Progress())
+        weigher = Weigher(period, tests_mirrors=not inputs.are_timed and reading.mirrored is None)
+        accumulator = PairAccumulator(reading, weigher, workers, progress or Progress())
         network, tally = accumulator.run(inputs, readers)
     return assemble(network, tally.pairs(), accumulator.skipped, weight, selection)
 
@@ -123,7 +122,7 @@ def read_records(
         phone_region=options.region,
         sides=network.sides,
         directed=any(each.schema.directed for each in inputs.edges),
-        columns=_written_columns(pieces, inputs.shared, options.region),
+        columns=_written_columns(pieces),
         in_utc=any(time.in_utc for time in _time_formats(readers)),
         until=column([_until(piece) for piece in pieces]) if has_spells else None,
     )
@@ -138,23 +137,14 @@ def _until(piece: Values) -> FloatArray | None:
     return piece.time if piece.until is None else piece.until
 
 
-def _written_columns(
-    pieces: list[Values], shared: tuple[str, ...], region: str | None
-) -> pd.DataFrame:
+def _written_columns(pieces: list[Values]) -> pd.DataFrame:
     """Columns whose values repeat become categoricals; a file that lacks one leaves it empty."""
     columns = {}
     for name in dict.fromkeys(name for piece in pieces for name in piece.written):
         blank = pa.scalar("", pa.large_string())
         parts = [piece.written.pop(name, None) or pa.repeat(blank, len(piece)) for piece in pieces]
         cells = pa.chunked_array(parts, pa.large_string())
-        if name in shared:
-            cells = _one_spelling_each(cells.combine_chunks().dictionary_encode(), region)
-        elif len(cells[:10_000].unique()) <= 5_000:
+        if len(cells[:10_000].unique()) <= 5_000:
             cells = cells.dictionary_encode()
         columns[name] = cells.to_pandas()
     return pd.DataFrame(columns, pd.RangeIndex(sum(map(len, pieces))), copy=False)
-
-
-def _one_spelling_each(things: pa.DictionaryArray, region: str | None) -> pa.DictionaryArray:
-    distinct, number = unified(things.dictionary, region, has_phones=False)
-    return pa.DictionaryArray.from_arrays(number[things.indices.to_numpy()], distinct)

@@ -12,7 +12,7 @@ from explorer.reading.numbering import HashArray, Numbering, hashes
 from explorer.reading.rows import Drops, RowReader, Values
 from explorer.reading.table import Part
 from explorer.reading.text import Text
-from explorer.reading.weighing import DAMAGED, Scale
+from explorer.reading.weighing import DAMAGED, Weigher
 
 WAITING_BYTES = 1 << 27  # of rows that may wait unmerged, however few the pairs are
 
@@ -37,7 +37,7 @@ class Job:
     """The work on one piece, for a thread or for a cluster's worker."""
 
     reader: RowReader
-    scale: Scale | None  # without one the rows are kept as they are
+    weigher: Weigher | None  # without one the rows are kept as they are
     fingerprinted: bool
     repeats: Drops  # the rows that repeat earlier ones
     travels: bool  # whether the result crosses a network, and so should hold each pair only once
@@ -49,11 +49,11 @@ class Job:
         values = self.reader.values(piece, {DAMAGED: dropped[DAMAGED]} | self.repeats | dropped)
         ids, places = pa.concat_arrays([source, target]), np.arange(len(piece), dtype=np.int32)
         pairs, skipped = Pairs(places, places + len(piece), {}), Counter[str]()
-        if self.scale:
+        if self.weigher:
             if fault := next(iter(values.faults.values()), values.time_fault):
                 raise fault
             weight = next(iter(values.numbers.values()), None)
-            pairs, skipped = self.scale.weigh(
+            pairs, skipped = self.weigher.weigh(
                 pairs, weight, values.time, values.dropped, values.until
             )
         if self.travels:
@@ -69,7 +69,7 @@ class Job:
             ignored=piece.ignored,
             fraction=piece.fraction,
             fingerprints=self.reader.fingerprints(piece) if self.fingerprinted else None,
-            values=None if self.scale else values,
+            values=None if self.weigher else values,
         )
 
 

@@ -56,7 +56,7 @@ def select_rows(
 
 
 @dataclass(frozen=True)
-class Scale:
+class Weigher:
     """What is the same for all rows: the period, and whether they could be a symmetric export."""
 
     period: Period | None
