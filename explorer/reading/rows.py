@@ -94,10 +94,11 @@ class RowReader:
         strict = np.full(len(piece), not self.skip_bad_rows)  # where a bad value is a fault
         for indices in dropped.values():
             strict[indices] = False
-        numbers, faults = {}, {}
+        numbers, faults = {}, dict[str, InputError]()
         for name, spelling in self.schema.numbers.items():
             numbers[name], fault = self._numbers(piece, spelling, strict)
-            faults |= {name: fault.place(self.name)} if fault else {}
+            if fault:
+                faults[name] = fault.place(self.name)
         time, until, time_fault = self._times(piece, strict) if self.schema.time else (None,) * 3
         if "continues" in self.schema.roles:
             further = np.flatnonzero(~is_blank(piece.text(self.schema.roles["continues"])))

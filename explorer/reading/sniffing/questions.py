@@ -166,10 +166,9 @@ def _lists_of_people(columns: list[Column]) -> Iterator[list[Column]]:
         if separator := is_fit and separator_of(column, []):
             listed = listed_values(column.cells, separator)[0]
             yield from [[column]] if len(listed) > 1.2 * len(column.cells) else []
-    for group in siblings(columns):
-        pair = Pair(group[0], group[1], columns)
-        if pair.one.may_be_party and pair.are_linked and not pair.one.is_few:
-            yield group
+    yield from (
+        group for group in siblings(columns) if Pair(group[0], group[1], columns).are_linked
+    )
 
 
 def _scope(entry: Entry, reading: Reading, entries: list[Entry]) -> str:

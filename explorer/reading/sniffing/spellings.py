@@ -176,4 +176,4 @@ def _may_begin_with_years(cells: Text, days: dict[str, FloatArray], orders: list
         return False
     spans = {order: np.nanmax(days[order]) - np.nanmin(days[order]) for order in orders}
     own, least = spans.pop("ymd"), min(spans.values())
-    return own < least or (own == least and half_of(matches(cells, r"\d\d-\d\d-.*")))
+    return bool(own <= least if half_of(matches(cells, r"\d\d-\d\d-.*")) else own < least)
