@@ -17,7 +17,7 @@ from explorer.progress import Progress
 NONE = -1
 EXCESS, LACK = 0, 1  # the two sides of a search
 LEAST_STEPS = 30_000
-STEPS_PER_STUCK = 1000  # what to expect in a large piece
+STEPS_PER_STUCK = 2000  # what to expect in a large piece
 MOST_EDGES = 2**30  # their arcs must have numbers of 31 bits
 NARROWING = 16  # paths of wide arcs come first, since narrow ones carry next to nothing
 
