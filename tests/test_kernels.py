@@ -39,7 +39,7 @@ def test_keys_are_sorted_as_numpy_would_sort_them(size, bits):
     major, minor = np.random.default_rng(bits).integers(1 << bits, size=(2, size))
     assert order_by(major, minor).tolist() == np.lexsort((minor, major)).tolist()
     keys = major << 32 | minor
-    assert sort_keys(keys.copy(), with_order=False)[0].tolist() == sorted(keys)
+    assert sort_keys(keys.copy())[0].tolist() == sorted(keys)
 
 
 def test_negative_keys_come_last():

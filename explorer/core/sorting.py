@@ -1,4 +1,7 @@
-"""A radix sort for keys that pack a few small numbers. It takes a third of NumPy's time."""
+"""A radix sort for keys that pack a few small numbers. It takes a third of `argsort`'s time.
+
+Where the order is not needed, `np.sort` is faster.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +15,7 @@ DIGITS = 1 << DIGIT_BITS
 Order = NDArray[np.uint32]
 
 
-def sort_keys(keys: IntegerArray, with_order: bool = True) -> tuple[IntegerArray, Order]:
+def sort_keys(keys: IntegerArray) -> tuple[IntegerArray, Order]:
     """The keys in ascending order, and the place that each had. `keys` is overwritten.
 
     Equal keys keep their order, and negative ones come last.
@@ -23,7 +26,7 @@ def sort_keys(keys: IntegerArray, with_order: bool = True) -> tuple[IntegerArray
     >>> order.tolist()
     [3, 1, 0, 2]
     """
-    order = np.arange(len(keys) * with_order, dtype=np.uint32)
+    order = np.arange(len(keys), dtype=np.uint32)
     new_keys, new_order = np.empty_like(keys), np.empty_like(order)
     unsorted_bits = int(np.bitwise_or.reduce(keys.view(np.uint64)))
     while unsorted_bits:
@@ -57,5 +60,4 @@ def _sort_by_digit(
         new = start[bucket]
         start[bucket] += 1
         new_keys[new] = keys[old]
-        if len(order):
-            new_order[new] = order[old]
+        new_order[new] = order[old]

@@ -17,14 +17,14 @@ from explorer.progress import Progress
 
 # The rounds after which edges are fixed, and the least relative margin by which the end that
 # carries an edge must then be lighter than the other.
-MARGINS = {1: 0.17, 3: 0.035, 19: 0.002, 51: 0.0005}
+MARGINS = {1: 0.25, 3: 0.05, 19: 0.002, 51: 0.0005}
 # After the last round. The more edges there are, the likelier it is that one is fixed wrongly.
 LAST_MARGIN, LAST_MARGIN_PER_EDGE = 1e-5, 1e-10
 MARGIN_PER_UNREST = 0.005  # loads that still move need a wider margin
 FEW = 0.05  # fixing a smaller share of the edges is not worth the loss of momentum
 MOST_ROUNDS = 120
 TREE_ROUNDS = 11  # long paths never calm down, but one pass along a tree settles them
-CALM = 0.025  # the unrest at which balancing ends
+CALM = 0.022  # the unrest at which balancing ends
 # Flows cost the most in small graphs, for Python's overhead, and in large ones, which outgrow the
 # cache. So these spend some more rounds on reaching a deeper calm.
 DEEP_CALM, DEEP_ROUNDS, MIDDLE_SIZE = 0.008, 40, range(20_000, 1_500_000)
@@ -177,12 +177,12 @@ def _list_fixable(
     ratio: float,
     listed: UnsignedArray,
 ) -> int:
-    count, ratio = np.uint64(0), np.float32(ratio)
+    count, most = np.uint64(0), np.float32(ratio)
     for edge in range(len(u)):
         one_load, other_load, part = load[u[edge]], load[v[edge]], share[edge]
         # Each of these is negative unless that end has the whole edge and is clearly lighter.
-        on_one = min(part - np.float32(weight[edge]), ratio * other_load - one_load)
-        on_other = min(-part, ratio * one_load - other_load)
+        on_one = min(part - np.float32(weight[edge]), most * other_load - one_load)
+        on_other = min(-part, most * one_load - other_load)
         listed[count] = edge  # overwritten unless it counts: a branch would be unpredictable
         count += np.uint64(max(on_one, on_other) >= 0)
     return int(count)

@@ -76,7 +76,7 @@ def _even_out_or_cut(block: Block, loads: Loads, progress: Progress) -> list[Blo
 
 @kernel(_nrt=False)
 def _mark_misplaced(fixed: Edges, level: IndexArray, reach: IndexArray) -> None:
-    """For each level, note the latest level whose edge it carries, though that one is lighter."""
+    """For each level, note the lightest level that should carry one of its edges instead."""
     u, v, _, share = fixed
     for edge in range(len(u)):
         one, other = level[u[edge]], level[v[edge]]

@@ -4,7 +4,7 @@ In a social network, searches from two vertices meet after visiting about the sq
 size. So a few paths cost far less than push-relabel, which looks at the whole piece.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -96,10 +96,10 @@ def _search_and_push(
     u, v, excess, room = edges.u, edges.v, sharing.excess, sharing.room
     first_arc, next_arc, mark, depth, via, queue, taken, listed = search
 
-    def across(arc: int, vertex: int) -> int:
+    def across(arc: int, vertex: Any) -> int:
         return u[arc >> 1] ^ v[arc >> 1] ^ vertex
 
-    def bottleneck(vertex: int) -> int:
+    def bottleneck(vertex: Any) -> int:
         """The most that can still flow between a vertex and its root."""
         least = 2**62
         while depth[vertex]:

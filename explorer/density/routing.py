@@ -10,7 +10,7 @@ from explorer.density.block import Block
 from explorer.density.edges import Edges, UnsignedArray
 from explorer.density.union_find import link_to_roots, singletons, unite
 
-# Edges enter the tree by grades of slack: the lesser end's share as a part of the weight.
+# Edges enter the tree by grades of slack: the smaller share, as a part of the weight.
 GRADES = (0.25, 0.03, 0.001, 0.0, -1.0)
 
 
@@ -62,7 +62,7 @@ def number_along_trees(sharing: ExactShares, members: UnsignedArray) -> Unsigned
 def _number_depth_first(
     parent: UnsignedArray, members: UnsignedArray, size: UnsignedArray, number: UnsignedArray
 ) -> None:
-    """Each subtree takes the last numbers that its parent's has left."""
+    """Each subtree takes the highest numbers that are still free in its parent's subtree."""
     for vertex in members:
         size[parent[vertex]] += size[vertex] * (parent[vertex] != vertex)
     taken = 0
