@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from explorer.core.arrays import BoolArray, FloatArray, IndexArray
-from explorer.core.errors import InputError
 from explorer.core.graph import Account, Graph, Sides, repeats_of
 from explorer.core.options import COUNT, OF_VERTICES, TIES, RowFilter
 from explorer.core.pairs import ROWS, Pairs
@@ -113,8 +112,8 @@ def _sharing_graph(records: Records, network: Network, weight: str, selection: R
     if (light := total < selection.min_weight).any():
         pairs, total = pairs.where(~light), total[~light]
     notes = (*network.notes, *_crowd_notes(records))
-    if not len(pairs) and selection == RowFilter():
-        raise InputError(" ".join([f"{network.name}: no two people share anything.", *notes]))
+    if not len(pairs):
+        notes += ("No two people share enough to be tied.",)
     used = len(records) - skipped.total()
     account = Account(len(records), used, 0, dict(sorted((+skipped).items())), notes)
     return _graph(network, pairs, total, weight, selection, excluded, account)

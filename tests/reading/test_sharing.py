@@ -126,12 +126,15 @@ def test_within_a_span_only_a_crowd_at_one_time_is_left_out():
     assert graph.account.skipped == {"shared by too many": 4}
 
 
+def test_the_account_says_when_nothing_is_shared():
+    graph = load(visits(0).assign(device=lambda rows: rows["account"]))
+    assert (graph.edge_count, graph.account.notes[-1][:19]) == (0, "No two people share")
+
+
 def test_what_cannot_be_done_is_refused(monkeypatch):
     rows = visits(0)
     with pytest.raises(InputError, match="time"):
         explorer.load(rows.drop(columns="time"), source="account", shared="device", within=5)
-    with pytest.raises(InputError, match="no two people share"):
-        load(rows.assign(device=[f"d{n}" for n in range(len(rows))]))
     monkeypatch.setattr(sharing, "MOST_EDGES", 10)
     with pytest.raises(InputError, match="past the limit"):
         load(rows)
