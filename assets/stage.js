@@ -127,7 +127,7 @@ export class Stage {
       canvas("level-map").hidden = canvas("overview-map").hidden = true;
       Object.assign(has, { layout: keys.layout, paint: "", overview: "" });
     }
-    if (isNewPlace) this.camera.follow();
+    if (isNewPlace || reveals) this.camera.follow();
     if (isNewPlace && keys.outline === has.outline) this.paint();
     if (reveals) this.camera.reveal(reveals);
     if (keys.paint !== has.paint || keys.labels !== has.labels) this.#want(0);
