@@ -75,10 +75,8 @@ class PairAccumulator:
 
     @property
     def _compares_rows(self) -> bool:
-        return (
-            not (self._options.drop_duplicates or self._options.shared)
-            and self._read <= COMPARED_ROWS
-        )
+        is_needless = self._options.drop_duplicates or self._options.shared
+        return not is_needless and self._read <= COMPARED_ROWS
 
     @property
     def _identical(self) -> int:

@@ -34,9 +34,7 @@ def read_graph(
     reading, selection = options or ReadOptions(), row_filter or RowFilter()
     if selection.where or selection.words or reading.shared or reading.periods:
         if scheduler:
-            raise InputError(
-                "These options need all rows on this machine. Leave out the scheduler."
-            )
+            raise InputError("These options need all rows here. Leave out the scheduler.")
         return build_graph(read_records(sources, reading, progress), selection)
     scheduler = scheduler or current_client(sources)
     with cluster(scheduler) if scheduler else threads() as workers:
@@ -50,9 +48,7 @@ def read_graph(
         ):
             raise fault
         readers = inputs.readers([weight], with_time=has_period(selection))
-        period = period_of(
-            selection, calendar=any(time.calendar for time in _time_formats(readers))
-        )
+        period = period_of(selection, any(time.calendar for time in _time_formats(readers)))
         weigher = Weigher(period, tests_mirrors=not inputs.are_timed and reading.mirrored is None)
         accumulator = PairAccumulator(reading, weigher, workers, progress or Progress())
         network, tally = accumulator.run(inputs, readers)

@@ -41,7 +41,7 @@ _ZONES = {
     for hours, names in WORDS["calendar"]["zones"].items()
     for name in names.split()
 }
-_CHICAGO = -6
+_CST = -6  # in America. China's time has the same name.
 
 # These match shapes, in which every digit is a 0.
 _AFTER_CLOCK = (
@@ -137,7 +137,7 @@ def is_dated(sample: Text) -> bool:
 
 
 def moments(column: pa.Array, order: str | None, in_utc: bool = False) -> Moments:
-    """Take dates apart. CST is China's time too, so it is Chicago's only if others are `in_utc`."""
+    """Take dates apart. CST counts as a zone only with `in_utc`, which other zones bring about."""
     if not pa.types.is_timestamp(column.type):
         column = as_text(column)
         for zone in (None, "UTC") if matches(column[:1], r"\d{4}-\d\d-\d\d.+").any() else ():
@@ -236,7 +236,7 @@ def _spelling(
             read("offset", clock.span("zone_hours"), 3600 * sign)
             read("offset", clock.span("zone_minutes"), 60 * sign)
         elif clock["zone"] in _ZONES or (clock["zone"] and in_utc):
-            constants["offset"] = 3600 * _ZONES.get(clock["zone"], _CHICAGO)
+            constants["offset"] = 3600 * _ZONES.get(clock["zone"], _CST)
         start, end = clock.start("hour"), clock.end()
         shape = shape[:start] + " " * (end - start) + shape[end:]
 

@@ -222,3 +222,10 @@ def test_each_sheet_may_be_the_log_of_the_phone_that_it_is_named_after(tmp_path)
 def test_a_header_may_have_two_rows(write, header):
     path = write(f"{header}\nA1,Ash,B2,5\nB2,Elm,C3,6\nC3,Oak,A1,7\n")
     assert list(load(path, source="1", target="3").ids) == ["A1", "B2", "C3"]
+
+
+def test_a_table_of_names_may_lie_beside_shared_things(write):
+    logins = write("account,device\nora,d1\npim,d1\npim,d2\n", "logins.csv")
+    names = write("account,name\nora,Ora\npim,Pim\n", "names.csv")
+    graph = load([logins, names], source="account", shared="device")
+    assert (graph.edge_count, graph.attributes["name"].tolist()) == (1, ["Ora", "Pim"])

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from explorer.core.arrays import FloatArray, IntegerArray
 from explorer.core.memo import cached_property
-from explorer.reading.ids import HIDDEN, MISSING, PARTY_TAG
+from explorer.reading.ids import HIDDEN, PARTY_TAG
 from explorer.reading.names import has_word, is_named, named_like, topic
 from explorer.reading.numbers import CURRENCY, FLAG, flags_as_digits, parse_numbers
 from explorer.reading.table import Table
@@ -79,7 +79,7 @@ class Column:
     def kind(self) -> Kind:
         if not self.count:
             return Kind.EMPTY
-        if self.count > 2 and matches(self.values, f"{FLAG}|{MISSING}").all():
+        if self.count > 2 and matches(self.values, FLAG).all():
             return Kind.FLAG
         kind, is_an_end = _usual_kind(self.values), is_named(self.name, *END_ROLES)
         is_party = is_an_end or self.topic in ("party", "thing")

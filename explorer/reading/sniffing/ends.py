@@ -43,6 +43,7 @@ _KIND_POINTS = {
 def points_of(column: Column) -> float:
     """How much one column looks like parties."""
     name, topic, kind = column.name, column.topic, column.kind
+    is_an_answer = kind in (Kind.FLAG, Kind.INTEGER) and len(column.values) <= 3  # "spouse": 1, 2
     evidence = [
         # Its name
         (+1, topic == "party"),
@@ -53,7 +54,7 @@ def points_of(column: Column) -> float:
         (-3, kind == Kind.INTEGER and is_plural(name)),  # it counts, as "posts" does
         (-4, is_named(name, "weight", "duration", "time")),
         # Its contents
-        (-2.5, column.is_few and (topic != "party" or kind == Kind.FLAG)),
+        (-2.5, column.is_few and (topic != "party" or is_an_answer)),
         (-4, not column.is_full and not has_word(name, "<relation>")),
     ]
     return _KIND_POINTS[kind] + sum(points for points, holds in evidence if holds)

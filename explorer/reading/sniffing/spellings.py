@@ -149,7 +149,7 @@ def _date_order(table: Table, schema: Schema, given: str | None) -> str | None:
         orders = [order for order in orders if counts[order] == max(counts.values())]
         if given in orders:
             return given
-        if "ymd" in orders and len(orders) > 1 and not _may_begin_with_years(cells, days, orders):
+        if "ymd" in orders and len(orders) > 1 and not _is_year_first_likely(cells, days, orders):
             orders.remove("ymd")
         if len(orders) == 1:
             return orders[0]
@@ -170,10 +170,15 @@ def _date_order(table: Table, schema: Schema, given: str | None) -> str | None:
     raise InputError(message, "date_order", orders, readings)
 
 
-def _may_begin_with_years(cells: Text, days: dict[str, FloatArray], orders: list[str]) -> bool:
-    """Few write 31-03-14. It is likely where the dates then lie closer together."""
+def _is_year_first_likely(cells: Text, days: dict[str, FloatArray], orders: list[str]) -> bool:
+    """Whether to ask if 31-03-14 begins with the year, which is a rare way to write dates.
+
+    It is asked if the dates then span less time than in the other orders: a log of one month is
+    likelier than a log with one call a year. With dashes, an equal span is enough.
+    """
     if not np.isfinite(days["ymd"]).any():
         return False
     spans = {order: np.nanmax(days[order]) - np.nanmin(days[order]) for order in orders}
-    own, least = spans.pop("ymd"), min(spans.values())
-    return bool(own <= least if half_of(matches(cells, r"\d\d-\d\d-.*")) else own < least)
+    own, shortest_other = spans.pop("ymd"), min(spans.values())
+    has_dashes = half_of(matches(cells, r"\d\d-\d\d-.*"))
+    return bool(own < shortest_other or (own == shortest_other and has_dashes))

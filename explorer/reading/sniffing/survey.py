@@ -92,8 +92,8 @@ class Entry:
 
     @property
     def asks_for_ends(self) -> bool:
-        is_open = self.question is not None and self.question.option in ("source", "shared")
-        return is_open and self.table is not None and not self.options.source
+        option = self.question.option if self.question and self.table else None
+        return option == "shared" or (option == "source" and not self.options.source)
 
     @property
     def pair(self) -> Pair | None:
@@ -149,7 +149,7 @@ def _examined(sources: list[Any], options: ReadOptions, code_page: CodePage) -> 
     _keep_columns_that_exist(entries, options)
     for entry in _undecided(entries):
         entry.examine()
-    _follow_twins(entries)
+    _copy_ends_by_header(entries)
     _find_vertex_tables(entries)
     _choose_among_sheets(entries)
     return entries
@@ -282,11 +282,11 @@ def _evident_layout(table: Table, columns: list[Column], options: ReadOptions) -
     )
 
 
-def _follow_twins(entries: list[Entry]) -> None:
-    """A table that leaves its ends open has those of another with the same header."""
-    twins = {entry.header: pair for entry in entries if (pair := entry.pair) and pair.one.name}
+def _copy_ends_by_header(entries: list[Entry]) -> None:
+    """Where the ends are in doubt, take those of a clear table that has the same header."""
+    clear = {entry.header: pair for entry in entries if (pair := entry.pair) and pair.one.name}
     for entry in entries:
-        if entry.asks_for_ends and (pair := twins.get(entry.header)):
+        if entry.asks_for_ends and (pair := clear.get(entry.header)):
             entry.options = replace(entry.options, source=pair.one.name, target=pair.other.name)
             entry.examine()
 
