@@ -135,9 +135,12 @@ def _refine(
             for _ in range(SWEEPS[kind]):
                 changed = _sweep(layer, fit, kind, resolution, most)
                 changes += changed
-                if changed <= SETTLED * sums.count:
+                if changed <= SETTLED * sums.count or (kind == BROAD and sums.count == most):
                     break
             if not is_fixed and (kind == FILL or not changes):
+                continue
+            if kind == BROAD and sums.count == most:
+                changes = 0  # it is a part of something that a coarser seed finds
                 continue
 
             first, size, least, changes = out.sets.start[kept], np.int64(0), len(layer.side), 0

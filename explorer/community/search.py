@@ -51,9 +51,8 @@ def search(
         found = Candidates.joined([found, groups])
         is_coloured |= np.isin(found.score, cores.score)
         # A union of nearly all groups says no more than that the others are apart.
-        is_listed &= is_coloured | (
-            found.sets.sizes <= MOST * np.count_nonzero(network.matrix.degrees)
-        )
+        most = MOST * np.count_nonzero(network.matrix.degrees)
+        is_listed &= is_coloured | (found.sets.sizes <= most)
     else:
         is_listed, is_coloured = np.ones(len(found.score), bool), parents(found.sets) == 0
     ranked = found.ranking()
