@@ -15,17 +15,18 @@ class Block(NamedTuple):
     vertex: IntegerArray  # their numbers in the graph
     base: IntegerArray  # what each carries of the edges that are no longer in the block
     edges: Edges
+    is_disposable: bool = True  # its edges may be overwritten, which saves memory
 
 
-def restrict(block: Block, kept: BoolArray, rank: IndexArray, in_place: bool = True) -> Block:
+def restrict(block: Block, kept: BoolArray, rank: IndexArray) -> Block:
     """The kept vertices, and the edges whose two ends have the same rank.
 
     Each other edge goes to its end of higher rank. A kept vertex must not be adjacent to one of
-    the same rank that is not kept. `in_place` overwrites the block's edges, which saves memory.
+    the same rank that is not kept.
     """
     listed = np.empty(len(block.edges.u), np.uint32)
     listed = listed[: _list_edges_at(kept, block.edges, listed)]
-    inner = block.edges if in_place else blank_edges(len(listed))
+    inner = block.edges if block.is_disposable else blank_edges(len(listed))
     base, chosen = block.base.copy(), np.flatnonzero(kept)
     number = np.empty(len(kept), np.uint32)
     number[chosen] = np.arange(len(chosen))

@@ -33,5 +33,5 @@ def span(edges: Edges, begin: int, end: int | None) -> Edges:
 
 
 def joined(parts: Sequence[Edges]) -> Edges:
-    """A copy of all the parts' edges."""
-    return Edges(*map(np.concatenate, zip(*parts, strict=True)))
+    """A single part as it is, and otherwise a copy."""
+    return parts[0] if len(parts) == 1 else Edges(*map(np.concatenate, zip(*parts, strict=True)))

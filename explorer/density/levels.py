@@ -28,7 +28,7 @@ def exact_levels(
     base, tiles = balance(count, phases, progress), list(chain(*phases))
     everyone, free = np.arange(count), joined([tile.free for tile in tiles])
     loads = Loads(np.empty(count, np.int64), np.empty(count, np.int32))
-    _settle(Block(everyone, base, free), loads, progress)
+    _settle(Block(everyone, base, free, is_disposable=len(tiles) > 1), loads, progress)
     level, load = rank_loads(loads)
 
     # The loads are optimal unless a fixed edge is carried by the end that turned out heavier.
@@ -71,7 +71,8 @@ def _even_out_or_cut(block: Block, loads: Loads, progress: Progress) -> list[Blo
     if len(block.edges.u) < PARTED_EDGES:
         return [restrict(block, cut, rank)]
     smaller, larger = sorted([cut & lighter, cut & ~lighter], key=np.count_nonzero)
-    return [restrict(block, smaller, rank, in_place=False), restrict(block, larger, rank)]
+    copied = restrict(block._replace(is_disposable=False), smaller, rank)
+    return [copied, restrict(block, larger, rank)]
 
 
 @kernel(_nrt=False)
