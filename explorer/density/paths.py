@@ -42,10 +42,8 @@ def augment(edges: Edges, sharing: ExactShares, progress: Progress) -> BoolArray
     """
     excess, steps = sharing.excess, _most_steps(len(edges.u))
     stuck = np.flatnonzero(excess != 0)
-    if (
-        np.minimum(sharing.size[stuck] // 4, STEPS_PER_STUCK).sum() > steps
-        or len(edges.u) > MOST_EDGES
-    ):
+    expected_steps = np.minimum(sharing.size[stuck] // 4, STEPS_PER_STUCK).sum()
+    if expected_steps > steps or len(edges.u) > MOST_EDGES:
         return None
     search = _new_search(edges, len(excess))
     width, mark = max(int(min(excess[stuck].max(), -excess[stuck].min())) // NARROWING, 1), 0
