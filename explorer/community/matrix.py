@@ -70,7 +70,7 @@ class Matrix(NamedTuple):
     def beyond_chance(self, is_two_mode: bool) -> "Matrix":
         """Each strength less what the volumes of its ends would give it by chance.
 
-        That takes away what edges everybody to everybody, such as a mail to all staff.
+        That takes away what ties everybody to everybody, such as a mail to all staff.
         """
         if not self.is_weighted:
             return self
