@@ -147,6 +147,10 @@ def _quoted(
             data[size] = text[at]
             size += 1
         at += 2 if text[at] == QUOTE else 1
+        # Most signs come after the quotation mark in ASCII, and need none of these tests.
+        while text[np.uint64(at)] > QUOTE:
+            data[np.uint64(size)] = text[np.uint64(at)]
+            at, size = at + 1, size + 1
     at += 1
     while is_padding[text[at]] and not ends_cell[text[at]]:
         at += 1
