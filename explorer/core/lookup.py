@@ -50,6 +50,23 @@ def names_of(graph: Named, vertices: ArrayLike) -> list[str]:
     return [name or vertex_id for name, vertex_id in zip(names, ids, strict=True)]
 
 
+def home_domain(graph: Named) -> str:
+    """The commonest mail domain among the ids, as "@example.org", if names can do without it.
+
+    They cannot if an address without it would read like somebody's id or name.
+    """
+    ids = _text(graph.ids)
+    addresses = ids.filter(pc.match_substring(ids, "@"))
+    parts = pc.extract_regex(addresses, r"^[^@]+(?P<domain>@[^@]+)$").drop_null()
+    if not len(parts):
+        return ""
+    domain = str(parts.field("domain").to_pandas().mode()[0])
+    at_home = addresses.filter(pc.ends_with(addresses, domain))
+    short = pc.utf8_slice_codeunits(at_home, 0, -len(domain))
+    names = [ids, *([_text(graph.attributes["name"])] if "name" in graph.attributes else [])]
+    return "" if any(pc.any(pc.is_in(each, short)).as_py() for each in names) else domain
+
+
 def positions_in(known: pd.Index | pd.Series, wanted: pd.Index | Sequence[str]) -> IntegerArray:
     """Where each wanted text stands among the known ones, or -1."""
     # Only the wanted texts are hashed: they are often a handful among millions.

@@ -9,6 +9,9 @@ import numpy as np
 
 from explorer.community import Communities
 
+# Of those that colour the picture, the list always has the best few and all with this share of it.
+BEST, FAIR_SHARE = 5, 0.015
+
 
 class TreeRow(NamedTuple):
     community: int
@@ -22,7 +25,7 @@ class CommunityTree:
 
     parent: list[int]
     children: dict[int, list[int]]  # the one that is or holds the best community comes first
-    always_listed: frozenset[int]  # those that colour the picture, and all that they lie in
+    always_listed: frozenset[int]  # the picture's main communities, and all that they lie in
 
     @property
     def size(self) -> int:
@@ -57,8 +60,11 @@ def community_tree(found: Communities) -> CommunityTree:
             if community not in listed:
                 listed.add(community)
                 children[parent[community]].append(community)
-    coloured = np.flatnonzero(np.bincount(found.primary)).tolist()
-    always_listed = {each for community in coloured for each in _path(parent, community)}
+    share = np.bincount(found.primary) / len(found.primary)
+    main = [
+        each for each in np.flatnonzero(share).tolist() if each <= BEST or share[each] >= FAIR_SHARE
+    ]
+    always_listed = {each for community in main for each in _path(parent, community)}
     return CommunityTree(parent, dict(children), frozenset(always_listed))
 
 

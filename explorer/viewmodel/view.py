@@ -15,7 +15,7 @@ from explorer.case.state import Invalidates
 from explorer.community import Communities
 from explorer.core.arrays import IntegerArray
 from explorer.core.errors import InputError
-from explorer.core.lookup import Matcher, names_of, positions_in, vertex_with
+from explorer.core.lookup import Matcher, home_domain, names_of, positions_in, vertex_with
 from explorer.core.memo import cached_property
 from explorer.core.options import RowFilter
 from explorer.drawing.community_colours import CommunityColours
@@ -246,15 +246,24 @@ class View:
         return self.case.cache.get("matcher", key, make, self.progress)
 
     def names(self, ids: ArrayLike) -> list[str]:
-        """What each id is called: its alias, or else its name, or else the id itself."""
+        """What each id is called: its alias, or else its name, or else the id itself.
+
+        The mail domain that most ids have is left out.
+        """
         wanted = [str(each) for each in np.asarray(ids, object)]
         numbers = positions_in(self.records.ids, wanted)
-        return [
-            self.notes.aliases.get(each, name if number >= 0 else each)
-            for each, number, name in zip(
-                wanted, numbers, names_of(self.records, numbers), strict=True
-            )
-        ]
+        key = self.case.source, self.state.options
+        domain = self.case.cache.get(
+            "domain", key, lambda: home_domain(self.records), self.progress
+        )
+        names = []
+        for each, number, name in zip(
+            wanted, numbers, names_of(self.records, numbers), strict=True
+        ):
+            has_name = number >= 0 and name != each
+            own = name if has_name else each.removesuffix(domain) or each
+            names.append(self.notes.aliases.get(each, own))
+        return names
 
     def name_of(self, vertex_id: str) -> str:
         return self.names([vertex_id])[0]

@@ -54,7 +54,8 @@ def test_the_list_is_a_tree_whose_rows_differ_and_whose_trail_keeps_the_parent(
         return len(np.setdiff1d(members(child), members(parent[child])))
 
     finer = set(parent).difference(page.view.communities.primary, parent.values())
-    assert set(page.view.communities.primary) - {0} <= set(listed(page))
+    largest = np.argsort(-np.bincount(page.view.communities.primary)[1:])[:8] + 1
+    assert set(largest) <= set(listed(page))
     child = max((each for each in finer if parent[each]), key=reach_out)
     page.run("choose_community", community=parent[child])
     page.run("choose_community", community=child)
@@ -93,6 +94,17 @@ def test_namesakes_show_their_ids(page):
         page.run("write_note", digest=page.view.subject.digest, alias="Jo")
     names = [name for _, name in rows_of(page, "scores")]
     assert ids[0] in names[0] and ids[1] in names[1]
+
+
+@pytest.mark.parametrize(
+    ("third", "expected"),
+    [("ann@b.org", ["ann", "bo", "ann@b.org"]), ("ann", ["ann@a.org", "bo@a.org", "ann"])],
+)
+def test_the_commonest_mail_domain_is_left_out_unless_two_would_read_alike(
+    page, tmp_path, third, expected
+):
+    open_edges(page, tmp_path, [("ann@a.org", "bo@a.org"), ("bo@a.org", third)])
+    assert page.view.names(["ann@a.org", "bo@a.org", third]) == expected
 
 
 def test_enter_picks_an_exact_id_alone(page, tmp_path):
