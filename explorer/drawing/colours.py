@@ -80,7 +80,8 @@ class Palette(NamedTuple):
         lit_share: FloatArray,
         contrasts: tuple[Contrast, ...],
     ) -> "Palette":
-        first_levels = lit_share.searchsorted([each.from_share for each in contrasts]).tolist()
+        """The first of the `contrasts` holds from the start, whatever its share."""
+        first_levels = [0, *lit_share.searchsorted([c.from_share for c in contrasts[1:]]).tolist()]
         shades = {
             name: [_shades(tuple(colours), each, theme) for each in contrasts]
             for name, theme in THEMES.items()

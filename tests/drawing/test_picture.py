@@ -209,6 +209,13 @@ def test_folding_gives_each_band_its_strength_and_the_vertex_that_carries_most_o
     assert page.view.picked == view.community_set(int(folding.community[0]))
 
 
+def test_a_window_of_time_has_colours_however_few_are_active(page):  # noqa: F811
+    view = page.view
+    active = Graph.from_edges([0], [1], vertices=view.analysis.graph.vertex_count)
+    frame = frames.activity_frame(view, active, window(view), 1)
+    assert frame.header["palette"]["firstLevels"][0] <= frames.ACTIVITY_SLIDER
+
+
 def test_a_row_lights_its_members_where_they_lie(page):  # noqa: F811
     view = page.view
     lit = lit_by(view, "community", 2, 10)
