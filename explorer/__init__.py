@@ -10,7 +10,7 @@ from types import FunctionType
 
 import lazy_loader
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # The names are those of `__init__.pyi`. Each loads on first use, so that `--help` does not wait
 # for NumPy, pandas and Numba.
