@@ -72,7 +72,7 @@ def embed(app: Dash, graph: Any, *, id: str = "explorer", height: int | str = 60
         title="Density Explorer",
         style={"display": "block", "width": "100%", "height": "100%", "border": 0},
     )
-    first = {"level": 1, "picked": [], "scope": []}
+    first: dict[str, int | list[str]] = {"level": 1, "picked": [], "scope": []}
     stores = [dcc.Store(f"{id}-{name}", data=value) for name, value in first.items()]
     return html.Div([frame, *stores], id=id, style={"height": height})
 
