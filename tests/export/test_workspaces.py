@@ -95,6 +95,20 @@ def test_version_2_opens_whole():
     assert view.records.directed and list(view.records.columns) == ["seconds"]
 
 
+def test_version_3_opens_whole():
+    view = reopened(HERE / "version-3.density")
+    state, notes = view.state, view.notes
+    assert (state.scope.ids, state.picked.ids) == (tuple("pqrst"), ("p",))
+    assert (state.options.shared, state.options.within) == (("url",), 60)
+    assert state.filter == RowFilter(exclude=("z",))
+    # Five accounts share three links, and one of them shares a fourth with a sixth account.
+    assert (view.whole.graph.edge_count, view.whole.graph.total_weight) == (11, 31)
+    assert (notes.watch, notes.entries) == ("p", (Note(state.picked, "Boss", "red", "林"),))
+    views = [(saved.caption, saved.applied_to(state).scopes) for saved in notes.views]
+    assert views == [("All", ()), ("The ring", state.scopes)]
+    assert view.picture.positions[0].tolist() == [4.5, -7]
+
+
 @pytest.mark.parametrize("path", sorted(HERE.glob("*.density")), ids=lambda path: path.stem)
 def test_every_released_workspace_can_be_loaded_saved_again_and_reported(path, tmp_path):
     first = reopened(path)
