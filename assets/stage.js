@@ -48,6 +48,8 @@ export class Stage {
   /** Set while windows of time stand in for the frames. @type {number | null} */
   #windowLevel = null;
   #request = new AbortController();
+  /** The signal of the frame that is on its way. @type {AbortSignal | null} */
+  #fetching = null;
   /** Told when the picture moves under the pointer. */
   onMove = () => {};
 
@@ -158,7 +160,8 @@ export class Stage {
     }
     for (const map of [detail, overview]) map?.place(viewport);
     this.#has.paint = "";
-    this.#want(this.#isJump ? 0 : this.#rest);
+    // The server draws a frame to its end even if nobody waits, so moves must not pile them up.
+    if (this.#fetching !== this.#request.signal) this.#want(this.#isJump ? 0 : this.#rest);
   }
 
   /** @param {number} delay */
@@ -209,8 +212,15 @@ export class Stage {
     if (!shown || !viewport.width || !viewport.height) return;
     const needsMap = has.paint !== shown.keys.paint;
     const began = performance.now();
-    const frame = await this.#fetch(viewport, needsMap ? devicePixelRatio : 0, signal);
+    this.#fetching = signal;
+    const frame = await this.#fetch(viewport, needsMap ? devicePixelRatio : 0, signal).finally(
+      () => {
+        if (this.#fetching === signal) this.#fetching = null;
+      },
+    );
     this.#rest = Math.max(SHORTEST_REST, Math.min((performance.now() - began) / 4, LONGEST_REST));
+    const hasMoved = JSON.stringify(viewport) !== JSON.stringify(this.scene.viewport);
+    if (hasMoved) return this.#want(this.#rest);
     this.#show(frame, viewport);
     requestAnimationFrame(() => setTimeout(pictureHasCome));
     if (String(current.place.camera) !== String(shown.camera)) sendPlace();

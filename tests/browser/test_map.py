@@ -45,3 +45,17 @@ def test_a_double_click_puts_a_dragged_vertex_back(tab):
     with tab.page.expect_request(lambda request: "put_back" in (request.post_data or "")):
         tab.page.mouse.dblclick(30, 120)
     assert tab.settle().places() == before
+
+
+def test_moves_ask_for_no_frame_while_one_is_on_its_way_and_then_for_the_last_viewport(tab):
+    held = []
+    tab.page.route("**/frame", lambda route: held.append(route), times=1)
+    with tab.page.expect_request("**/frame"):
+        tab.page.click("#zoom-in-button")
+    asked = len(tab.requests)
+    for _ in range(3):
+        tab.page.click("#zoom-in-button")
+    assert not any(url.endswith("/frame") for url in tab.requests[asked:])
+    held[0].continue_()
+    style = tab.settle().page.get_attribute("#level-map", "style")
+    assert "translate(0px, 0px) scale(1)" in style
