@@ -31,7 +31,10 @@ def test_one_key_leads_through_the_tour_in_large_type_on_the_whole_screen(tab):
     for step in TOUR:
         assert (tab.text("#caption"), tab.level) == (step.caption, step.settings["level"])
         members = step.settings.get("scopes", [{}])[0].get("members", {}).get("ids")
-        assert set(tab.vertices()) == set(members) if members else len(tab.vertices()) > 50
+        if members:
+            assert set(tab.vertices()) == set(members)
+        else:
+            assert (len(tab.vertices()) < 50) == step.settings.get("folded", False)
         tab.press("Space")
     tab.page.wait_for_function("() => document.fullscreenElement === null")
     assert tab.page.is_visible("#side") and not tab.page.is_visible("#caption")
