@@ -29,7 +29,7 @@ def main(package: str) -> None:
             tab.page.wait_for_selector("#progress:has-text('Compiling')")
             assert len(tab.settle().having("highlighted")) == 11
             assert tab.page.evaluate("getComputedStyle(page).display") == "grid", "no styles"
-            assert "Ebony Crane" in tab.text("#communities")
+            assert "Pearl Owl" in tab.text("#communities")
             assert tab.open_case("Karate").text("#level-summary").startswith("Level 1 of 4 ")
             assert not tab.complaints, tab.complaints
 
