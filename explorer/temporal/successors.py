@@ -29,6 +29,7 @@ MOST_ROWS = 2000  # of an id's last or first rows are compared
 LOYALTIES = (0.1, 0.4, 0.8)  # the shares of a new id's first contacts that may be old ones
 MOST_LOOKALIKES = 6  # newcomers that would have all of a pair's shared contacts by chance
 LEAST_FOLLOWED = 3  # replaced contacts that a second id must have taken over
+BRIEF, MOSTLY_BRIEF = 0.02, 0.75  # of the log; and of a side's rows, if its ids are events
 BATCH = 4096  # quiet ids for one thread
 GROUPS = 512  # of competing pairs for one call of the solver
 PAIR_COLUMNS = ["old", "new", "score", "last", "first"]
@@ -193,9 +194,22 @@ def _began_late(log: Log) -> Late:
     vertex, first, last, strays = _extents(log.histories)
     began, ended = log.histories.position[first + strays], log.histories.position[last]
     silence = _silence(last - first - strays, ended - began, began)
-    late = np.flatnonzero((silence >= LEAST_SILENCE) & (log.time[began] > log.time[0]))
+    is_late = (silence >= LEAST_SILENCE) & (log.time[began] > log.time[0])
+    late = np.flatnonzero(is_late & ~_are_events(log, vertex, began, ended))
     late = late[np.argsort(began[late], kind="stable")]
     return Late(vertex[late], began[late])
+
+
+def _are_events(log: Log, vertex: IntegerArray, began: IndexArray, ended: IndexArray) -> BoolArray:
+    """Which ids are on a side of meetings, votes or posts, where one always follows another."""
+    if log.graph.sides is None:
+        return np.zeros(len(vertex), bool)
+    time, side = log.time, log.graph.sides.is_second[vertex].astype(np.int64)
+    span = time.searchsorted(time[ended], "right") - time.searchsorted(time[began])
+    is_brief = (time[began] == time[ended]) | (span < BRIEF * len(time))
+    rows = np.diff(log.histories.start)[vertex]
+    brief_rows = np.bincount(side, rows * is_brief, 2)
+    return (brief_rows > MOSTLY_BRIEF * np.bincount(side, rows, 2))[side]
 
 
 def _extents(histories: Histories) -> tuple[IntegerArray, ...]:

@@ -107,6 +107,21 @@ def test_the_customers_of_a_shop_do_not_replace_each_other(customers, shops, peo
     assert explorer.changes(dated(calls)).successors.empty
 
 
+@pytest.mark.parametrize(("meetings", "hours"), [(12, 0), (30, 0), (300, 0), (300, 5)])
+def test_meetings_do_not_replace_each_other(meetings, hours):
+    random = np.random.default_rng(meetings)
+    rows = pd.DataFrame(
+        [
+            (f"p{club}.{member}", f"m{day}", day * DAY + hours * 3600 * random.random())
+            for day, club in enumerate(random.integers(3, size=meetings))
+            for member in np.flatnonzero(random.random(12) < 0.8)
+        ],
+        columns=["person", "meeting", "time"],
+    )
+    log = explorer.load_log(rows, source="person", target="meeting", two_mode=True)
+    assert explorer.changes(log).successors.empty
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_leader_who_keeps_his_old_phone_for_others_is_found(seed):
     log, ring = with_ring(town(seed, people=200), seed, size=5)
