@@ -134,3 +134,39 @@ def test_distracting_columns_never_give_another_graph(write, seed):
             results["offered" if is_offered else "asked"] += 1
     assert results["right"] > 0.75 * results.total(), results
     assert results["asked"] < 0.05 * results.total(), results
+
+
+def timed_table(seed, **columns):
+    """Each column draws on the values that it is given."""
+    chance = random.Random(seed)
+    cells = {"Date": [moment(chance) for _ in range(200)]}
+    return pd.DataFrame(cells | {name: chance.choices(own, k=200) for name, own in columns.items()})
+
+
+def some(kind, count=30):
+    chance = random.Random(count)
+    return [PARTIES[kind](chance) for _ in range(count)]
+
+
+@pytest.mark.parametrize("kind", ["names", "accounts"])
+def test_a_log_of_who_went_where_needs_no_known_word(kind):
+    table = timed_table(0, Kunde=some("names", 40), Werkstatt=some(kind), Status=["a", "b"])
+    graph = load(table.assign(Beleg=[f"B{row}" for row in range(200)]))
+    assert ties(graph) == set(map(frozenset, zip(table["Kunde"], table["Werkstatt"], strict=True)))
+    assert (graph.sides is not None) == (kind != "names")
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"Nummer": some("phones"), "Ort": TOWNS},
+        {"Payee": some("names"), "Place": TOWNS},
+        {"Contact": some("names"), "Place": TOWNS},
+        {"Name": some("names"), "Place": TOWNS, "Direction": ["in", "out"]},
+        {"Name": some("names"), "Vorgang": ["Karte", "Bar", "Zins"]},
+    ],
+)
+def test_what_may_be_one_persons_log_is_asked_about_with_the_owner_first(write, columns):
+    with pytest.raises(InputError) as raised:
+        load(write(timed_table(1, **columns).to_csv(index=False)))
+    assert "owner" in raised.value.readings[0].changes

@@ -98,6 +98,10 @@ class Column:
         return (is_constant or are_few) and self.kind not in CONTACTS
 
     @property
+    def is_varied(self) -> bool:
+        return len(self.values) > _FEW_VALUES
+
+    @property
     def may_be_party(self) -> bool:
         return self.kind in IDS and self.topic != "detail"
 
@@ -150,11 +154,20 @@ class Column:
 
     def describes(self, other: "Column", least_repeats: int = 3) -> bool:
         """Whether each value of the other comes with one of this, as a person with a class."""
+        rows, pairs, distinct = self._beside(other)
+        repeats = rows - distinct
+        return repeats >= least_repeats and pairs - distinct <= 0.02 * repeats
+
+    def varies_with(self, other: "Column") -> bool:
+        """Whether each value of the other comes with several of this, as a film with viewers."""
+        _, pairs, distinct = self._beside(other)
+        return pairs >= 1.5 * distinct > 0
+
+    def _beside(self, other: "Column") -> tuple[int, int, int]:
+        """Of the rows that have both: their number, their distinct pairs, the other's values."""
         both = ~is_blank(self.cells) & ~is_blank(other.cells)
         own, keys = self._codes[both], other._codes[both]
-        pairs, distinct = len(np.unique(keys * len(both) + own)), len(np.unique(keys))
-        repeats = len(keys) - distinct
-        return repeats >= least_repeats and pairs - distinct <= 0.02 * repeats
+        return len(keys), len(np.unique(keys * len(both) + own)), len(np.unique(keys))
 
     @cached_property
     def _codes(self) -> IntegerArray:

@@ -139,7 +139,10 @@ class Pair:
         # With times, the table may as well be one person's log, with a party and a detail.
         is_timed = any(column.kind == Kind.TIME for column in table)
         are_alone = all((points_of(column) > 0) == (column in self.columns) for column in table)
-        evidence: Evidence = [(+3, are_alone and not is_timed and not self.are_linked)]
+        is_affiliation = self.is_affiliation and len(self._recurring_ids) == 2
+        evidence: Evidence = [
+            (+3, not self.are_linked and (is_affiliation if is_timed else are_alone))
+        ]
         if self.one.name:
             return evidence
         first, second, third = table[:3]
@@ -208,6 +211,24 @@ class Pair:
         # So do a few first names and surnames.
         least = 0.1 * fewer if self.one.kind == Kind.NAME else min(0.1 * fewer, 10)
         return shared > 0 and shared >= least
+
+    @cached_property
+    def is_affiliation(self) -> bool:
+        """Whether many go with many, as guests with rooms, with no sign of one person's log."""
+        one, other = self.columns
+        has_other_party = any(
+            is_named(column.name, "target", "direction") or has_word(column.name, "<relation>")
+            for column in self.table
+        )
+        if has_other_party or not {one, other} <= self._recurring_ids:
+            return False
+        has_phone = Kind.PHONE in (one.kind, other.kind) and "thing" not in self.topics
+        return not has_phone and one.varies_with(other) and other.varies_with(one)
+
+    @property
+    def _recurring_ids(self) -> set[Column]:
+        ids = (column for column in self.table if column.name and points_of(column) > 0)
+        return {column for column in ids if column.is_varied and not column.is_unique}
 
     @property
     def are_wordy(self) -> bool:

@@ -113,23 +113,24 @@ def _offers(entry: Entry, table: Table, entries: list[Entry]) -> Iterator[tuple[
         for title in (titles[party.index] for party in parties[:OFFERED_PAIRS]):
             yield 0, Reading(f'"{title}" holds the people', {"source": title})
         return
+    pairs = [p for p in ranked_pairs(columns) if _NO_ENDS.isdisjoint((p.one.kind, p.other.kind))]
     if "target" in table.stated or _may_have_an_owner(entry):
         title = table.stated.get("target") or titles[parties[0].index]
+        points = 0 if pairs and pairs[0].is_affiliation else ENOUGH - 0.5
         has_twins = sum((e.file, e.header) == (entry.file, entry.header) for e in entries) > 1
         for owner in [SHEET_NAME, FILE_NAME] if has_twins else [FILE_NAME]:
             label = f'The {owner[1:-1]} is named after its owner, and "{title}" is the other party'
-            yield ENOUGH - 0.5, Reading(label, {"owner": owner, "target": title})
+            yield points, Reading(label, {"owner": owner, "target": title})
     if table.stated:
         return
 
-    pairs = [p for p in ranked_pairs(columns) if _NO_ENDS.isdisjoint((p.one.kind, p.other.kind))]
     for pair in pairs[:OFFERED_PAIRS]:
         if pair is pairs[0] or pair.points > 0:
             source, target = titles[pair.one.index], titles[pair.other.index]
             label = f'"{source}" and "{target}" are the ends'
             yield pair.points, Reading(label, {"source": source, "target": target})
     for pair in pairs[:1]:
-        person, thing = sorted(pair.columns, key=lambda column: column.topic != "party")
+        person, thing = sorted(pair.columns, key=lambda c: (c.topic != "party", c.topic == "thing"))
         if not (pair.are_linked or thing.is_unique or person.is_few or person.topic == "detail"):
             source, shared = titles[person.index], titles[thing.index]
             label = f'Those in "{source}" are tied if they have the same "{shared}"'

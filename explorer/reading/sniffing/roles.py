@@ -313,6 +313,8 @@ def _sides(table: Table, pair: Pair, options: ReadOptions) -> tuple[str, str] | 
     are_numbered = {pair.one.kind, pair.other.kind} <= {Kind.INTEGER, Kind.ROW_ID}
     if pair.topics == {"party", "thing"} and (are_numbered or not pair.shared):
         return names
+    if pair.one.kind != pair.other.kind and not pair.shared and pair.is_affiliation:
+        return names
     stems = {stem(name).removesuffix("id").strip().rpartition(" ")[2] for name in names}
     are_related = has_word(" ".join(names), r"<relation> <first> <second> \d+")
     are_related |= any(is_named(name, *END_ROLES) for name in names)
