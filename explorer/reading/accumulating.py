@@ -14,7 +14,7 @@ from explorer.reading.rows import Drops, RowReader, Values
 from explorer.reading.table import no_edges
 from explorer.reading.tally import Job, Tally
 from explorer.reading.vertex_index import VertexIndex
-from explorer.reading.vertex_tables import vertex_frame
+from explorer.reading.vertex_tables import vertex_table
 from explorer.reading.weighing import Weigher
 from explorer.reading.workers import Workers
 
@@ -59,10 +59,10 @@ class PairAccumulator:
                 "Among so many rows, identical ones are looked for only to drop them."
             )
         known, options = self._index.known, self._options
-        described = [(entry.name, vertex_frame(entry, known)) for entry in inputs.vertices]
-        for entry, (_, frame) in zip(inputs.vertices, described, strict=True):
+        described = [vertex_table(entry, known) for entry in inputs.vertices]
+        for entry, table in zip(inputs.vertices, described, strict=True):
             if entry.adds_vertices and not inputs.sides:
-                self._index.add_if_complete(frame)
+                self._index.add_if_complete(table.rows)
         pairs = tally.pairs()
         ids, attributes, numbers, sides, notes = self._index.close(
             pairs, inputs.sides, described, self._progress

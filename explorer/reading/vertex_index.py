@@ -28,6 +28,7 @@ from explorer.reading.text import (
     matches,
     prefixed,
 )
+from explorer.reading.vertex_tables import VertexTable
 
 
 class Vertices(NamedTuple):
@@ -83,7 +84,7 @@ class VertexIndex:
         self,
         pairs: Pairs,
         side_names: tuple[str, str] | None,
-        vertex_tables: list[tuple[str, pd.DataFrame]],
+        vertex_tables: list[VertexTable],
         progress: Progress,
     ) -> Vertices:
         """Put the ids in order, and join what the files and the vertex table say about them."""
@@ -109,11 +110,14 @@ class VertexIndex:
         attributes = pd.DataFrame(index=range(len(ids)))
         for described in self._described:
             attributes = _overlaid(attributes, self._aligned(described, ids))
-        for name, described in vertex_tables:
-            aligned = self._aligned(described, ids)
+        for table in vertex_tables:
+            aligned = self._aligned(table.rows, ids)
+            # Ids that are on both sides have their side's name in front.
+            if not len(aligned) and side_names and (side := table.side_among(side_names)):
+                aligned = self._aligned(table.rows.assign(id=f"{side} " + table.rows[ID]), ids)
             attributes = _overlaid(attributes, aligned) if len(aligned) else attributes
             notes.append(
-                f"{name}: {len(aligned):,} of its {len(described):,} rows matched a vertex; "
+                f"{table.name}: {len(aligned):,} of its {len(table.rows):,} rows matched a vertex; "
                 f"{len(ids) - len(aligned):,} of {len(ids):,} vertices are not in it."
             )
         sides = (

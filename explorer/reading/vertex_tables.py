@@ -1,5 +1,7 @@
 """Tables read whole: those that describe vertices, and tables of points."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -7,6 +9,7 @@ import pyarrow.compute as pc
 
 from explorer.core.errors import InputError, about
 from explorer.reading.ids import ends_in_point_zero, without_point_zero
+from explorer.reading.names import squashed
 from explorer.reading.rows import id_text, numbers_in
 from explorer.reading.sniffing.keys import key_and_label
 from explorer.reading.sniffing.spellings import number_format
@@ -17,14 +20,27 @@ from explorer.reading.text import Text, is_blank, matches, text_of
 _CODE = r"\+.*|0\d.*|\d{12,}|.*[^-+\d.,e\s'].*"  # phone numbers, postcodes, times: no quantities
 
 
+class VertexTable(NamedTuple):
+    name: str
+    key: str  # the title of its column of ids
+    rows: pd.DataFrame  # `id`, the label as `name`, then the other attributes
+
+    def side_among(self, sides: tuple[str, str]) -> str | None:
+        """The side that its key, or else its file, is named after: "movieId" for movies.csv."""
+        nouns = {side: squashed(side).removesuffix("id") or "id" for side in sides}
+        for title in map(squashed, (self.key, self.name)):
+            if len(fitting := [side for side in sides if nouns[side] in title]) == 1:
+                return fitting[0]
+        return None
+
+
 def whole_table(entry: Entry) -> pd.DataFrame:
     """A column of numbers and blanks is parsed; all others are text."""
     assert entry.table is not None
     return _frame(entry.table, list(entry.table.pieces()), entry.options.decimal)
 
 
-def vertex_frame(entry: Entry, known: Text) -> pd.DataFrame:
-    """A vertex table's rows: `id`, the label as `name`, then the other attributes."""
+def vertex_table(entry: Entry, known: Text) -> VertexTable:
     table = entry.table
     assert table is not None
     pieces = list(table.pieces())
@@ -32,9 +48,8 @@ def vertex_frame(entry: Entry, known: Text) -> pd.DataFrame:
     with about(table.name):
         key, label = key_and_label(entry, cells, known)
     frame = _frame(table, pieces, entry.options.decimal, key)
-    return labelled(
-        frame.pop(table.columns[key]), frame, "" if label is None else table.columns[label]
-    )
+    key_title, label_title = table.columns[key], "" if label is None else table.columns[label]
+    return VertexTable(entry.name, key_title, labelled(frame.pop(key_title), frame, label_title))
 
 
 def _joined(parts: list[Text]) -> Text:

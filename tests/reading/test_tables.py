@@ -141,6 +141,36 @@ def test_a_vertex_table_is_joined_by_the_column_that_holds_the_ids(write):
     assert [each.layout for each in previews([people, calls])] == ["vertices", "edges"]
 
 
+@pytest.mark.parametrize("as_nodes", [True, False])
+def test_numbered_people_and_things_each_get_their_own_names(write, as_nodes):
+    rows = "".join(f"{user},{film}\n" for user in range(1, 13) for film in range(1, user % 7 + 5))
+    log = write("userId,movieId\n" + rows, "ratings.csv")
+    tables = [
+        write("movieId,title\n" + "".join(f"{n},Film {n}\n" for n in range(1, 15)), "films.csv"),
+        write("id,name\n" + "".join(f"{n},Person {n}\n" for n in range(1, 12)), "users.csv"),
+    ]
+    files, options = (log, {"nodes": tables}) if as_nodes else ([log, *tables], {})
+
+    def names(**more):
+        graph = load(files, **options, **more)
+        return graph.attributes["name"].set_axis(graph.ids).fillna("").to_dict()
+
+    assert (names()["movieId 3"], names()["userId 3"]) == ("Film 3", "Person 3")
+    people = {str(number): f"Person {number}" for number in range(1, 12)}
+    assert names(shared="movieId") == people | {"12": ""}
+
+
+def test_a_list_of_who_holds_each_thing_is_never_dropped_in_silence(write):
+    log = write("account,device\na1,d1\na2,d1\na3,d2\na1,d2\n", "logins.csv")
+    rows = "Ora Vell,d1\nPim Dorr,d2\n"
+    assert "Ora Vell" in load([log, write("suspect,device\n" + rows)], shared="device").ids
+    with pytest.raises(InputError, match="more people") as raised:
+        load([log, write("name,device\n" + rows)], shared="device")
+    assert [each.changes["layout"] for each in raised.value.readings] == ["edges", "skip"]
+    told = {"edges.csv": {"layout": "edges"}}
+    assert "Ora Vell" in load([log, write("name,device\n" + rows)], shared="device", per_file=told)
+
+
 def test_a_phone_region_merges_spellings_which_are_else_pointed_out():
     assert "phone region" in load(CASES / "phone_variants.csv").account.notes[0]
     graph = load(CASES / "phone_variants.csv", phone_region="gb", exclude="07700 900004")

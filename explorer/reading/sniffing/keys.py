@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from explorer.core.errors import InputError, Reading
 from explorer.reading.ids import canonical, phone_endings, without_point_zero
-from explorer.reading.names import named_like
+from explorer.reading.names import named_like, squashed
 from explorer.reading.sniffing.columns import NUMBERS, named
 from explorer.reading.sniffing.roles import given_columns
 from explorer.reading.sniffing.survey import Entry
@@ -22,7 +22,9 @@ def key_and_label(entry: Entry, cells: list[Text], known: Text) -> tuple[int, in
     if options.label:
         labels = [c.index for c in given_columns(table, entry.columns, "label", options.label)]
     else:
-        labels = named_like("label", table.columns)
+        # A film's title names it, but a person's does not.
+        titles = [c.index for c in entry.columns if squashed(c.name) == "title" and c.is_unique]
+        labels = named_like("label", table.columns) + titles
     return key, next((label for label in labels if label != key), None)
 
 

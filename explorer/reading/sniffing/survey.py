@@ -128,8 +128,15 @@ def survey(sources: Any, options: ReadOptions) -> list[Entry]:
     paths = [Path(each) for each in (*sources, *options.nodes) if isinstance(each, str | PathLike)]
     code_page = CodePage(paths)
     entries = _examined(sources, options, code_page)
-    if not options.nodes:
-        return entries
+    if options.nodes:
+        entries = _with_vertex_tables(entries, options, code_page)
+    _leave_out_tables_of_things(entries, options.shared)
+    return entries
+
+
+def _with_vertex_tables(
+    entries: list[Entry], options: ReadOptions, code_page: CodePage
+) -> list[Entry]:
     same = ("encoding", "decimal", "phone_region", "key", "label")
     own = ReadOptions(layout=VERTICES, overrides=options.overrides)
     own = own.changed({name: getattr(options, name) for name in same})
@@ -316,6 +323,27 @@ def _find_vertex_tables(entries: list[Entry]) -> None:
             entry.layout, entry.schema, entry.question = VERTICES, None, None
         elif entry.asks_for_ends and not _may_hold_edges(entry):
             entry.leave_out("it holds no two columns of parties")
+
+
+def _leave_out_tables_of_things(entries: list[Entry], shared: tuple[str, ...]) -> None:
+    """A row for each shared thing, with none of the people, would lend them the things' names."""
+    names = set(map(squashed, shared))
+    keys = {e: [c for c in e.columns if squashed(c.name) in names and c.is_unique] for e in entries}
+    logs = [entry for entry in entries if entry.schema and not keys[entry]]
+    people = Column(0, "", ids_in(logs))
+    for entry in entries if logs else ():
+        is_told = entry.layout == SKIP or entry.options.layout == EDGES
+        if not keys[entry] or is_told or entry.header in (each.header for each in logs):
+            continue
+        others = [c for c in entry.searched if c.may_be_party and c not in keys[entry]]
+        if any(c.topic == "party" or c.shared(people) for c in others):
+            continue
+        if entry.schema and (entry.schema.lists or any(map(_is_named_a_key, others))):
+            message = f"{entry.name}: it may name more people, or the things that are shared."
+            readings = [Reading("It names people", {"layout": EDGES}, table=entry.name)]
+            entry.question = InputError(message, readings=readings)
+        else:
+            entry.leave_out("it describes the things that are shared")
 
 
 def _possible_keys(entry: Entry) -> list[Column]:
