@@ -48,7 +48,8 @@ class TimeAxis(NamedTuple):
     def ends(self) -> list[str]:
         """The last bound is the first moment that is no longer in the log."""
         first, end = self.bounds[[0, -1]]
-        return [self.in_words(time, False) for time in (first, end - self.clock.has_days)]
+        is_whole = self.clock.has_days or not (self.bounds % 1).any()
+        return [self.in_words(time, False) for time in (first, end - is_whole)]
 
     @property
     def can_count_days(self) -> bool:

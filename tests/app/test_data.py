@@ -329,6 +329,7 @@ def test_a_two_mode_table_can_be_switched_to_ties_by_sharing_and_back(page, writ
     assert "the same “url”" in html.unescape(page.part("data"))
     page.run("correct", shared="url")
     assert len(ties(page)) == 4
+    assert "“a minute” is no value" in page.attempt("correct", within="a minute")["error"]
     page.run("correct", within="60")
     assert ties(page) == {frozenset(["ora", "pim"]), frozenset(["vex", "rusk"])}
     page.run("correct", shared="")

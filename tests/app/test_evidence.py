@@ -112,6 +112,8 @@ def test_what_two_people_share_equals_a_join(view_of, within):
 def test_the_page_leads_from_words_to_rows_people_and_a_filter(view_of, tmp_path):
     page = Page(new_server(), tmp_path)
     page.open(view_of().case)
+    page.run("pick_searched")
+    assert (page.view.picked, page.state.table) == (None, None)
     page.run("change", query="arise")
     assert "2 rows with “arise”" in page.part("matches")
     page.run("pick_matches")

@@ -204,6 +204,7 @@ def test_numbered_periods_play_one_by_one(written):
     assert [playback.period(n) for n in range(playback.count)] == [
         (str(n), str(n)) for n in range(1, 12)
     ]
+    assert axis_of(page.view).ends == ["time 1", "time 11"]
 
 
 def test_risers_show_the_share_by_which_they_are_ranked(swap):

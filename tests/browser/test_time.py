@@ -70,7 +70,7 @@ def test_a_first_and_a_last_day_are_one_change(swap):
 
 def test_a_ticked_value_filters_and_its_chip_unticks_it(swap):
     swap.choose("#column-select", "district").click("#value-list label:has-text('Harbour')")
-    assert swap.text("#filters .chip") == "Only district: Harbour ×"
+    assert swap.text("#filters .chip") == "Only district: Harbour"
     assert set(swap.vertices()) >= OLD and len(swap.vertices()) < 261
     swap.click("#filters .chip")
     assert len(swap.vertices()) == 261

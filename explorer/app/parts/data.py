@@ -142,10 +142,12 @@ def _parsed(given: dict[str, Any]) -> dict[str, Any]:
     typed = {name: str(given[name] or "").strip() for name in _TYPED if name in given}
     if isinstance(shared := given.get("shared"), str):
         given = given | {"shared": [shared] if shared else []}
+    return {name: _converted(name, value) for name, value in (given | typed).items()}
+
+
+def _converted(name: str, value: Any) -> Any:
     try:
-        return {
-            name: msgspec.convert(None if value == "" else value, _SETTABLE[name], strict=False)
-            for name, value in (given | typed).items()
-        }
-    except msgspec.ValidationError as error:
-        raise InputError(f"A setting has a wrong value: {error}.") from None
+        return msgspec.convert(None if value == "" else value, _SETTABLE[name], strict=False)
+    except msgspec.ValidationError:
+        hint = " Write a plain number, such as 1500." if name in _TYPED else ""
+        raise InputError(f"“{value}” is no value for “{name.replace('_', ' ')}”.{hint}") from None

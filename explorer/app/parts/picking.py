@@ -69,7 +69,7 @@ def _pick_found(session: Session, found: IntegerArray) -> None:
     if len(found):
         ids = session.view.records.ids[found].tolist()
         pick_set(session, VertexSet.of(ids, f"“{session.state.query.strip()}”"))
-    else:
+    elif session.state.query.strip():
         pick_words(session, session.state.query)
 
 
