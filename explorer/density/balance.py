@@ -26,8 +26,8 @@ MOST_ROUNDS = 120
 TREE_ROUNDS = 11  # long paths never calm down, but one pass along a tree settles them
 CALM = 0.022  # the unrest at which balancing ends
 # Flows cost the most in small graphs, for Python's overhead, and in large ones, which outgrow the
-# cache. So these spend some more rounds on reaching a deeper calm.
-DEEP_CALM, DEEP_ROUNDS, MIDDLE_SIZE = 0.008, 40, range(20_000, 1_500_000)
+# cache. So these spend more rounds on a deeper calm: from so many edges, that unrest and rounds.
+DEEP_CALM = {0: (0.008, 40), 20_000: (CALM, 0), 1_500_000: (0.008, 40), 4_000_000: (0.002, 80)}
 PATIENCE = 6  # rounds to gather momentum, and rounds to wait for the loads to slow down
 
 
@@ -36,7 +36,7 @@ def balance(count: int, phases: Phases, progress: Progress) -> IntegerArray:
     load = np.zeros(count, np.float32)
     _on_tiles(phases, lambda tile: _share_greedily(*tile.free, load))
     edges = sum(len(tile.free.u) for tile in chain(*phases))
-    deep_rounds = 0 if edges in MIDDLE_SIZE else DEEP_ROUNDS
+    deep_calm, deep_rounds = DEEP_CALM[max(size for size in DEEP_CALM if size <= edges)]
     rounds, restarted, slowest, slowest_round = _rounds(phases, load, 0), 0, math.inf, 0
     for done in range(1, (TREE_ROUNDS if edges <= count else MOST_ROUNDS) + 1):
         progress.report("Balancing the edges")
@@ -45,7 +45,7 @@ def balance(count: int, phases: Phases, progress: Progress) -> IntegerArray:
         has_momentum = done - restarted >= PATIENCE
         if speed < slowest or not has_momentum:
             slowest, slowest_round = speed, done
-        is_calm = unrest < (DEEP_CALM if done < deep_rounds else CALM)
+        is_calm = unrest < (deep_calm if done < deep_rounds else CALM)
         if has_momentum and (is_calm or done - slowest_round >= PATIENCE):
             break
         if done in MARGINS:
@@ -54,7 +54,7 @@ def balance(count: int, phases: Phases, progress: Progress) -> IntegerArray:
                 if done > PATIENCE:  # the loads are now much better than at the first fixings
                     _review(phases, load, margin)
                 rounds, restarted = _rounds(phases, load, done), done
-    margin = max(LAST_MARGIN + LAST_MARGIN_PER_EDGE * min(edges, 10**7), MARGIN_PER_UNREST * unrest)
+    margin = max(LAST_MARGIN + LAST_MARGIN_PER_EDGE * min(edges, 10**6), MARGIN_PER_UNREST * unrest)
     _fix(phases, load, margin, 0)
     return _review(phases, load, margin)
 

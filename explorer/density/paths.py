@@ -16,7 +16,7 @@ from explorer.progress import Progress
 
 NONE = -1
 EXCESS, LACK = 0, 1  # the two sides of a search
-LEAST_STEPS = 30_000
+LEAST_STEPS, MANY_STEPS = 30_000, 1_000_000
 STEPS_PER_STUCK = 2000  # what to expect in a large piece
 MOST_EDGES = 2**30  # their arcs must have numbers of 31 bits
 NARROWING = 16  # paths of wide arcs come first, since narrow ones carry next to nothing
@@ -56,6 +56,10 @@ def augment(edges: Edges, sharing: ExactShares, progress: Progress) -> BoolArray
                 return is_reached if closed_side == LACK else ~is_reached
             width = max(width // NARROWING, 1)
         mark += 2
+        if steps > MANY_STEPS:  # once the giant piece is even, push-relabel has little to look at
+            uneven = np.unique(sharing.piece[stuck[excess[stuck] != 0]])
+            share = sharing.size[uneven].sum() / len(excess)
+            steps = min(steps, _most_steps(int(share * len(edges.u))))
     return None
 
 
