@@ -30,9 +30,10 @@ _BESIDE = pattern(r"<beside_hidden> <hidden> [[:punct:]\s] \(\D*\)") + "*"
 HIDDEN_NAMES = _BESIDE + pattern("<hidden>") + _BESIDE
 # Among numbers, the missing are nobody; among phone numbers and addresses, all of these are.
 MISSING = pattern("<missing>")
+NO_THING = r"#?n/a|null|\\N"  # unlike NA and Nan, these are hardly ever names
 HIDDEN = rf"{HIDDEN_NAMES}|{MISSING}|[[:punct:]\s–—]*|\+?0+|-\d|x+"
 _CASELESS = r"[^@]+@[^@\s]+|0x[0-9a-f]+"
-_SPACED_IBAN = r"[a-z]{2}\d\d(?:[ \x{a0}][a-z0-9]{4,30})+(?:[ \x{a0}][a-z0-9]{1,3})?"
+_SPACED_IBAN = r"[a-z]{2}\d\d(?: [a-z0-9]{4,30})+(?: [a-z0-9]{1,3})?"
 _PHONE = r"\(?\+?[\d\s().\-/\x{a0}]{7,25}"
 _TELLING_DIGITS = 8
 _NATIONAL_DIGITS = 10
@@ -78,13 +79,14 @@ def without_tags(ids: Text) -> Text:
 def canonical(ids: Text, has_phones: bool) -> Text:
     """What the spellings of one address, wallet, IBAN or phone number have in common."""
     if (is_accented := ~mask(pc.string_is_ascii(ids))).any():  # é may be one sign or two
-        plain = map(partial(unicodedata.normalize, "NFC"), ids.filter(is_accented).to_pylist())
+        spaced = pc.replace_substring(ids.filter(is_accented), "\xa0", " ")
+        plain = map(partial(unicodedata.normalize, "NFC"), spaced.to_pylist())
         ids = pc.replace_with_mask(ids, pa.array(is_accented), text_of(plain))
     if holds(ids, b"@", b"0x", b"0X"):
         ids = pc.if_else(matches(ids, _CASELESS), pc.utf8_lower(ids), ids)
-    if holds(ids, b" ", b"-", b"\xc2\xa0"):
+    if holds(ids, b" ", b"-"):
         is_spaced = matches(ids, _SPACED_IBAN) | (has_phones and matches(ids, _PHONE))
-        joined = pc.replace_substring_regex(ids.filter(is_spaced), r"[\s\x{a0}()/-]", "")
+        joined = pc.replace_substring_regex(ids.filter(is_spaced), r"[\s()/-]", "")
         ids = pc.replace_with_mask(ids, pa.array(is_spaced), pc.utf8_upper(joined))
     return ids
 

@@ -50,7 +50,8 @@ class StrayTest:
         typed = {column: rows.text(column) for column in self.patterns}
         fits = {column: matches(typed[column], like) for column, like in self.patterns.items()}
         misfits = {column: ~fits[column] & ~matches(typed[column], HIDDEN) for column in typed}
-        is_timed = count([fits[self.time]] if self.time is not None else []) > 0
+        has_times = self.time is not None
+        is_timed = count(fits[column] for column in fits if column == self.time) > 0
         blank_ends = count(map(is_blank, ends))
         odd_ends = count(misfits[end] for end in self.ends if end in typed)
         numbers_for_names = count(matches(rows.text(e), VALUE) for e in self.ends if e not in typed)
@@ -58,9 +59,12 @@ class StrayTest:
             count((word_counts(e) > self.most_words + 1) & ~matches(e, HIDDEN) for e in ends) > 0
         )
 
+        is_known = count(mask(pc.is_in(end, text_of(self.names))) for end in ends) > 0
+
         # "Total,3,15"
+        is_odd = (blank_ends + odd_ends + numbers_for_names > 0) | (~is_known & has_times)
         is_total = count(matches(text, _TOTAL) for text in (first, *ends)) > 0
-        is_total &= (blank_ends + odd_ends + numbers_for_names > 0) & ~is_timed
+        is_total &= is_odd & ~is_timed
 
         # "Rows: 24", or a sentence
         has_no_values = count(~is_blank(cells) for cells in typed.values()) == 0
@@ -70,7 +74,7 @@ class StrayTest:
 
         # Words where the values belong, as in "(number),(number),(seconds)"
         is_wordy = (count(fits.values()) == 0) & (count(misfits.values()) > 1)
-        if self.time is not None:
+        if has_times:
             is_wordy |= ~is_timed & (is_prose | (odd_ends > 0))
         elif not self.has_contacts:  # a few names among numbered vertices are vertices too
             is_wordy &= is_prose | (count(misfits.values()) > odd_ends)
@@ -78,7 +82,6 @@ class StrayTest:
             has_contact = count(matches(end, _CONTACT) for end in ends) > 0
             is_wordy |= (odd_ends > 0) & ~has_contact & (is_prose | ~is_timed)
 
-        is_known = count(mask(pc.is_in(end, text_of(self.names))) for end in ends) > 0
         return is_total | ((is_remark | is_wordy) & ~(is_known & (blank_ends == 0)))
 
 

@@ -139,9 +139,6 @@ class Analysis:
             (k, scoring), lambda: score_level(self.chain, k, scoring, watcher), watcher
         )
 
-    def scores_at_hand(self, level: int, scoring: Scoring) -> Scores | None:
-        return self._scores.peek((level, scoring))
-
     def cluster_of(self, vertex: int | None, level: int) -> int:
         """The cluster of `vertex` at `level`; without one, the cluster of the densest part."""
         forest = self.hierarchy

@@ -170,3 +170,11 @@ def test_what_may_be_one_persons_log_is_asked_about_with_the_owner_first(write, 
     with pytest.raises(InputError) as raised:
         load(write(timed_table(1, **columns).to_csv(index=False)))
     assert "owner" in raised.value.readings[0].changes
+
+
+def test_a_log_of_people_and_things_gets_no_vertex_from_how_it_was_saved(write):
+    table = timed_table(2, Guest=some("names"), Room=list(map(str, range(100, 120))))
+    text = table[["Guest", "Room", "Date"]].to_csv(index=False)
+    guest, room, date = table.loc[0, ["Guest", "Room", "Date"]]
+    more = [f"{guest.replace(' ', chr(0xA0))},{room},{date}", f"{guest},N/A,{date}", "Total,14104,"]
+    assert ties(load(write(text + "\n".join(more)))) == ties(load(write(text)))

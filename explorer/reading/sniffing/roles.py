@@ -17,7 +17,7 @@ from explorer.core.options import (
     SHEET_NAME,
     ReadOptions,
 )
-from explorer.reading.ids import HIDDEN, HIDDEN_NAMES, MISSING
+from explorer.reading.ids import HIDDEN, HIDDEN_NAMES, MISSING, NO_THING
 from explorer.reading.lists import ADDRESSES, BRACKETS, PHONES, listed_values
 from explorer.reading.names import (
     INCOMING,
@@ -100,7 +100,7 @@ def sniff_schema(table: Table, columns: list[Column], options: ReadOptions) -> S
         roles={role: column.index for role, column in roles.items()},
         shared=_places(shared),
         lists={column: separator for column, separator in lists.items() if separator},
-        hidden=None if is_graph else _hidden(ends, "duration" in roles),
+        hidden=None if is_graph else _hidden(ends, "duration" in roles, bool(sides)),
         has_phones=not is_graph and any(end.kind == Kind.PHONE for end in ends),
         declares_ids=is_graph,
         directed=_is_directed(table, source, target, roles),
@@ -293,7 +293,7 @@ def separator_of(column: Column, ends: list[Column], is_listing: bool = False) -
     return None
 
 
-def _hidden(ends: list[Column], has_duration: bool) -> str | None:
+def _hidden(ends: list[Column], has_duration: bool, has_sides: bool) -> str | None:
     if any(end.kind in CONTACTS for end in ends):
         return HIDDEN
     names = " ".join(end.name for end in ends)
@@ -302,7 +302,7 @@ def _hidden(ends: list[Column], has_duration: bool) -> str | None:
         return f"{HIDDEN_NAMES}|{MISSING}" if is_call_log else MISSING
     if len(ends) > 2:  # in a row of nominations, those that were not used
         return MISSING
-    return HIDDEN_NAMES if is_call_log else None
+    return "|".join([HIDDEN_NAMES] * is_call_log + [NO_THING] * has_sides) or None
 
 
 def _sides(table: Table, pair: Pair, options: ReadOptions) -> tuple[str, str] | None:
