@@ -88,7 +88,8 @@ def test_the_example_sets_the_scope_and_follows_the_pick(visitor, tmp_path):
     with gunicorn("examples.dash_app", tmp_path, "--threads", "8") as host:
         visitor.goto(host)
         visitor.click("#community")
-        visitor.get_by_role("option").first.click()
+        # Dash 3 gives its options no role.
+        visitor.locator("[role=option], .VirtualizedSelectOption").first.click()
         view = visitor.frame_locator("#net iframe")
         view.locator("#back-button").wait_for()
         expect(title := visitor.locator("#chart .gtitle")).to_contain_text("calls made")
