@@ -28,6 +28,7 @@ from explorer.viewmodel.view import View
 
 BROKER = "broker"
 MOST_PATHS = 200
+MOST_NAMED = 500  # naming thousands of communities would hold up their table
 # These tables are about a set: the ids in `about`, so that a click in one does not change it.
 OF_A_SET = ("picked", "shared", "paths")
 OF_ROWS = ("rows", "words")  # in these, a column called "id" is the input's and names no vertex
@@ -262,7 +263,11 @@ def _watched(view: View) -> DrawerTable:
 
 
 def _communities(view: View) -> DrawerTable:
-    return DrawerTable("Communities", view.communities.table)
+    rows = view.communities.table.copy(deep=False)
+    named = rows["community"].head(MOST_NAMED)
+    rows.insert(1, "name", pd.Series(view.community_names(named), named.index, dtype="str"))
+    remark = f"The first {MOST_NAMED} have their names here." if len(rows) > MOST_NAMED else ""
+    return DrawerTable("Communities", rows, remark)
 
 
 def _clusters(view: View) -> DrawerTable:

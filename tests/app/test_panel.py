@@ -67,6 +67,14 @@ def test_the_list_is_a_tree_whose_rows_differ_and_whose_trail_keeps_the_parent(
     assert child not in listed(page)
 
 
+def test_the_table_of_communities_calls_them_what_the_list_does(page):
+    names = table_of(page.view, TableView("communities")).rows.set_index("community")["name"]
+    in_list = [html.unescape(name) for _, name in rows_of(page, "communities")]
+    assert names[listed(page)].tolist() == in_list and len(in_list) > 3
+    page.session.change(table=TableView("communities"))
+    assert "<td>no</td>" in page.part("drawer") and "False" not in page.part("drawer")
+
+
 def test_the_table_goes_on_where_the_ranking_ends_and_the_picked_row_stays_in_it(page):
     for level in (3, page.view.analysis.chain.level_count):
         page.run("change", level=level)
