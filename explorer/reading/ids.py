@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from contextlib import suppress
-from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -35,6 +34,8 @@ HIDDEN = rf"{HIDDEN_NAMES}|{MISSING}|[[:punct:]\s–—]*|\+?0+|-\d|x+"
 _CASELESS = r"[^@]+@[^@\s]+|0x[0-9a-f]+"
 _SPACED_IBAN = r"[a-z]{2}\d\d(?: [a-z0-9]{4,30})+(?: [a-z0-9]{1,3})?"
 _PHONE = r"\(?\+?[\d\s().\-/\x{a0}]{7,25}"
+# No-break and wide spaces, and the wide letters and digits that East Asian keyboards type.
+_AS_ASCII = {0xA0: 0x20, 0x3000: 0x20} | {0xFEE0 + code: code for code in range(0x21, 0x7F)}
 _TELLING_DIGITS = 8
 _NATIONAL_DIGITS = 10
 _COMPARED_PHONES = 20_000
@@ -79,8 +80,8 @@ def without_tags(ids: Text) -> Text:
 def canonical(ids: Text, has_phones: bool) -> Text:
     """What the spellings of one address, wallet, IBAN or phone number have in common."""
     if (is_accented := ~mask(pc.string_is_ascii(ids))).any():  # é may be one sign or two
-        spaced = pc.replace_substring(ids.filter(is_accented), "\xa0", " ")
-        plain = map(partial(unicodedata.normalize, "NFC"), spaced.to_pylist())
+        spelled = ids.filter(is_accented).to_pylist()
+        plain = (unicodedata.normalize("NFC", each.translate(_AS_ASCII)) for each in spelled)
         ids = pc.replace_with_mask(ids, pa.array(is_accented), text_of(plain))
     if holds(ids, b"@", b"0x", b"0X"):
         ids = pc.if_else(matches(ids, _CASELESS), pc.utf8_lower(ids), ids)

@@ -143,6 +143,8 @@ def test_out_of_area_is_nobody(write):
         ("0x" + "AB" * 20, "0x" + "ab" * 20, "0x" + "ab" * 20),
         ("07700 900-001", "07700900001", "07700900001"),
         ("Ora@X.org", "Ora@X.org", "Ora@X.org"),
+        ("\uff10\uff17\uff17\uff10\uff10900001", "07700900001", "07700900001"),
+        ("林\u3000花", "林 花", "林 花"),
     ],
 )
 def test_spellings_of_one_identifier_are_one_vertex(write, one, other, joined):
