@@ -15,19 +15,11 @@ from explorer.core.options import NONE, ReadOptions
 from explorer.core.pairs import Pairs
 from explorer.progress import Progress
 from explorer.reading import ids as spelling
+from explorer.reading.attributes import Joiner, ids_of, overlaid
 from explorer.reading.numbering import Numbering
 from explorer.reading.schema import Schema
-from explorer.reading.table import ID, SECOND, Table
-from explorer.reading.text import (
-    Text,
-    as_text,
-    filled,
-    holds,
-    is_blank,
-    mask,
-    matches,
-    prefixed,
-)
+from explorer.reading.table import SECOND, Table
+from explorer.reading.text import Text, filled, holds, is_blank, mask, matches, prefixed
 from explorer.reading.vertex_tables import VertexTable
 
 
@@ -57,7 +49,7 @@ class VertexIndex:
         self._schemas.append(schema)
         if table.vertices is not None:
             self._described.append(table.vertices)
-            self._numbering.numbers(_ids_of(table.vertices))
+            self._numbering.numbers(ids_of(table.vertices))
         elif schema.hidden:
             ids = spelling.without_tags(ids)
             if (hidden := spelling.stand_ins(ids, schema.hidden)).any():
@@ -75,7 +67,7 @@ class VertexIndex:
 
     def add_if_complete(self, described: pd.DataFrame) -> None:
         """A table that numbers all vertices is the graph's own list, so its others are isolated."""
-        listed = _ids_of(described)
+        listed = ids_of(described)
         is_numbered = matches(listed, r"\d{1,9}").all()  # and no directory of phones or names
         if is_numbered and mask(pc.is_in(filled(self.known), listed)).all():
             self._numbering.numbers(listed)
@@ -108,24 +100,16 @@ class VertexIndex:
         if self._has_phones and not self._options.phone_region:
             self._check_phones(ids)
         attributes = pd.DataFrame(index=range(len(ids)))
+        joiner = Joiner(ids, side_names, region, self._has_phones)
         for described in self._described:
-            attributes = _overlaid(attributes, self._aligned(described, ids))
-        for table in vertex_tables:
-            aligned = self._aligned(table.rows, ids)
-            # Ids that are on both sides have their side's name in front.
-            if not len(aligned) and side_names and (side := table.side_among(side_names)):
-                aligned = self._aligned(table.rows.assign(id=f"{side} " + table.rows[ID]), ids)
-            attributes = _overlaid(attributes, aligned) if len(aligned) else attributes
-            notes.append(
-                f"{table.name}: {len(aligned):,} of its {len(table.rows):,} rows matched a vertex; "
-                f"{len(ids) - len(aligned):,} of {len(ids):,} vertices are not in it."
-            )
+            attributes = overlaid(attributes, joiner.aligned(described))
+        attributes, matched = joiner.joined(attributes, vertex_tables)
         sides = (
             Sides(side_names, is_second[order]) if side_names and is_second is not None else None
         )
         attributes = attributes.drop(columns=SECOND, errors="ignore")
         numbers = rank[numbers[0]], rank[numbers[1]]
-        return Vertices(pd.Index(ids, dtype="str"), attributes, numbers, sides, tuple(notes))
+        return Vertices(pd.Index(ids, dtype="str"), attributes, numbers, sides, (*notes, *matched))
 
     @property
     def _has_phones(self) -> bool:
@@ -156,7 +140,7 @@ class VertexIndex:
         on_side[0, pairs.source] = on_side[1, pairs.target] = True
         for described in self._described:
             if SECOND in described:
-                stated = _ids_of(described)
+                stated = ids_of(described)
                 on_side[:, mask(pc.is_in(ids, stated))] = False
                 on_side[1] |= mask(pc.is_in(ids, stated.filter(described[SECOND].to_numpy(bool))))
         on_side[0] |= ~on_side[1]
@@ -180,26 +164,3 @@ class VertexIndex:
         number = np.zeros(len(ids), np.int32)
         number[present] = self._numbering.numbers(own)
         return number
-
-    def _aligned(self, described: pd.DataFrame, ids: Text) -> pd.DataFrame:
-        """The first row about each vertex, indexed by the vertex's number."""
-        keys = spelling.international(_ids_of(described), self._options.region)
-        found = pc.index_in(keys, ids)
-        if found.null_count:
-            keys, ids = (spelling.canonical(each, self._has_phones) for each in (keys, ids))
-            found = pc.coalesce(found, pc.index_in(keys, ids))
-        vertex = pd.Index(found.fill_null(-1).to_numpy())
-        return described.drop(columns=ID).set_axis(vertex)[(vertex >= 0) & ~vertex.duplicated()]
-
-
-def _ids_of(described: pd.DataFrame) -> Text:
-    ids = pa.Table.from_pandas(described[[ID]]).column(ID)
-    return pc.utf8_trim_whitespace(as_text(ids.combine_chunks()))
-
-
-def _overlaid(attributes: pd.DataFrame, newer: pd.DataFrame) -> pd.DataFrame:
-    newer = newer.reindex(attributes.index)
-    for name in attributes.columns.intersection(newer.columns):
-        both = newer[name].astype(object).fillna(attributes[name].astype(object)).infer_objects()
-        newer[name] = both.astype("str") if both.dtype == object else both
-    return pd.DataFrame(dict(attributes.items()) | dict(newer.items()), attributes.index)

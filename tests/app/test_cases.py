@@ -118,6 +118,42 @@ def test_a_further_log_is_added_or_opened_alone(start, write, tmp_path, is_works
         assert (noted(each), each.view.name_of("ora")) == ({"ora": "leads"}, "Ora Elk")
 
 
+@pytest.mark.parametrize("with_log", [False, True])
+def test_names_can_be_added_to_a_workspace_and_are_saved_with_it(start, write, tmp_path, with_log):
+    note(page := start(write("north.csv", NORTH), nodes=write("names.csv", NAMES)), "ora", "leads")
+    page = start(saved(page, tmp_path / "north.density"))
+    if with_log:
+        page.drop(write("south.csv", SOUTH), choice="Add")
+    places = page.view.picture.positions
+    more = write("more.csv", "id,name\npim,Pim Fox\nquill,Quill Bat\nwren,Wren Eel\n")
+    page.drop(more, choice="Use as names")
+    assert (page.view.picture.positions == places).all()
+    again = saved(page, tmp_path / "again.density")
+    (later := start()).run("open_case", identity=page.view.case.id)
+    for each in (page, later, start(again)):
+        assert each.view.names(["ora", "pim", "quill"]) == ["Ora Elk", "Pim Fox", "Quill Bat"]
+        assert noted(each) == {"ora": "leads"} and "wren" not in ids(each)
+    later.run("remove_input", digest=later.session.stored.inputs[-1].digest)
+    assert later.view.names(["pim", "quill"]) == ["Pim Owl", "quill"]
+
+
+def test_a_question_about_a_workspaces_new_names_can_be_answered(start, write, tmp_path):
+    page = start(saved(start(write("a.csv", "source,target\n1,2\n2,3\n")), tmp_path / "a.density"))
+    rows = "".join(f"{name},{number % 3 + 1}\n" for number, name in enumerate("abcdef"))
+    page.drop(write("staff.csv", "name,floor\n" + rows), role="nodes")
+    assert "The ids are in" in page.part("reading")
+    page.run("answer", changes={"key": "floor"}, table="staff.csv")
+    assert page.view.names(["1", "2"]) == ["a", "b"]
+
+
+def test_names_reach_one_side_of_a_two_mode_workspace(start, write, tmp_path):
+    rows = "".join(f"{user},{film}\n" for user in range(1, 13) for film in range(1, user % 7 + 5))
+    page = start(saved(start(write("seen.csv", "userId,movieId\n" + rows)), tmp_path / "a.density"))
+    films = "".join(f"Film {n},{n}\n" for n in range(1, 15))
+    page.drop(write("films.csv", "title,movieId\n" + films), role="nodes")
+    assert page.view.names(["movieId 3", "userId 3"]) == ["Film 3", "userId 3"]
+
+
 def test_decisions_wait_while_their_file_is_away(start, write):
     page = start(write("north.csv", NORTH), south := write("south.csv", SOUTH))
     page.run("exclude_typed", text="vex")

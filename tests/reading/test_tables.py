@@ -160,6 +160,16 @@ def test_numbered_people_and_things_each_get_their_own_names(write, as_nodes):
     assert names(shared="movieId") == people | {"12": ""}
 
 
+def test_a_table_named_after_neither_side_goes_by_its_ids_or_says_why_not(write):
+    log = write("userId,movieId\n1,1\n1,70\n2,70\n2,80\n3,1\n", "ratings.csv")
+    graph = load(log, nodes=write("id,name\n70,Ash\n80,Elm\n", "list.csv"), two_mode=True)
+    names = graph.attributes["name"].set_axis(graph.ids).dropna()
+    assert names.to_dict() == {"movieId 70": "Ash", "movieId 80": "Elm"}
+    graph = load(log, nodes=write("id,name\n1,Oak\n70,Ash\n", "list.csv"), two_mode=True)
+    assert "name" not in graph.attributes
+    assert any('Call their column "userId" or "movieId"' in note for note in graph.account.notes)
+
+
 def test_a_list_of_who_holds_each_thing_is_never_dropped_in_silence(write):
     log = write("account,device\na1,d1\na2,d1\na3,d2\na1,d2\n", "logins.csv")
     rows = "Ora Vell,d1\nPim Dorr,d2\n"

@@ -18,7 +18,6 @@ from explorer.case.stored import StoredCase
 from explorer.case.workspace import open_case
 from explorer.core.errors import InputError
 from explorer.core.options import VERTICES, RowFilter
-from explorer.core.provenance import is_workspace
 from explorer.viewmodel.markup import render
 from explorer.viewmodel.readings import tables_of
 
@@ -121,9 +120,9 @@ def _as_names(session: Session, given: Case) -> str:
 
 def takes_names(session: Session) -> bool:
     """Whether a table of names can be added to the open network."""
-    if not (session.case and session.case.source.paths) or has_points(session.state.options):
+    if not (case := session.case) or has_points(session.state.options):
         return False
-    return not is_workspace(Path(each.path) for each in session.stored.inputs)
+    return bool(case.source.paths) or case.source.is_workspace
 
 
 @part("inputs", is_slow=True, is_shown=lambda state: state.panel == "data", needs_case=False)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from explorer.case import Case, PageState
 from explorer.case.case import weighting_of
+from explorer.case.checksums import checksums_of
+from explorer.case.nouns import PHONES
 from explorer.case.rereading import read_with
 from explorer.case.sources import Dataset, file_source
 from explorer.case.workspace.archive import read_workspace
@@ -14,6 +16,7 @@ from explorer.core.errors import InputError
 from explorer.core.options import ReadOptions, RowFilter
 from explorer.core.provenance import is_workspace
 from explorer.progress import Progress
+from explorer.reading.attributes import with_vertex_tables
 
 
 def open_case(
@@ -35,15 +38,21 @@ def open_case(
 def case_of_files(paths: Sequence[Path]) -> Case:
     """A stored case's files, among which may be the workspace that it began with."""
     logs = [path for path in paths if not is_workspace([path])]
-    if len(logs) in (0, len(paths)):
+    if len(logs) == len(paths):
         return open_case(paths)
-    saved, added = open_case([path for path in paths if path not in logs]), file_source(logs)
+    saved = open_case([path for path in paths if path not in logs])
+    added = file_source(logs) if logs else None
 
     def read(options: ReadOptions, progress: Progress) -> Dataset:
-        first, more = saved.source.read(options, progress), added.read(options, progress)
-        records = appended(first.records, more.records)
-        return Dataset(
-            records, first.checksums + more.checksums, noun=saved.source.noun or more.noun
-        )
+        dataset = saved.source.read(options, progress)
+        if added:
+            more = added.read(replace(options, nodes=()), progress)
+            records, noun = appended(dataset.records, more.records), saved.source.noun or more.noun
+            dataset = Dataset(records, dataset.checksums + more.checksums, noun=noun)
+        if options.nodes:
+            records = with_vertex_tables(dataset.records, options, saved.source.noun == PHONES)
+            checksums = dataset.checksums + checksums_of(list(map(Path, options.nodes)))
+            dataset = replace(dataset, records=records, checksums=checksums)
+        return dataset
 
-    return replace(saved, source=replace(added, read=read))
+    return replace(saved, source=replace(added or saved.source, read=read))

@@ -134,6 +134,11 @@ def survey(sources: Any, options: ReadOptions) -> list[Entry]:
     return entries
 
 
+def survey_of_vertex_tables(options: ReadOptions) -> list[Entry]:
+    """Only the files that `options.nodes` names."""
+    return _with_vertex_tables([], options, CodePage(list(map(Path, options.nodes))))
+
+
 def _with_vertex_tables(
     entries: list[Entry], options: ReadOptions, code_page: CodePage
 ) -> list[Entry]:
