@@ -29,7 +29,8 @@ _BESIDE = pattern(r"<beside_hidden> <hidden> [[:punct:]\s] \(\D*\)") + "*"
 HIDDEN_NAMES = _BESIDE + pattern("<hidden>") + _BESIDE
 # Among numbers, the missing are nobody; among phone numbers and addresses, all of these are.
 MISSING = pattern("<missing>")
-NO_THING = r"#?n/a|null|\\N"  # unlike NA and Nan, these are hardly ever names
+# Unlike NA and Nan, these are hardly ever names.
+NO_THING = r"#?n/a|null|\\N|(?-i:NaN)|#(?:div/0|ref|value)!|[-–—]+"
 HIDDEN = rf"{HIDDEN_NAMES}|{MISSING}|[[:punct:]\s–—]*|\+?0+|-\d|x+"
 _CASELESS = r"[^@]+@[^@\s]+|0x[0-9a-f]+"
 _SPACED_IBAN = r"[a-z]{2}\d\d(?: [a-z0-9]{4,30})+(?: [a-z0-9]{1,3})?"

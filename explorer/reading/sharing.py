@@ -18,7 +18,7 @@ from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.kernels import CORES, in_parallel, kernel
 from explorer.core.pairs import ROWS, Pairs
-from explorer.reading.ids import unified
+from explorer.reading.ids import MISSING, unified
 from explorer.reading.numbering import Numbering
 from explorer.reading.text import as_text, mask, matches
 
@@ -27,7 +27,7 @@ LARGEST_GROUP = 1000  # people, who make half a million edges
 MOST_EDGES = 200_000_000
 MOST_MEETINGS = 50_000_000
 # Two accounts whose device is not known do not share a device.
-_NO_THING = r"[(<\[]?(?:|#?n[/.]?a\.?|nan|null|none|nil|unknown|\\N|[-–—?.]+)[)>\]]?"
+_NO_THING = rf"[(<\[]?(?:|{MISSING}|unknown|[-–—?.]+)[)>\]]?"
 _lowest_bit: Any = trailing_zeros
 
 

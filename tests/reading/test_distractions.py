@@ -176,5 +176,6 @@ def test_a_log_of_people_and_things_gets_no_vertex_from_how_it_was_saved(write):
     table = timed_table(2, Guest=some("names"), Room=list(map(str, range(100, 120))))
     text = table[["Guest", "Room", "Date"]].to_csv(index=False)
     guest, room, date = table.loc[0, ["Guest", "Room", "Date"]]
-    more = [f"{guest.replace(' ', chr(0xA0))},{room},{date}", f"{guest},N/A,{date}", "Total,14104,"]
+    more = [f"{guest},{nothing},{date}" for nothing in ("N/A", "-", "NaN", "#REF!")]
+    more += [f"{guest.replace(' ', chr(0xA0))},{room},{date}", "Total,14104,"]
     assert ties(load(write(text + "\n".join(more)))) == ties(load(write(text)))

@@ -95,7 +95,7 @@ def test_exactly_the_span_counts_among_fractions_of_seconds():
 
 
 def test_a_value_that_is_not_known_is_not_shared():
-    devices = ["x", "x", "Unknown", "Unknown", "n/a", "n/a", "-", "-", None, None]
+    devices = ["x", "x", "Unknown", "Unknown", "#REF!", "#REF!", "-", "-", "n/a", None]
     graph = load(pd.DataFrame({"account": list("abcdefghij"), "device": devices, "time": 0}))
     assert edges_of(graph) == {"a-b": 1}
     assert graph.account.skipped == {"nothing to share": 8}
