@@ -27,7 +27,7 @@ LARGEST_GROUP = 1000  # people, who make half a million edges
 MOST_EDGES = 200_000_000
 MOST_MEETINGS = 50_000_000
 # Two accounts whose device is not known do not share a device.
-_NO_THING = rf"[(<\[]?(?:|{MISSING}|unknown|[-–—?.]+)[)>\]]?"
+_NO_THING = rf"[(<\[]?(?:|#?{MISSING}|unknown|[-–—?.]+)[)>\]]?"
 _lowest_bit: Any = trailing_zeros
 
 

@@ -94,8 +94,9 @@ def test_exactly_the_span_counts_among_fractions_of_seconds():
     assert edges_of(load(pd.concat([first, later]), within=0.1)) == {"a-b": 50}
 
 
-def test_a_value_that_is_not_known_is_not_shared():
-    devices = ["x", "x", "Unknown", "Unknown", "#REF!", "#REF!", "-", "-", "n/a", None]
+@pytest.mark.parametrize("missing", ["n/a", "#NA", "#N/A", "(null)", "#REF!"])
+def test_a_value_that_is_not_known_is_not_shared(missing):
+    devices = ["x", "x", "Unknown", "Unknown", missing, missing, "-", "-", None, None]
     graph = load(pd.DataFrame({"account": list("abcdefghij"), "device": devices, "time": 0}))
     assert edges_of(graph) == {"a-b": 1}
     assert graph.account.skipped == {"nothing to share": 8}
