@@ -56,11 +56,13 @@ class Joiner(NamedTuple):
         self, table: VertexTable, sides: tuple[str, str]
     ) -> tuple[pd.DataFrame, str]:
         """Where an id is on both sides, each has its side's name in front."""
-        rows = table.rows
-        by_side = {side: self.aligned(rows.assign(id=f"{side} " + rows[ID])) for side in sides}
+
+        def aligned_to(side: str) -> pd.DataFrame:
+            return self.aligned(table.rows.assign(id=f"{side} " + table.rows[ID]))
+
         if side := table.side_among(sides):
-            return by_side[side], ""
-        first, second = by_side.values()
+            return aligned_to(side), ""
+        first, second = map(aligned_to, sides)
         if len(first) and len(second):
             remedy = ' Its ids are on both sides. Call their column "{}" or "{}" to choose one.'
             return first[:0], remedy.format(*sides)
