@@ -45,11 +45,12 @@ ARCHIVE_DAMAGE = (
     tarfile.TarError,
     zipfile.BadZipFile,
 )
-# A Maildir's folders, such as .Sent, and WhatsApp's _chat.txt only look hidden.
+# Spark's marks, such as _SUCCESS, count as hidden. A Maildir's folders, such as .Sent, do not.
 _HIDDEN = re.compile(
-    r"(?i)(?:^|/)(?:\.(?![^/]*/(?:cur|new)/)|_(?!chat\.txt)|~\$|thumbs\.db$|desktop\.ini$)"
+    r"(?i)(?:^|/)(?:\.(?![^/]*/(?:cur|new)/)|_[^.]*$|~\$|thumbs\.db$|desktop\.ini$)"
 )
 _BESIDE_THE_DATA = {
+    r"(?:^|/)_(?!chat\.txt)": "its name or its folder's begins with _",  # _chat.txt is WhatsApp's
     r"(?:^|/)(?:readme|licen[cs]e|citing|citation\.cff|meta\.|ent\.)": "it describes the data",
     r"(?:^|/)gprops\.csv$": "it describes Netzschleuder's data set",
     r"\.(?:pdf|docx?|pptx?|rtf|md|rst|html?|bib|tex)$": "it is a document",

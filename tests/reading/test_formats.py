@@ -81,6 +81,16 @@ def test_a_folder_of_parquet_parts_is_one_table(tmp_path, write):
     assert_equals(load(tmp_path), original)
 
 
+@pytest.mark.parametrize("name", ["_late.csv", "_late/calls.csv"])
+def test_a_file_that_an_underscore_sets_aside_is_named(tmp_path, write, name):
+    write("source,target\nora,pim\n")
+    write("source,target\npim,vex\n", name)
+    write("", "_SUCCESS")
+    graph = load(tmp_path)
+    assert list(graph.ids) == ["ora", "pim"]
+    assert [note.split()[0] for note in graph.account.notes if "left out" in note] == [name]
+
+
 def test_a_workbook_s_sheet_is_found_or_asked_for(tmp_path):
     def book(**sheets):
         with pd.ExcelWriter(tmp_path / "book.xlsx") as writer:
