@@ -85,6 +85,22 @@ def test_local_times_beside_utc_need_their_zone(write):
     assert question_about(mixed).option == "time_zone"
 
 
+@pytest.mark.parametrize(
+    ("header", "cells", "in_utc"),
+    [
+        ("Time (UTC)", "2031-07-01 12:00", "12:00"),
+        ("Time (UTC+2)", "2031-07-01 12:00", "10:00"),
+        ("Date/Time GMT -05:00", "2031-07-01 12:00", "17:00"),
+        ("Time (UTC−3.30)", "2031-07-01 12:00", "15:30"),
+        ("Date,Time (UTC+0530)", "2031-07-01,12:00", "06:30"),
+        ("Time (UTC+2)", "2031-07-01 12:00+01:00", "11:00"),
+    ],
+)
+def test_a_header_s_offset_holds_for_times_that_name_none(write, header, cells, in_utc):
+    path = write(f"from,to,{header}\nora,pim,{cells}\n")
+    assert times_of(path) == [f"2031-07-01 {in_utc}:00"]
+
+
 def test_a_year_may_come_first():
     question = question_about(path := RAW_FILES / "two_digit_years.csv")
     assert question.readings[-1].label == "The year is first: 1 March 2031"

@@ -1,5 +1,6 @@
 """How a table writes its numbers and times. A doubt is settled by any row, or else by the user."""
 
+import re
 from datetime import UTC, datetime, timedelta
 from itertools import chain
 
@@ -28,6 +29,7 @@ from explorer.reading.times import DAY, Axis, Moments, TimeFormat, clock_moments
 
 _RECENT = (3e8, 4.2e9)  # 1979 to 2103
 _ORDERS = {"dmy": "The day is first", "mdy": "The month is first", "ymd": "The year is first"}
+_OFFSET = r"(?i)(?:utc|gmt) ?([-+]) ?(\d\d?)(?:[:.]?(\d\d))?(?!\d)"
 _UNITS = {
     "ms millis.* msec": 0.001,
     "min minut.* мин 分钟": 60.0,
@@ -81,7 +83,7 @@ def time_format(table: Table, schema: Schema, options: ReadOptions) -> TimeForma
     if "end_time" in roles:
         sample = pa.concat_arrays([sample, head.text(roles["end_time"])])
     names = " ".join(table.columns[column] for column in schema.time_columns)
-    zone = options.time_zone or ("UTC" if has_word(names, "utc gmt") else None)
+    zone = options.time_zone or _zone_in(names)
     order, axis, digits = None, None, 0
     if is_dated(sample):
         order = "ymd" if "time" not in roles else _date_order(table, schema, options.date_order)
@@ -101,6 +103,14 @@ def time_format(table: Table, schema: Schema, options: ReadOptions) -> TimeForma
     _, time_of_day, offset = first_moments(in_utc)
     is_local = not zone and bool(((time_of_day > 0) & np.isnan(offset)).any())
     return TimeFormat(order, axis, True, in_utc, zone, digits, is_local)
+
+
+def _zone_in(name: str) -> str | None:
+    """The zone that a column's name states, as "Time (UTC+2)" does."""
+    if offset := re.search(_OFFSET, name.replace("−", "-")):
+        sign, hours, minutes = offset.groups("00")
+        return f"{sign}{hours:0>2}:{minutes}"
+    return "UTC" if has_word(name, "utc gmt") else None
 
 
 def epoch_axis(sample: Text) -> Axis | None:
