@@ -11,23 +11,23 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from explorer.core.arrays import BoolArray, FloatArray, IndexArray, IntegerArray
 from explorer.core.errors import InputError
 from explorer.core.kernels import CORES, in_parallel, kernel
 from explorer.core.pairs import ROWS, Pairs
-from explorer.reading.ids import MISSING, unified
+from explorer.reading.ids import unified
+from explorer.reading.names import pattern
 from explorer.reading.numbering import Numbering
-from explorer.reading.text import as_text, mask, matches
+from explorer.reading.text import as_text, matches
 
 SHARED = "shared"
 LARGEST_GROUP = 1000  # people, who make half a million edges
 MOST_EDGES = 200_000_000
 MOST_MEETINGS = 50_000_000
 # Two accounts whose device is not known do not share a device.
-_NO_THING = rf"[(<\[]?(?:|#?{MISSING}|unknown|[-–—?.]+)[)>\]]?"
+_NOT_KNOWN = rf"[(<\[]?(?:|#?{pattern('<missing> <not_known>')}|[-–—?.]+)[)>\]]?"
 _lowest_bit: Any = trailing_zeros
 
 
@@ -119,9 +119,7 @@ def _numbered(cells: pd.Series, phone_region: str | None) -> tuple[np.ndarray, B
     pieces = [as_text(chunk) for chunk in written.chunks]
     codes = np.concatenate([numbering.numbers(piece) for piece in pieces])
     texts, number = unified(numbering.texts, phone_region, has_phones=False)
-    is_thing = mask(pc.greater(pc.binary_length(texts), len("(unknown)")))
-    is_thing[~is_thing] = ~matches(texts.filter(~is_thing), _NO_THING)
-    return number[codes], is_thing
+    return number[codes], ~matches(texts, _NOT_KNOWN)
 
 
 def _split_off_crowds(visits: Visits, largest_group: int) -> tuple[Visits, Visits]:

@@ -94,7 +94,10 @@ def test_exactly_the_span_counts_among_fractions_of_seconds():
     assert edges_of(load(pd.concat([first, later]), within=0.1)) == {"a-b": 50}
 
 
-@pytest.mark.parametrize("missing", ["n/a", "#NA", "#N/A", "(null)", "#REF!"])
+@pytest.mark.parametrize(
+    "missing",
+    ["n/a", "#NA", "#N/A", "(null)", "#REF!", "Not available", "(not set)", "NO_DATA", "undefined"],
+)
 def test_a_value_that_is_not_known_is_not_shared(missing):
     devices = ["x", "x", "Unknown", "Unknown", missing, missing, "-", "-", None, None]
     graph = load(pd.DataFrame({"account": list("abcdefghij"), "device": devices, "time": 0}))
