@@ -49,6 +49,8 @@ def _figure(value: Any) -> str:
 def as_cell(value: Any) -> str:
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return ""
+    if pd.api.types.is_bool(value):
+        return "yes" if value else "no"
     return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
