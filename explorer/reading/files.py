@@ -50,7 +50,8 @@ _HIDDEN = re.compile(
     r"(?i)(?:^|/)(?:\.(?![^/]*/(?:cur|new)/)|_[^.]*$|~\$|thumbs\.db$|desktop\.ini$)"
 )
 _BESIDE_THE_DATA = {
-    r"(?:^|/)_(?!chat\.txt)": "its name or its folder's begins with _",  # _chat.txt is WhatsApp's
+    # WhatsApp names its export _chat.txt.
+    r"(?:^|/)_(?!chat\.txt)": "its name or its folder's begins with an underscore",
     r"(?:^|/)(?:readme|licen[cs]e|citing|citation\.cff|meta\.|ent\.)": "it describes the data",
     r"(?:^|/)gprops\.csv$": "it describes Netzschleuder's data set",
     r"\.(?:pdf|docx?|pptx?|rtf|md|rst|html?|bib|tex)$": "it is a document",
