@@ -92,6 +92,9 @@ def test_local_times_beside_utc_need_their_zone(write):
         ("Time (UTC+2)", "2031-07-01 12:00", "10:00"),
         ("Date/Time GMT -05:00", "2031-07-01 12:00", "17:00"),
         ("Time (UTC−3.30)", "2031-07-01 12:00", "15:30"),
+        ("Time (UTC–5)", "2031-07-01 12:00", "17:00"),
+        ("Time (GMT+5.5)", "2031-07-01 12:00", "06:30"),
+        ('"Time (GMT+5,75)"', "2031-07-01 12:00", "06:15"),
         ("Date,Time (UTC+0530)", "2031-07-01,12:00", "06:30"),
         ("Time (UTC+2)", "2031-07-01 12:00+01:00", "11:00"),
     ],
@@ -99,6 +102,15 @@ def test_local_times_beside_utc_need_their_zone(write):
 def test_a_header_s_offset_holds_for_times_that_name_none(write, header, cells, in_utc):
     path = write(f"from,to,{header}\nora,pim,{cells}\n")
     assert times_of(path) == [f"2031-07-01 {in_utc}:00"]
+
+
+@pytest.mark.parametrize("offset", ["+25", "+5.3", "+5:99", "+12345"])
+def test_a_header_s_odd_offset_is_asked_about(write, offset):
+    path = write(f"from,to,Time (UTC{offset})\nora,pim,2031-07-01 12:00\n")
+    with pytest.raises(InputError) as raised:
+        times_of(path)
+    assert raised.value.option == "time_zone" and f"UTC{offset}" in str(raised.value)
+    assert times_of(path, time_zone="+05:30") == ["2031-07-01 06:30:00"]
 
 
 def test_a_year_may_come_first():

@@ -29,7 +29,9 @@ from explorer.reading.times import DAY, Axis, Moments, TimeFormat, clock_moments
 
 _RECENT = (3e8, 4.2e9)  # 1979 to 2103
 _ORDERS = {"dmy": "The day is first", "mdy": "The month is first", "ymd": "The year is first"}
-_OFFSET = r"(?i)(?:utc|gmt) ?([-+]) ?(\d\d?)(?:[:.]?(\d\d))?(?!\d)"
+_OFFSET = r"(?i)(?:utc|gmt) ?([-+−–]) ?(\d+(?:[:.,]\d+)?)"
+# The minutes that zones have, also as fractions of an hour: India's is +5.5.
+_MINUTES = {"": "00", "0": "00", "00": "00", "5": "30", "30": "30", "45": "45", "75": "45"}
 _UNITS = {
     "ms millis.* msec": 0.001,
     "min minut.* мин 分钟": 60.0,
@@ -83,7 +85,6 @@ def time_format(table: Table, schema: Schema, options: ReadOptions) -> TimeForma
     if "end_time" in roles:
         sample = pa.concat_arrays([sample, head.text(roles["end_time"])])
     names = " ".join(table.columns[column] for column in schema.time_columns)
-    zone = options.time_zone or _zone_in(names)
     order, axis, digits = None, None, 0
     if is_dated(sample):
         order = "ymd" if "time" not in roles else _date_order(table, schema, options.date_order)
@@ -91,6 +92,7 @@ def time_format(table: Table, schema: Schema, options: ReadOptions) -> TimeForma
         return TimeFormat(axis=epoch, in_utc=True, zone="UTC")
     elif not (axis := _spreadsheet_axis(sample, names)):
         return TimeFormat(axis=Axis(), calendar=False)
+    zone = options.time_zone or _zone_in(names)
 
     def first_moments(in_utc: bool) -> Moments:
         if "time_of_day" in roles:
@@ -107,10 +109,13 @@ def time_format(table: Table, schema: Schema, options: ReadOptions) -> TimeForma
 
 def _zone_in(name: str) -> str | None:
     """The zone that a column's name states, as "Time (UTC+2)" does."""
-    if offset := re.search(_OFFSET, name.replace("−", "-")):
-        sign, hours, minutes = offset.groups("00")
-        return f"{sign}{hours:0>2}:{minutes}"
-    return "UTC" if has_word(name, "utc gmt") else None
+    if not (offset := re.search(_OFFSET, name)):
+        return "UTC" if has_word(name, "utc gmt") else None
+    hours, minutes = re.split(r"[:.,]|(?<=\d)(?=\d\d$)|$", offset[2])[:2]
+    if int(hours) > 14 or minutes not in _MINUTES:
+        message = f'"{offset[0]}" above the times is no time zone. Give theirs, such as +05:30.'
+        raise InputError(message, "time_zone")
+    return f"{'+' if offset[1] == '+' else '-'}{hours:0>2}:{_MINUTES[minutes]}"
 
 
 def epoch_axis(sample: Text) -> Axis | None:
