@@ -10,7 +10,7 @@ from explorer.core.arrays import BoolArray, IntegerArray
 from explorer.reading.ids import HIDDEN
 from explorer.reading.names import pattern
 from explorer.reading.table import Piece
-from explorer.reading.text import Text, is_blank, mask, matches, text_of
+from explorer.reading.text import Text, is_blank, mask, matches, text_of, unless_matched
 
 # A number, a phone number or a time.
 VALUE = r"[[:punct:]\s€£]*\d\S*(?:\s+(?:\S*\d\S*|[a-z]{1,4}|[[:punct:]€£]+))*"
@@ -49,15 +49,14 @@ class StrayTest:
         first, ends = rows.text(0), [rows.text(end) for end in self.ends]
         typed = {column: rows.text(column) for column in self.patterns}
         fits = {column: matches(typed[column], like) for column, like in self.patterns.items()}
-        misfits = {column: ~fits[column] & ~matches(typed[column], HIDDEN) for column in typed}
+        misfits = {column: unless_matched(~fits[column], typed[column], HIDDEN) for column in typed}
         has_times = self.time is not None
         is_timed = count(fits[column] for column in fits if column == self.time) > 0
         blank_ends = count(map(is_blank, ends))
         odd_ends = count(misfits[end] for end in self.ends if end in typed)
         numbers_for_names = count(matches(rows.text(e), VALUE) for e in self.ends if e not in typed)
-        is_prose = (
-            count((word_counts(e) > self.most_words + 1) & ~matches(e, HIDDEN) for e in ends) > 0
-        )
+        longest = self.most_words + 1
+        is_prose = count(unless_matched(word_counts(e) > longest, e, HIDDEN) for e in ends) > 0
 
         is_known = count(mask(pc.is_in(end, text_of(self.names))) for end in ends) > 0
 

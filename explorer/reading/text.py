@@ -74,6 +74,11 @@ def matches(text: Text, pattern: str) -> BoolArray:
     return mask(pc.match_substring_regex(text, f"(?i)^(?:{pattern})$"))
 
 
+def unless_matched(flags: BoolArray, text: Text, pattern: str) -> BoolArray:
+    """`flags & ~matches(text, pattern)`, for a long pattern, which Arrow compiles in every call."""
+    return flags & ~matches(text, pattern) if flags.any() else flags
+
+
 def floats(column: pa.Array) -> FloatArray:
     """Numbers, or text that is known to spell them; nulls become NaN."""
     return np.array(column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))

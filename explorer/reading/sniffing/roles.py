@@ -47,7 +47,7 @@ from explorer.reading.sniffing.spellings import is_clock
 from explorer.reading.sniffing.time_columns import clock_columns, is_period, time_columns
 from explorer.reading.strays import VALUE, StrayTest, word_counts
 from explorer.reading.table import Table
-from explorer.reading.text import filled, half_of, holds, mask, matches, text_of
+from explorer.reading.text import filled, half_of, holds, mask, matches, text_of, unless_matched
 
 _TESTED_COLUMNS = 12  # by which a footer is told from a record
 
@@ -341,7 +341,7 @@ def _stray_test(columns: list[Column], ends: list[Column], time: Column | None) 
         like = rf".*@.*|{VALUE}" if column.kind == Kind.ADDRESS else VALUE
         cells = filled(column.cells)
         fits = matches(cells, like)
-        misfits = int((~matches(cells.filter(~fits), HIDDEN)).sum())
+        misfits = int(unless_matched(~fits, cells, HIDDEN).sum())
         is_wordy = column.kind in (Kind.NAME, Kind.CODE, Kind.TEXT) or not column.is_full
         if not is_wordy and misfits < fits.sum() and misfits <= max(4, len(cells) / 10):
             patterns[column.index] = like
