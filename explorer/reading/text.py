@@ -76,7 +76,10 @@ def matches(text: Text, pattern: str) -> BoolArray:
 
 def unless_matched(flags: BoolArray, text: Text, pattern: str) -> BoolArray:
     """`flags & ~matches(text, pattern)`, for a long pattern, which Arrow compiles in every call."""
-    return flags & ~matches(text, pattern) if flags.any() else flags
+    kept = flags.copy()
+    if flags.any():
+        kept[flags] = ~matches(text.filter(flags), pattern)
+    return kept
 
 
 def floats(column: pa.Array) -> FloatArray:

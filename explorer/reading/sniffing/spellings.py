@@ -111,6 +111,7 @@ def _zone_in(name: str) -> str | None:
     """The zone that a column's name states, as "Time (UTC+2)" does."""
     if not (offset := re.search(_OFFSET, name)):
         return "UTC" if has_word(name, "utc gmt") else None
+    # "5:30" splits at its mark, "0530" before its last two digits, and "5" at its end.
     hours, minutes = re.split(r"[:.,]|(?<=\d)(?=\d\d$)|$", offset[2])[:2]
     if int(hours) > 14 or minutes not in _MINUTES:
         message = f'"{offset[0]}" above the times is no time zone. Give theirs, such as +05:30.'
